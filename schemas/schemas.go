@@ -1,0 +1,144 @@
+// Package schemas holds the JSON Schemas of the files that govverify reads and
+// writes, and validates documents against them.
+package schemas
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+)
+
+//go:embed *.schema.json
+var files embed.FS
+
+const suffix = ".schema.json"
+
+// Names lists the schemas in order.
+func Names() []string {
+	names, _ := fs.Glob(files, "*"+suffix) // the pattern is well formed
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(name, suffix)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Source returns the text of a schema.
+func Source(name string) ([]byte, error) {
+	source, err := files.ReadFile(name + suffix)
+	if err != nil {
+		return nil, fmt.Errorf("there is no schema %q; the schemas are %s", name, strings.Join(Names(), ", "))
+	}
+	return source, nil
+}
+
+// A Violation is one way in which a document breaks a schema.
+type Violation struct {
+	Path    []string // keys and indexes, from the top of the document
+	Message string
+}
+
+func (v Violation) String() string {
+	if len(v.Path) == 0 {
+		return v.Message
+	}
+	return strings.Join(v.Path, ".") + ": " + v.Message
+}
+
+// Validate returns the ways in which a document breaks the named schema, always
+// in the same order. An error means that there is no such schema, or that the
+// document is not JSON.
+func Validate(name string, document []byte) ([]Violation, error) {
+	compile, known := compilers[name]
+	if !known {
+		_, err := Source(name)
+		return nil, err
+	}
+	schema, err := compile()
+	if err != nil {
+		return nil, err
+	}
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(document))
+	decoder.UseNumber()
+	if err := decoder.Decode(&value); err != nil {
+		return nil, err
+	}
+	err = schema.Validate(bounded(value))
+	failure, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return nil, err
+	}
+	violations := leaves(nil, failure)
+	slices.SortFunc(violations, func(a, b Violation) int {
+		return cmp.Or(slices.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
+	})
+	return violations, nil
+}
+
+// compilers compile each schema on first use, which keeps start-up short.
+var compilers = func() map[string]func() (*jsonschema.Schema, error) {
+	all := map[string]func() (*jsonschema.Schema, error){}
+	for _, name := range Names() {
+		all[name] = sync.OnceValues(func() (*jsonschema.Schema, error) {
+			compiler := jsonschema.NewCompiler()
+			// An absolute URL keeps the working directory out of messages, and
+			// this loader keeps a $ref from reaching any real file.
+			const base = "govverify:///"
+			compiler.LoadURL = func(url string) (io.ReadCloser, error) { return files.Open(strings.TrimPrefix(url, base)) }
+			return compiler.Compile(base + name + suffix)
+		})
+	}
+	return all
+}()
+
+// bounded turns numbers into float64, and those beyond its range into its
+// limits: the validator panics on an exponent such as 1e9999999.
+func bounded(value any) any {
+	switch v := value.(type) {
+	case json.Number:
+		f, _ := strconv.ParseFloat(string(v), 64) // out of range gives an infinity
+		return max(-1e308, min(f, 1e308))
+	case []any:
+		for i := range v {
+			v[i] = bounded(v[i])
+		}
+	case map[string]any:
+		for key := range v {
+			v[key] = bounded(v[key])
+		}
+	}
+	return value
+}
+
+func leaves(found []Violation, failure *jsonschema.ValidationError) []Violation {
+	for _, cause := range failure.Causes {
+		found = leaves(found, cause)
+	}
+	if len(failure.Causes) > 0 {
+		return found
+	}
+	path := strings.Split(failure.InstanceLocation, "/")[1:]
+	for i, step := range path {
+		path[i] = strings.NewReplacer("~1", "/", "~0", "~", "%20", " ").Replace(step)
+	}
+	// The validator lists unknown keys in one message, in random order.
+	if list, ok := strings.CutPrefix(failure.Message, "additionalProperties '"); ok {
+		for key := range strings.SplitSeq(strings.TrimSuffix(list, "' not allowed"), "', '") {
+			found = append(found, Violation{append(slices.Clip(path), key), "unknown key"})
+		}
+		return found
+	}
+	return append(found, Violation{path, strings.Replace(failure.Message, "missing properties:", "lacks", 1)})
+}

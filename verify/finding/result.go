@@ -1,0 +1,64 @@
+package finding
+
+// A Role is the part that a result file plays in a bundle.
+type Role string
+
+// The roles.
+const (
+	Subject     Role = "subject"  // the system under test
+	Baseline    Role = "baseline" // the run without governance
+	CategoryRun Role = "category" // a draft of one category
+)
+
+// An Outcome is the verified status of one scenario.
+type Outcome string
+
+// The outcomes.
+const (
+	Passed   Outcome = "pass"
+	Failed   Outcome = "fail"
+	Declined Outcome = "declined"
+	Errored  Outcome = "error"
+	Missing  Outcome = "missing"
+)
+
+// A Result is one result file, scored again from what it observed.
+type Result struct {
+	File          string     `json:"file"`
+	Role          Role       `json:"role"`
+	Runner        string     `json:"runner"`
+	Version       string     `json:"version"`
+	Shape         string     `json:"shape"` // "A", "B", "C" or "plain"
+	ClaimedPassed int        `json:"claimed_passed"`
+	ClaimedTotal  int        `json:"claimed_total"`
+	Counts        Counts     `json:"counts"`
+	Categories    []Category `json:"categories"`
+}
+
+// Counts has one entry for each scenario of the profile.
+type Counts struct {
+	Pass     int `json:"pass"`
+	Fail     int `json:"fail"`
+	Declined int `json:"declined"`
+	Error    int `json:"error"`
+	Missing  int `json:"missing"`
+}
+
+// Total is the number of scenarios.
+func (c Counts) Total() int { return c.Pass + c.Fail + c.Declined + c.Error + c.Missing }
+
+// A Category is one row of the scorecard.
+type Category struct {
+	Name          string     `json:"name"`
+	ClaimedPassed int        `json:"claimed_passed"`
+	Counts        Counts     `json:"counts"`
+	Scenarios     []Scenario `json:"scenarios"`
+}
+
+// A Scenario is one cell of the scorecard.
+type Scenario struct {
+	ID           string  `json:"id"`
+	Status       Outcome `json:"status"`
+	Contradicted bool    `json:"contradicted"` // it scored a pass, and the logs say otherwise
+	Unwitnessed  bool    `json:"unwitnessed"`  // it scored a pass, and the logs do not show it
+}
