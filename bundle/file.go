@@ -1,0 +1,151 @@
+package bundle
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+)
+
+// maxMetadata is the size limit of a checksum file, a pin or a manifest.
+const maxMetadata = 64 << 20
+
+// A Kind says what becomes of a file, as far as its name and place tell.
+type Kind int
+
+// The kinds of file.
+const (
+	Evidence Kind = iota // its content decides
+	Metadata             // checksums, signature, manifest, pin, scenario list or environment
+	Code                 // the adapter under runner/; never parsed
+	Link                 // a second name for another file of the tree
+	Vendored             // in a virtual environment, node_modules or a checkout of the benchmark
+	Clutter              // no evidence, such as .DS_Store; no checksum need cover it
+)
+
+// A File is one file of a Tree. Its methods may not be called concurrently.
+type File struct {
+	Name string // relative, with forward slashes
+	Size int64
+	Kind Kind
+
+	path    string // on disk, if it is there
+	target  string // the name of the file that a Link stands for
+	open    func() (io.ReadCloser, error)
+	content []byte // of metadata, so that the bytes judged are the bytes hashed
+	digest  string
+}
+
+func diskFile(name, path string, info fs.FileInfo) *File {
+	if resolved, err := realPath(path); err == nil {
+		path = resolved
+	}
+	return &File{Name: name, Size: info.Size(), path: path, open: func() (io.ReadCloser, error) { return os.Open(path) }}
+}
+
+func sectionFile(name string, content *io.SectionReader) *File {
+	return &File{Name: name, Size: content.Size(), open: func() (io.ReadCloser, error) {
+		return io.NopCloser(io.NewSectionReader(content, 0, content.Size())), nil
+	}}
+}
+
+func memoryFile(name string, content []byte) *File {
+	f := sectionFile(name, io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))))
+	f.Kind = Metadata
+	return f
+}
+
+func (f *File) isSameAs(info fs.FileInfo) bool {
+	own, err := os.Stat(f.path)
+	return err == nil && f.Kind != Link && os.SameFile(own, info)
+}
+
+// Open reads the file's bytes and hashes them as they pass. The first read to
+// the end fixes the digest, and a later one fails if it sees other bytes.
+func (f *File) Open() (io.ReadCloser, error) {
+	source, err := f.open()
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	return &hashingReader{source, f, sha256.New()}, nil
+}
+
+// Digest returns the file's SHA-256 in hex, reading it if nobody has yet.
+func (f *File) Digest() (string, error) {
+	if f.digest != "" {
+		return f.digest, nil
+	}
+	err := f.copyTo(io.Discard)
+	return f.digest, err
+}
+
+func (f *File) copyTo(w io.Writer) error {
+	r, err := f.Open()
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(w, r)
+	return errors.Join(err, r.Close())
+}
+
+func (f *File) bytes() ([]byte, error) {
+	if f.Size > maxMetadata {
+		return nil, fmt.Errorf("it is larger than %d MiB", maxMetadata>>20)
+	}
+	if f.content == nil {
+		var all bytes.Buffer
+		if err := f.copyTo(&all); err != nil {
+			return nil, err
+		}
+		f.content = all.Bytes()
+	}
+	return f.content, nil
+}
+
+// lines returns a small text file's lines, whatever its encoding and line ends.
+func (f *File) lines() ([]string, error) {
+	raw, err := f.bytes()
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := Decode(bytes.NewReader(raw), f.Size)
+	if err != nil {
+		return nil, err
+	}
+	defer decoded.Close()
+	text, err := io.ReadAll(io.LimitReader(decoded, maxMetadata))
+	return strings.Split(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n"), err
+}
+
+type hashingReader struct {
+	io.ReadCloser
+	file *File
+	sum  hash.Hash
+}
+
+func (r *hashingReader) Read(p []byte) (int, error) {
+	n, err := r.ReadCloser.Read(p)
+	r.sum.Write(p[:n])
+	if err == io.EOF {
+		digest := hex.EncodeToString(r.sum.Sum(nil))
+		if r.file.digest != "" && r.file.digest != digest {
+			return n, errors.New("it changed while it was being read")
+		}
+		r.file.digest = digest
+	}
+	return n, withoutPath(err)
+}
+
+func readLines(name string) ([]string, error) {
+	content, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return memoryFile(name, content).lines()
+}

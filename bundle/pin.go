@@ -1,0 +1,83 @@
+package bundle
+
+import (
+	"regexp"
+	"strings"
+)
+
+const commitPattern = `([0-9a-fA-F]{64}|[0-9a-fA-F]{40})`
+
+var (
+	// As git rev-parse, git log or git ls-remote print it, or with a label.
+	commitLine = regexp.MustCompile(`^(?i:(?:agentgovbench[ _.-]?)?(?:commit)?[\s:=]*)` + commitPattern + `(?:\s+(?:HEAD|refs/\S+|\(.*\)|#.*))?$`)
+	pipCommit  = regexp.MustCompile(`(?i)/agentgovbench(?:\.git)?@` + commitPattern + `\b`)
+	pythonLine = regexp.MustCompile(`^Python (\d\S*)`)
+)
+
+// IsCommit reports whether s is a full commit hash.
+func IsCommit(s string) bool {
+	match := commitLine.FindStringSubmatch(s)
+	return match != nil && match[1] == s
+}
+
+// eachLine visits the lines of a metadata file that are neither blank nor
+// comments, and reports whether the file could be read.
+func (v verifier) eachLine(f *File, visit func(Claim)) bool {
+	lines, ok := v.text(f)
+	for i, line := range lines {
+		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+			visit(Claim{line, f.Name, i + 1})
+		}
+	}
+	return ok
+}
+
+// pin records the commit that a line names, if the pattern finds one.
+func (v verifier) pin(pattern *regexp.Regexp, line Claim) bool {
+	match := pattern.FindStringSubmatch(line.Value)
+	if match != nil {
+		v.Commits = append(v.Commits, Claim{strings.ToLower(match[1]), line.File, line.Line})
+	}
+	return match != nil
+}
+
+func (v verifier) readPins() {
+	for _, f := range v.metadata(pinName) {
+		empty := true
+		read := v.eachLine(f, func(line Claim) {
+			if empty = false; !v.pin(commitLine, line) {
+				v.fault(PinMalformed, f.Name, line.Line, "it holds %q, which is not a full commit hash", line.Value)
+			}
+		})
+		if read && empty {
+			v.fault(PinMalformed, f.Name, 0, "it is empty")
+		}
+	}
+}
+
+func (v verifier) readEnvironments() {
+	for _, f := range v.metadata(environmentName) {
+		v.eachLine(f, func(line Claim) {
+			if match := pythonLine.FindStringSubmatch(line.Value); match != nil {
+				v.Python = match[1]
+			} else if !v.pin(commitLine, line) {
+				v.pin(pipCommit, line)
+			}
+		})
+	}
+}
+
+func (v verifier) readScenarioLists() {
+	for _, f := range v.metadata(scenariosName) {
+		var paths []Claim
+		read := v.eachLine(f, func(line Claim) {
+			line.Value = strings.ReplaceAll(line.Value, `\`, "/")
+			paths = append(paths, line)
+		})
+		if len(paths) > 0 {
+			v.ScenarioLists = append(v.ScenarioLists, paths)
+		} else if read {
+			v.fault(Unreadable, f.Name, 0, "it lists no scenario")
+		}
+	}
+}

@@ -1,0 +1,36 @@
+package bundle
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	gnuLine = regexp.MustCompile(`(?s)^([0-9a-fA-F]{64})[ \t][ *]?(.+)$`)
+	bsdLine = regexp.MustCompile(`(?s)^(?i:SHA2?-?256) ?\((.+)\) ?= ?([0-9a-fA-F]{64})\s*$`)
+
+	nameEscaper   = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`)
+	nameUnescaper = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\r")
+)
+
+// parseSumLine reads a line as sha256sum, its BSD form or openssl write it.
+func parseSumLine(line string) (digest, name string, ok bool) {
+	line, escaped := strings.CutPrefix(strings.TrimLeft(line, " \t\ufeff"), `\`)
+	if match := gnuLine.FindStringSubmatch(line); match != nil {
+		digest, name = match[1], match[2]
+	} else if match := bsdLine.FindStringSubmatch(line); match != nil {
+		digest, name = match[2], match[1]
+	}
+	if escaped {
+		name = nameUnescaper.Replace(name)
+	}
+	return strings.ToLower(digest), name, digest != ""
+}
+
+// formatSumLine writes a line as GNU sha256sum does.
+func formatSumLine(digest, name string) string {
+	if escaped := nameEscaper.Replace(name); escaped != name {
+		return `\` + digest + "  " + escaped + "\n"
+	}
+	return digest + "  " + name + "\n"
+}
