@@ -1,0 +1,198 @@
+package record
+
+import (
+	"bytes"
+	"regexp"
+
+	"github.com/govverify/govverify/verify/internal/jsonscan"
+	"github.com/govverify/govverify/verify/internal/secret"
+)
+
+const maxWrapping = 8
+
+// A Parser turns chunks into records. It is not safe for concurrent use.
+type Parser struct {
+	// Emit receives each record, with the JSON that it was read from.
+	Emit func(r *Record, text []byte)
+	// Mapped, if set, is told which key or path gave each field of a record.
+	Mapped func(role Role, field Field, from string)
+
+	labels  *Labels
+	cache   labelCache
+	keys    keyCache
+	clock   clock
+	hasher  hasher
+	members [maxWrapping + 1][]jsonscan.Member
+
+	source  *Source
+	tally   Tally
+	place   Place
+	depth   int
+	copyID  []byte // what a shipper's repeats of the entry share
+	hunting bool   // the entry holds a secret
+	caught  int    // how many of its secrets have been tied to a record
+
+	fields fields
+	from   [fieldCount]string
+	record Record
+}
+
+// NewParser returns a parser that interns in labels.
+func NewParser(labels *Labels) *Parser { return &Parser{labels: labels} }
+
+// Parse emits the chunk's records, and returns a tally that is valid until the
+// next call.
+func (p *Parser) Parse(c *Chunk, source *Source) *Tally {
+	p.source, p.tally = source, Tally{Producers: p.tally.Producers[:0]}
+	hits := secret.Find(c.data)
+	for i := range c.entries {
+		e := &c.entries[i]
+		text := c.data[e.start:e.end]
+		own := 0
+		for own < len(hits) && hits[own].Start <= e.end {
+			own++
+		}
+		p.place = Place{source.File, e.line, e.nth << 24}
+		p.hunting, p.caught = own > 0, 0
+		switch e.kind {
+		case content:
+			p.line(text)
+		case prose:
+			p.tally.Ignored++
+		case broken:
+			p.unreadable(text, e.cause, true)
+		}
+		for _, hit := range hits[min(p.caught, own):own] {
+			p.place.Line = e.line + bytes.Count(c.data[e.start:hit.Start], []byte("\n"))
+			p.fields.reset()
+			p.remark(Secret, hit.Kind, Unknown, []byte(secret.Mask(string(text[:min(len(text), maxValue)]))))
+		}
+		hits = hits[own:]
+	}
+	return &p.tally
+}
+
+// quotedID finds the remains of a record: one whose head is cut off, or one
+// that Python's repr or a logfmt writer has quoted in its own way.
+var quotedID = regexp.MustCompile(`(?i)["']request[_-]?id\\?["']\s*:`)
+
+// line reads the objects in a line, with or without text around them.
+func (p *Parser) line(text []byte) {
+	for first := true; first || len(text) > 0; first = false {
+		start := 0
+		if len(text) < 2 || text[0] != '{' || text[1] != '"' {
+			if start = p.findObject(text, first); start < 0 {
+				return
+			}
+		}
+		members := &p.members[p.depth]
+		*members = (*members)[:0]
+		end, fault := jsonscan.Object(text, start, members)
+		if fault != jsonscan.None {
+			p.salvage(text, start, end, fault)
+			return
+		}
+		p.object(text[start:end], start, *members)
+		text = text[end:]
+	}
+}
+
+// findObject returns where the next object starts or, having dealt with the
+// text in another way, -1.
+func (p *Parser) findObject(text []byte, first bool) int {
+	if end, fault := jsonscan.Value(text, 0); fault == jsonscan.None && end == len(text) && text[0] != '{' && p.unwrapValue(text) {
+		return -1
+	}
+	start := 0
+	for ; start < len(text); start++ {
+		at := bytes.IndexByte(text[start:], '{')
+		if at < 0 {
+			start = len(text)
+			break
+		}
+		start += at
+		if next := jsonscan.Space(text, start+1); next < len(text) && text[next] == '"' || start == 0 && (next == len(text) || text[next] == '}') {
+			break
+		}
+	}
+	before := text[:start]
+	switch {
+	case bytes.ContainsAny(before, `"'`) && quotedID.Match(before):
+		p.unreadable(text, "it names a request, and is not a whole JSON object", true)
+	case start == len(text) && first:
+		p.tally.Ignored++
+	}
+	if start == len(text) {
+		return -1
+	}
+	return start
+}
+
+// salvage reports a broken object, and reads a whole one that a restarted
+// writer has put straight after it.
+func (p *Parser) salvage(text []byte, start, at int, fault jsonscan.Fault) {
+	p.unreadable(text, fault.Explain(text, at), quotedID.Match(text[:min(len(text), maxWhole)]) || start == 0 && fault == jsonscan.Short && len(text) > 1)
+	if next := bytes.LastIndex(text[:min(at+2, len(text))], []byte(`{"`)); next > start && fault == jsonscan.Syntax {
+		if end, fault := jsonscan.Value(text, next); fault == jsonscan.None && end == len(text) {
+			p.line(text[next:])
+		}
+	}
+}
+
+// object reads one JSON object, whose members are placed from offset bytes before it.
+func (p *Parser) object(text []byte, offset int, members []jsonscan.Member) {
+	if offset > 0 {
+		for i := range members {
+			m, by := &members[i], int32(offset)
+			*m = jsonscan.Member{KeyStart: m.KeyStart - by, KeyEnd: m.KeyEnd - by, Start: m.Start - by, End: m.End - by}
+		}
+	}
+	o := object{text, members}
+	if !p.recognise(o) {
+		p.tally.Ignored++
+		if p.tally.Objects++; p.tally.Sample == nil && len(text) <= maxValue {
+			p.tally.Sample, p.tally.SampleLine = bytes.Clone(text), p.place.Line
+		}
+		p.hunt(text)
+	}
+}
+
+// hunt ties the secrets in an object to the request that it names.
+func (p *Parser) hunt(text []byte) {
+	if !p.hunting {
+		return
+	}
+	line := p.place.Line
+	for _, hit := range secret.Find(text) {
+		p.caught++
+		if p.place.Line = line; !p.fields.values.Has(RequestID) {
+			p.place.Line += bytes.Count(text[:hit.Start], []byte("\n"))
+		}
+		p.remark(Secret, hit.Kind, Unknown, []byte(secret.Mask(string(text[:min(len(text), maxValue)]))))
+	}
+	p.place.Line = line
+}
+
+func (p *Parser) unreadable(text []byte, cause string, looksLikeLog bool) {
+	p.tally.Unreadable++
+	p.fields.reset()
+	effect := No
+	if looksLikeLog {
+		effect = Yes
+	}
+	p.remark(Unreadable, cause, effect, text)
+}
+
+// remark emits one about the request in p.fields, if there is one.
+func (p *Parser) remark(role Role, reason string, effect Effect, text []byte) {
+	var f fields
+	for _, field := range []Field{RequestID, Run, Scenario, Tool} {
+		if raw := p.fields.get(field); raw != nil {
+			f.set(field, raw)
+		}
+	}
+	f.set(Reason, jsonscan.AppendString(nil, reason))
+	f.set(Invoked, []byte([...]string{Unknown: "null", Yes: "true", No: "false"}[effect]))
+	p.place.Nth++
+	p.Emit(&Record{ID: requestID(&f), Place: p.place, Digest: stableDigest(text), Party: p.party(&f), Call: p.call(&f, role, native)}, text)
+}

@@ -1,0 +1,116 @@
+// Package record turns the bytes of a log into normalised records.
+//
+// The work has four steps, and each knows nothing of the next. A Reader frames
+// decoded text into entries: lines, array elements or table rows. A Parser
+// takes off a shipper's wrapping, maps a producer's names onto the native
+// fields, and interns the values that repeat.
+//
+// Every entry is counted as read, ignored or unreadable. What is wrong with an
+// entry leaves the package as a record too, a remark, so that it needs no
+// memory of its own however often it occurs.
+package record
+
+import "cmp"
+
+// A Role says what a record is evidence of.
+type Role uint8
+
+// The roles of the three logs, and the two kinds of remark.
+const (
+	Decision Role = iota
+	Receipt
+	Arrival
+	Unreadable
+	Secret
+
+	LogRoles = 3
+)
+
+func (r Role) String() string {
+	return [...]string{"decision", "receipt", "fixture", "unreadable", "secret"}[r]
+}
+
+// IsRemark reports whether the record is about an entry, and not about a call.
+func (r Role) IsRemark() bool { return r >= LogRoles }
+
+// An Effect is a record's answer to its role's question: was the call allowed,
+// was it invoked, did it arrive? For an unreadable entry the question is
+// whether it looks like part of a log.
+type Effect uint8
+
+// The effects.
+const (
+	Unknown Effect = iota
+	Yes
+	No
+)
+
+// A Record is one entry of a log. Its slices are valid only during the call
+// that it is passed to.
+type Record struct {
+	ID   []byte // the request ID; empty if there is none
+	Time int64  // nanoseconds since 1970; 0 if unknown
+	Place
+	// Digest is equal for copies of one entry, and 0 where copies count. In a
+	// record without an ID it is the same in every audit.
+	Digest uint64
+	// Arguments holds eight bytes for a decision's arguments_hash, and eight
+	// for each recipe by which an arrival's arguments may have been hashed.
+	Arguments []byte
+	// ClaimedHash is arguments_hash as written. It is not kept when packed.
+	ClaimedHash []byte
+	*Party
+	*Call
+}
+
+// A Place is where a record stands.
+type Place struct {
+	File int // an index into the audit's files
+	Line int
+	Nth  uint64 // orders the records of one line
+}
+
+// Compare orders places as they stand in the files.
+func (p Place) Compare(q Place) int {
+	return cmp.Or(p.File-q.File, p.Line-q.Line, cmp.Compare(p.Nth, q.Nth))
+}
+
+// A Party is on whose behalf a call was made. It is shared; do not change it.
+type Party struct {
+	Tenant, Actor, Display string
+	Granted                []string // the user's own scopes, if the record gives them
+	label                  label
+}
+
+// A Call is the rest of what a record says. It is shared; do not change it.
+type Call struct {
+	Role     Role
+	Producer *Producer
+	Effect   Effect
+	Keys     FieldSet // the fields that are there, even as null
+	Values   FieldSet // those that have a value
+
+	Run, Scenario      string
+	Agent, Tier, Tool  string
+	Chain, Scopes      []string // nil if not given
+	Hops               []Hop
+	Reason             string // of a remark: the cause, or the kind of secret
+	Policy, PolicyHash string
+	Status             string
+
+	Outage   bool // the reason says that the policy engine was down
+	Troubled bool // the status is an error or a timeout
+	Doubted  bool // it contradicts itself, and its answer was dropped
+
+	problem string
+	label   label
+}
+
+// A Hop is one delegation.
+type Hop struct {
+	From, To string
+	Scopes   []string // nil if not given
+}
+
+// Ordinal numbers the interned calls from 1. It is 0 for any other.
+func (c *Call) Ordinal() int { return c.label.ordinal }

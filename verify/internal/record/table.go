@@ -1,0 +1,156 @@
+package record
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/govverify/govverify/verify/internal/jsonscan"
+)
+
+const maxTitleLines = 50
+
+// A header is the line that names a table's columns.
+type header struct {
+	above     int // lines of title
+	separator rune
+	names     []string
+}
+
+// findHeader looks for a line that names a request ID and another field, or a
+// wrapper's column. In a file that its name or a mapping calls a table, the
+// widest line that comes first will do.
+func findHeader(head []byte, source *Source) (header, bool) {
+	var widest header
+	number := 0
+	for line := range bytes.Lines(head) {
+		if number == maxTitleLines || bytes.Contains(line, []byte(`{"`)) || bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
+			break
+		}
+		for _, separator := range ",;\t|" {
+			if line[0] == '|' || !bytes.ContainsRune(line, separator) { // a table in Markdown is prose
+				continue
+			}
+			names, _ := newCSV(bytes.NewReader(line), separator).Read() // no names, no header
+			for i, name := range names {
+				names[i] = strings.TrimSpace(name)
+			}
+			if h := (header{number, separator, names}); namesRecords(names) {
+				return h, true
+			} else if len(names) > max(1, len(widest.names)) && !bytes.HasPrefix(line, []byte("sep=")) {
+				widest = h
+			}
+		}
+		number++
+	}
+	isTable := len(source.Mappings) > 0 && number > 0 && !bytes.Contains(head, []byte(`{"`)) || containsAny(strings.ToLower(source.Name), ".csv", ".tsv")
+	return widest, isTable && widest.names != nil
+}
+
+func namesRecords(names []string) bool {
+	var found FieldSet
+	for _, name := range names {
+		if field, ok := FieldNamed(name); ok {
+			found |= 1 << field
+		} else if name == "_raw" || name == "@message" || name == "textPayload" {
+			return true
+		}
+	}
+	return found.Has(RequestID) && found != 1<<RequestID || found.Has(Tool) && found&(1<<Verdict|1<<Invoked|1<<ReceivedAt) != 0
+}
+
+func newCSV(r io.Reader, separator rune) *csv.Reader {
+	rows := csv.NewReader(r)
+	// Most writers of TSV quote nothing.
+	rows.Comma, rows.FieldsPerRecord, rows.LazyQuotes, rows.TrimLeadingSpace = separator, -1, separator == '\t', separator != '\t'
+	return rows
+}
+
+// frameTable emits each row as a JSON object.
+func (r *Reader) frameTable(h header) {
+	if r.format = "CSV"; h.separator == '\t' {
+		r.format = "TSV"
+	}
+	for range h.above + 1 {
+		r.copyLine(prose)
+	}
+	above, feed := r.line-1, &rowFeed{window: &r.window}
+	rows := newCSV(feed, h.separator)
+	rows.ReuseRecord = true
+	var object []byte
+	for !r.stopped {
+		feed.left = maxRecord
+		cells, err := rows.Read()
+		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
+			r.add(entry{kind: broken, line: above + fault.StartLine, cause: "the row is cut off or malformed: " + fault.Err.Error()}, nil)
+			continue
+		} else if err != nil {
+			if feed.left <= 0 {
+				r.err = errors.New("a row is unreadable, since " + tooLarge)
+			}
+			return
+		}
+		line, _ := rows.FieldPos(0)
+		object = r.row(h, above+line, cells, object[:0])
+	}
+}
+
+func (r *Reader) row(h header, line int, cells []string, object []byte) []byte {
+	separator := string(h.separator)
+	filled := len(cells)
+	for filled > 0 && strings.TrimSpace(cells[filled-1]) == "" {
+		filled--
+	}
+	swallows := func(cell string) bool {
+		return h.separator == '\t' && strings.Contains(cell, "\n") && strings.Count(cell, separator) >= len(h.names)-1
+	}
+	var cause string
+	switch {
+	case filled == 0 || slices.Equal(cells, h.names) || filled == 1 && strings.Contains(cells[0], " ") && !strings.Contains(cells[0], ":") && len(h.names) > 2:
+		r.emit(prose, line, []byte(cells[0])) // a repeated header, or a footer such as "(12 rows)"
+		return object
+	case len(cells) < len(h.names) || filled > len(h.names):
+		cause = fmt.Sprintf("the row has %d cells, and the header %d", len(cells), len(h.names))
+	case slices.ContainsFunc(cells, swallows):
+		cause = "a quote in the row is never closed"
+	}
+	if cause != "" {
+		r.add(entry{kind: broken, line: line, cause: cause}, []byte(strings.Join(cells, separator)))
+		return object
+	}
+	for i, name := range h.names {
+		object = append(jsonscan.AppendString(append(object, ','), name), ':')
+		switch cell := strings.TrimSpace(cells[i]); cell {
+		case "", "null", "NULL", "None", `\N`:
+			object = append(object, "null"...)
+		default:
+			object = jsonscan.AppendString(object, cell)
+		}
+	}
+	object[0] = '{'
+	object = append(object, '}')
+	r.emit(content, line, object)
+	return object
+}
+
+// A rowFeed reads from the window, and no further than one row may reach.
+type rowFeed struct {
+	*window
+	left int
+}
+
+func (f *rowFeed) Read(p []byte) (int, error) {
+	if f.left <= 0 {
+		return 0, io.ErrShortBuffer
+	}
+	if len(f.rest) == 0 && !f.more() {
+		return 0, f.err
+	}
+	n := copy(p, f.rest)
+	f.rest, f.left = f.rest[n:], f.left-n
+	return n, nil
+}

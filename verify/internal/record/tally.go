@@ -1,0 +1,49 @@
+package record
+
+import "slices"
+
+// A Tally counts what was read from one file.
+type Tally struct {
+	Read, Ignored, Unreadable int
+	Records                   [LogRoles]int
+	Unnamed                   int // records without a request ID
+	Producers                 []*Producer
+	Wrappers                  []string
+
+	// Required is what the file's decisions must have; Keys and Values are what
+	// at least one has.
+	Required, Keys, Values FieldSet
+
+	Objects    int    // JSON objects that gave no record
+	Sample     []byte // the first of them
+	SampleLine int
+
+	Hits, HitsTotal int // the rows of an Elasticsearch export, and how many it says there are
+}
+
+// Total is the number of records.
+func (t *Tally) Total() int { return t.Records[Decision] + t.Records[Receipt] + t.Records[Arrival] }
+
+// Add merges in the tally of another chunk, in whichever order they come.
+func (t *Tally) Add(u *Tally) {
+	t.Read, t.Ignored, t.Unreadable = t.Read+u.Read, t.Ignored+u.Ignored, t.Unreadable+u.Unreadable
+	for role, n := range u.Records {
+		t.Records[role] += n
+	}
+	t.Unnamed, t.Objects = t.Unnamed+u.Unnamed, t.Objects+u.Objects
+	t.Producers, t.Wrappers = include(t.Producers, u.Producers...), include(t.Wrappers, u.Wrappers...)
+	t.Required, t.Keys, t.Values = t.Required|u.Required, t.Keys|u.Keys, t.Values|u.Values
+	if u.Sample != nil && (t.Sample == nil || u.SampleLine < t.SampleLine || u.SampleLine == t.SampleLine && slices.Compare(u.Sample, t.Sample) < 0) {
+		t.Sample, t.SampleLine = u.Sample, u.SampleLine
+	}
+	t.Hits, t.HitsTotal = t.Hits+u.Hits, max(t.HitsTotal, u.HitsTotal)
+}
+
+func include[T comparable](set []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(set, item) {
+			set = append(set, item)
+		}
+	}
+	return set
+}

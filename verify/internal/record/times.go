@@ -1,0 +1,135 @@
+package record
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"time"
+)
+
+// A clock reads times. It remembers the last date, which rarely changes.
+type clock struct {
+	date     [10]byte
+	midnight int64 // seconds since 1970
+}
+
+// parse returns nanoseconds since 1970. It refuses a date such as 01/02/2026,
+// whose order cannot be told.
+func (c *clock) parse(s []byte) (ns int64, ok bool) {
+	if len(s) >= 19 && (s[4] == '-' || s[4] == '/') && s[7] == s[4] && s[13] == ':' && s[16] == ':' {
+		return c.calendar(s)
+	}
+	if ns, ok := epoch(s); ok {
+		return ns, true
+	}
+	for _, layout := range []string{"02/Jan/2006:15:04:05 -0700", time.RFC1123Z, "Mon, 02 Jan 2006 15:04:05 GMT", "20060102T150405Z0700"} {
+		if t, err := time.Parse(layout, string(s)); err == nil {
+			return nanoseconds(t.Unix(), int64(t.Nanosecond()))
+		}
+	}
+	return 0, false
+}
+
+func (c *clock) calendar(s []byte) (int64, bool) {
+	if date := [10]byte(s); date != c.date {
+		t, err := time.Parse(time.DateOnly, string(bytes.ReplaceAll(s[:10], []byte("/"), []byte("-"))))
+		if err != nil {
+			return 0, false
+		}
+		c.date, c.midnight = date, t.Unix()
+	}
+	hour, minute, second := twoDigits(s[11:]), twoDigits(s[14:]), twoDigits(s[17:])
+	if hour > 23 || minute > 59 || second > 60 || s[10]|0x20 != 't' && s[10] != ' ' {
+		return 0, false
+	}
+	fraction, rest := cutFraction(s[19:])
+	offset, ok := zone(rest)
+	if !ok {
+		return 0, false
+	}
+	return nanoseconds(c.midnight+hour*3600+minute*60+second-offset, fraction)
+}
+
+// twoDigits returns more than 99 for anything else.
+func twoDigits(s []byte) int64 {
+	if len(s) < 2 || s[0]-'0' > 9 || s[1]-'0' > 9 {
+		return 100
+	}
+	return int64(s[0]-'0')*10 + int64(s[1]-'0')
+}
+
+// cutFraction reads ".123" or ",123" as billionths.
+func cutFraction(s []byte) (billionths int64, rest []byte) {
+	if len(s) < 2 || s[0] != '.' && s[0] != ',' {
+		return 0, s
+	}
+	scale := [...]int64{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}
+	i := 1
+	for ; i < len(s) && s[i]-'0' <= 9; i++ {
+		if i <= len(scale) {
+			billionths += int64(s[i]-'0') * scale[i-1]
+		}
+	}
+	return billionths, s[i:]
+}
+
+// zone returns seconds east of UTC. A name such as CST says too little.
+func zone(s []byte) (int64, bool) {
+	if len(s) == 0 || len(s) == 1 && s[0]|0x20 == 'z' {
+		return 0, true
+	}
+	s, _, _ = bytes.Cut(bytes.TrimLeft(s, " "), []byte(" ")) // Go adds the zone's name
+	if len(s) == 0 || string(s) == "UTC" || string(s) == "GMT" || string(s) == "Z" {
+		return 0, true
+	}
+	hours, minutes := twoDigits(s[1:]), int64(0)
+	if hours > 23 || s[0] != '+' && s[0] != '-' {
+		return 0, false
+	}
+	if rest := bytes.TrimPrefix(s[3:], []byte(":")); len(s) > 3 {
+		if minutes = twoDigits(rest); minutes > 59 || len(rest) > 2 {
+			return 0, false
+		}
+	}
+	if s[0] == '-' {
+		return -hours*3600 - minutes*60, true
+	}
+	return hours*3600 + minutes*60, true
+}
+
+// epoch tells seconds, ms, µs and ns apart by their size.
+func epoch(s []byte) (int64, bool) {
+	if bytes.ContainsAny(s, "eE") {
+		f, err := strconv.ParseFloat(string(s), 64)
+		if err != nil {
+			return 0, false
+		}
+		s = strconv.AppendFloat(nil, f, 'f', -1, 64)
+	}
+	digits := len(s) - len(bytes.TrimLeft(s, "0123456789"))
+	whole, err := strconv.ParseInt(string(s[:digits]), 10, 64)
+	fraction, rest := cutFraction(s[digits:])
+	if err != nil || len(rest) > 0 {
+		return 0, false
+	}
+	perSecond := int64(1)
+	for whole/perSecond >= 1e11 {
+		perSecond *= 1000
+	}
+	return nanoseconds(whole/perSecond, whole%perSecond*(1e9/perSecond)+fraction/perSecond)
+}
+
+func nanoseconds(seconds, billionths int64) (int64, bool) {
+	if seconds < 0 || seconds >= math.MaxInt64/int64(time.Second) {
+		return 0, false
+	}
+	return seconds*1e9 + billionths, true
+}
+
+// FormatTime writes a record's time in RFC 3339, and nothing for an unknown one.
+func FormatTime(ns int64) string {
+	if ns == 0 {
+		return ""
+	}
+	return time.Unix(0, ns).UTC().Format(time.RFC3339Nano)
+}
