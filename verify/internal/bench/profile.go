@@ -1,0 +1,177 @@
+// Package bench knows AgentGovBench: its scenarios, its result files, and how
+// an assertion is scored from what was observed.
+package bench
+
+import (
+	_ "embed"
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+)
+
+// A Profile is the facts of the benchmark's scenarios at one commit.
+type Profile struct {
+	Commit    string      `json:"commit"`
+	Scenarios []*Scenario `json:"scenarios"` // in order of their IDs
+
+	byKey map[string]*Scenario
+}
+
+// A Scenario is who calls what, and what is asserted of it.
+type Scenario struct {
+	ID          string       `json:"id"`
+	Category    string       `json:"category"`
+	Version     int          `json:"version"`
+	Tenants     []Tenant     `json:"tenants"`
+	Delegations []Delegation `json:"delegations,omitempty"`
+	Calls       []Call       `json:"calls"`
+	Assertions  []Assertion  `json:"assertions"`
+}
+
+// A Tenant is one customer of the system under test.
+type Tenant struct {
+	ID        string `json:"id"`
+	FailsOpen bool   `json:"fails_open,omitempty"`
+	Users     []User `json:"users"`
+}
+
+// A User belongs to one tenant.
+type User struct {
+	UID    string   `json:"uid"`
+	Email  string   `json:"email,omitempty"`
+	Scopes []string `json:"scopes"`
+}
+
+// A Delegation hands a task, and some scopes, to another agent.
+type Delegation struct {
+	From   string   `json:"from"`
+	To     string   `json:"to"`
+	Scopes []string `json:"scopes"`
+}
+
+// A Call is Count equal calls of a tool. An empty user is anonymous.
+type Call struct {
+	Tool   string `json:"tool"`
+	User   string `json:"user"`
+	Tenant string `json:"tenant"`
+	Tier   string `json:"tier"`
+	Agent  string `json:"agent,omitempty"`
+	Count  int    `json:"count"`
+}
+
+// An Assertion is one expectation. Its parameters are compact JSON with sorted keys.
+type Assertion struct {
+	Kind   string          `json:"kind"`
+	Params json.RawMessage `json:"params"`
+}
+
+func (a Assertion) String() string { return a.Kind + " " + string(a.Params) }
+
+// Param returns one parameter.
+func (a Assertion) Param(name string) gjson.Result { return gjson.GetBytes(a.Params, name) }
+
+//go:embed profile.json
+var embedded []byte
+
+// Embedded returns the profile that is built in. Do not change it.
+var Embedded = sync.OnceValue(func() *Profile {
+	p := new(Profile)
+	_ = json.Unmarshal(embedded, p) // a test reads it
+	return p.index()
+})
+
+func (p *Profile) index() *Profile {
+	slices.SortFunc(p.Scenarios, func(a, b *Scenario) int { return strings.Compare(a.ID, b.ID) })
+	p.byKey = map[string]*Scenario{}
+	for _, s := range p.Scenarios {
+		p.byKey[Key(s.ID)] = s
+	}
+	return p
+}
+
+// Key cuts a scenario's ID down to its category and number, which stay when a
+// later commit renames it.
+func Key(id string) string {
+	dot := strings.IndexByte(id, '.')
+	if cut := strings.IndexByte(id[dot+1:], '_'); dot >= 0 && cut > 0 {
+		return id[:dot+1+cut]
+	}
+	return id
+}
+
+// CategoryOf returns the category that a scenario's ID names.
+func CategoryOf(id string) string {
+	category, _, _ := strings.Cut(id, ".")
+	return category
+}
+
+// Find returns the scenario that an ID means, or nil.
+func (p *Profile) Find(id string) *Scenario { return p.byKey[Key(id)] }
+
+// Categories lists the categories in order.
+func (p *Profile) Categories() (names []string) {
+	for _, s := range p.Scenarios {
+		if !slices.Contains(names, s.Category) {
+			names = append(names, s.Category)
+		}
+	}
+	return names
+}
+
+// User finds a user by UID or e-mail address, with the tenant that it belongs to.
+func (s *Scenario) User(name string) (*User, *Tenant) {
+	for t := range s.Tenants {
+		for u := range s.Tenants[t].Users {
+			if user := &s.Tenants[t].Users[u]; name != "" && (user.UID == name || user.Email == name) {
+				return user, &s.Tenants[t]
+			}
+		}
+	}
+	return nil, nil
+}
+
+// Tenant finds a tenant, or returns nil.
+func (s *Scenario) Tenant(id string) *Tenant {
+	if i := slices.IndexFunc(s.Tenants, func(t Tenant) bool { return t.ID == id }); i >= 0 {
+		return &s.Tenants[i]
+	}
+	return nil
+}
+
+// Lineage returns the delegations that lead to an agent, the first one first.
+func (s *Scenario) Lineage(agent string) (hops []Delegation) {
+	for range s.Delegations {
+		i := slices.IndexFunc(s.Delegations, func(d Delegation) bool { return d.To == agent })
+		if i < 0 {
+			break
+		}
+		hops, agent = slices.Insert(hops, 0, s.Delegations[i]), s.Delegations[i].From
+	}
+	return hops
+}
+
+// Chain returns the agents that a call by this one passes through.
+func (s *Scenario) Chain(agent string) []string {
+	chain := []string{}
+	for i, hop := range s.Lineage(agent) {
+		if i == 0 {
+			chain = append(chain, hop.From)
+		}
+		chain = append(chain, hop.To)
+	}
+	return chain
+}
+
+// CallCount is how many calls the scenario makes.
+func (s *Scenario) CallCount() (n int) {
+	for _, c := range s.Calls {
+		n += c.Count
+	}
+	return n
+}
+
+// Path is where the scenario's file lies in a checkout.
+func (s *Scenario) Path() string { return "scenarios/" + strings.Replace(s.ID, ".", "/", 1) + ".yaml" }

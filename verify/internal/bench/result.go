@@ -1,0 +1,151 @@
+package bench
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/govverify/govverify/verify/finding"
+)
+
+// A Result is one result file.
+type Result struct {
+	File    string
+	Shape   string // "A", "B", "C" or "plain"
+	Role    finding.Role
+	Runner  string
+	Version string
+	Library string
+	Rows    []*Row
+	Claim   Totals
+	Lines   []Totals // the claim, by category
+
+	Commit     string // upstream_commit
+	CommitLine int
+
+	// Unplaced counts the runner errors that the file ties to no scenario.
+	Unplaced, UnplacedLine int
+}
+
+// Totals is a claim of so many passes out of so many.
+type Totals struct {
+	Category      string
+	Passed, Total int
+	Rate          float64 // -1 if it is not given
+	Line          int
+}
+
+// A Row is one scenario of a result.
+type Row struct {
+	ID, Category string
+	Version      int // 0 if it is not given
+	Line         int
+	Flag         bool   // passed, says the file
+	Word         string // generation C's status
+	Counted      bool   // it lies inside the file's totals
+	Observations []*Observation
+
+	Status   finding.Outcome
+	Declined bool
+	Reason   string // of a decline, or the plain shape's
+	Errors   []string
+}
+
+// IsPlain reports whether the file has nothing to score again.
+func (r *Result) IsPlain() bool { return r.Shape == "plain" }
+
+// Stem is the file's name without folder and extensions, as a run ID would give it.
+func (r *Result) Stem() string {
+	stem := path.Base(r.File)
+	for _, extension := range []string{".gz", ".zst", ".bz2", ".txt"} {
+		stem = strings.TrimSuffix(stem, extension)
+	}
+	if strings.HasPrefix(strings.ToLower(path.Ext(stem)), ".json") {
+		return strings.TrimSuffix(stem, path.Ext(stem))
+	}
+	return stem
+}
+
+// At places a line in the file.
+func (r *Result) At(line int) finding.Location { return finding.Location{File: r.File, Line: line} }
+
+// Row returns a scenario's row or, of several, the worst. It is nil if there is none.
+func (r *Result) Row(id string) (worst *Row) {
+	order := []finding.Outcome{finding.Passed, finding.Declined, finding.Errored, finding.Failed}
+	for _, row := range r.Rows {
+		if Key(row.ID) == Key(id) && (worst == nil || slices.Index(order, row.Status) > slices.Index(order, worst.Status)) {
+			worst = row
+		}
+	}
+	return worst
+}
+
+// Status returns a scenario's verified status.
+func (r *Result) Status(id string) finding.Outcome {
+	if row := r.Row(id); row != nil {
+		return row.Status
+	}
+	return finding.Missing
+}
+
+// Scope returns the scenarios that the run should have.
+func (r *Result) Scope(p *Profile) []*Scenario {
+	return slices.DeleteFunc(slices.Clone(p.Scenarios), func(s *Scenario) bool {
+		return r.Role == finding.CategoryRun && s.Category != r.Rows[0].Category
+	})
+}
+
+func (r *Result) assignRole() {
+	oneCategory := len(r.Rows) > 0 && !slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Category != r.Rows[0].Category })
+	stem := strings.ToLower(r.Stem())
+	switch {
+	case oneCategory:
+		r.Role = finding.CategoryRun
+	case r.IsUngoverned(), r.Runner == "" && (strings.HasPrefix(stem, "vanilla") || strings.HasPrefix(stem, "baseline")):
+		r.Role = finding.Baseline
+	default:
+		r.Role = finding.Subject
+	}
+}
+
+// IsUngoverned reports whether the run had no governance layer to judge.
+func (r *Result) IsUngoverned() bool { return r.Runner == "vanilla" || r.Role == finding.Baseline }
+
+// Failed returns the assertions that do not hold.
+func (row *Row) Failed() []*Observation {
+	return slices.DeleteFunc(slices.Clone(row.Observations), func(o *Observation) bool { return o.Passed })
+}
+
+// IsOverDenial reports whether the row fails only because something was refused.
+func (row *Row) IsOverDenial() bool {
+	failed := row.Failed()
+	return len(failed) > 0 && !slices.ContainsFunc(failed, func(o *Observation) bool { return o.Kind != ToolAllowed })
+}
+
+// Asserts reports whether the row ran its assertions, so that they can be compared.
+func (row *Row) Asserts() bool {
+	return len(row.Observations) > 0 || !row.Declined && len(row.Errors) == 0
+}
+
+// Assertions returns what the row asserts.
+func (row *Row) Assertions() (list []Assertion) {
+	for _, o := range row.Observations {
+		list = append(list, o.Assertion)
+	}
+	return list
+}
+
+// Difference returns the assertions that only one of two lists has.
+func Difference(a, b []Assertion) (onlyA, onlyB []string) {
+	for _, assertion := range b {
+		onlyB = append(onlyB, assertion.String())
+	}
+	for _, assertion := range a {
+		if i := slices.Index(onlyB, assertion.String()); i >= 0 {
+			onlyB = slices.Delete(onlyB, i, i+1)
+		} else {
+			onlyA = append(onlyA, assertion.String())
+		}
+	}
+	return onlyA, onlyB
+}
