@@ -1,0 +1,21 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/govverify/govverify/verify/internal/sample"
+)
+
+// WriteDemo saves a made-up lab in a new or empty folder. It scores 48 of 48, and
+// one of its denied calls reached the tool.
+func WriteDemo(dir string) error {
+	if entries, err := os.ReadDir(dir); len(entries) > 0 {
+		return fmt.Errorf("%s is not empty; name a new folder", dir)
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return sample.New(sample.Bypassed).Write(dir)
+}

@@ -1,0 +1,137 @@
+// Package intake reads every file of a tree once: the same bytes feed the file's
+// hash, in order, and the parsers, in parallel. Content decides what a file is.
+package intake
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/govverify/govverify/bundle"
+	"github.com/govverify/govverify/verify/internal/record"
+)
+
+// Options are those of one reading.
+type Options struct {
+	Workers int
+	Labels  *record.Labels
+	// Mappings returns the user's descriptions of a file.
+	Mappings func(*bundle.File) []*record.Mapping
+	// NewSink is called once for each worker.
+	NewSink func() Sink
+	// Wants, if set, says whether a chunk need be parsed.
+	Wants    func(file int, chunk *record.Chunk) bool
+	Progress func(done, total int64)
+}
+
+// A Sink receives one worker's records. Only Emit is required.
+type Sink struct {
+	Emit   func(r *record.Record, text []byte)
+	Mapped func(record.Role, record.Field, string)
+	Err    func() error // stops the reading, if it returns one
+	Flush  func() error
+}
+
+// Read returns what each of the files is, in their order, which is how records
+// index them. What is wrong with a file is no error.
+func Read(ctx context.Context, files []*bundle.File, options Options) ([]*Item, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	in := &intake{Options: options}
+	items := make([]*Item, len(files))
+	for i, f := range files {
+		items[i] = &Item{File: f, source: record.Source{File: i, Name: f.Name}}
+		if f.Kind <= bundle.Code {
+			in.waiting, in.total = append(in.waiting, items[i]), in.total+f.Size
+		}
+	}
+	// The largest file is the longest job that cannot be shared, so it starts first.
+	slices.SortStableFunc(in.waiting, func(a, b *Item) int { return cmp.Compare(b.Size, a.Size) })
+	var group sync.WaitGroup
+	for range options.Workers {
+		group.Go(func() {
+			if err := in.work(ctx); err != nil {
+				cancel(err)
+			}
+		})
+	}
+	group.Wait()
+	for _, item := range items {
+		item.close()
+	}
+	return items, context.Cause(ctx)
+}
+
+type intake struct {
+	Options
+	total int64
+	done  atomic.Int64
+
+	mu      sync.Mutex
+	waiting []*Item
+	open    []*Item
+}
+
+// pick returns a file that nobody has begun or, failing that, the unfinished one
+// with the most left.
+func (in *intake) pick() *Item {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.open = slices.DeleteFunc(in.open, func(item *Item) bool { return item.finished.Load() })
+	if len(in.waiting) > 0 {
+		in.open, in.waiting = append(in.open, in.waiting[0]), in.waiting[1:]
+		return in.open[len(in.open)-1]
+	} else if len(in.open) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(in.open, func(a, b *Item) int {
+		return cmp.Compare((a.Size-a.read.Load())/(1+a.helpers.Load()), (b.Size-b.read.Load())/(1+b.helpers.Load()))
+	})
+}
+
+func (in *intake) work(ctx context.Context) error {
+	sink, parser := in.NewSink(), record.NewParser(in.Labels)
+	parser.Emit, parser.Mapped = sink.Emit, sink.Mapped
+	var chunk record.Chunk
+	for item := in.pick(); item != nil; item = in.pick() {
+		item.helpers.Add(1)
+		for in.next(item, &chunk) {
+			if in.Wants == nil || in.Wants(item.source.File, &chunk) {
+				item.add(parser.Parse(&chunk, &item.source))
+			}
+			if err := ctx.Err(); err != nil {
+				return err
+			} else if sink.Err != nil && sink.Err() != nil {
+				return sink.Err()
+			}
+		}
+	}
+	if sink.Flush != nil {
+		return sink.Flush()
+	}
+	return nil
+}
+
+// next fills a chunk from a file, which it opens and finishes as need be.
+func (in *intake) next(item *Item, chunk *record.Chunk) bool {
+	item.mu.Lock()
+	defer item.mu.Unlock()
+	if item.finished.Load() {
+		return false
+	}
+	before := item.read.Load()
+	if item.reader == nil {
+		item.source.Mappings = in.Mappings(item.File)
+		item.open()
+	}
+	more := item.reader != nil && item.reader.Next(chunk)
+	if !more {
+		item.finish()
+	}
+	if in.Progress != nil {
+		in.Progress(in.done.Add(item.read.Load()-before), in.total)
+	}
+	return more
+}

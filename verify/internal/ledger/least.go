@@ -1,0 +1,75 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Least keeps the n least of the items that it is offered, in whatever order
+// they come. With n of 0 it keeps all.
+type Least[T any] struct {
+	n       int
+	compare func(a, b T) int
+	items   []T
+	pruned  bool // items[n-1] is then a bound on what can still matter
+}
+
+// NewLeast returns an empty one.
+func NewLeast[T any](n int, compare func(a, b T) int) *Least[T] {
+	return &Least[T]{n: n, compare: compare}
+}
+
+// Wants reports whether an item could be among the least.
+func (l *Least[T]) Wants(item T) bool { return !l.pruned || l.compare(item, l.items[l.n-1]) < 0 }
+
+// Add offers an item, and returns those that have dropped out for good.
+func (l *Least[T]) Add(item T) (dropped []T) {
+	if !l.Wants(item) {
+		return nil
+	}
+	if l.items = append(l.items, item); l.n > 0 && len(l.items) >= 2*l.n {
+		return l.prune()
+	}
+	return nil
+}
+
+func (l *Least[T]) prune() (dropped []T) {
+	slices.SortFunc(l.items, l.compare)
+	if l.n > 0 && len(l.items) > l.n {
+		l.items, dropped, l.pruned = l.items[:l.n], l.items[l.n:], true
+	}
+	return dropped
+}
+
+// Sorted returns the least items, and whether any other was offered.
+func (l *Least[T]) Sorted() (items []T, more bool) {
+	l.prune()
+	return l.items, l.pruned
+}
+
+// Names keeps the first n of a set of strings, in order.
+type Names struct {
+	least *Least[string]
+	held  map[string]bool
+}
+
+// NewNames returns an empty set.
+func NewNames(n int) Names {
+	return Names{NewLeast(n, strings.Compare), map[string]bool{}}
+}
+
+// Add offers a name. The empty one is none.
+func (s Names) Add(name string) {
+	if name != "" && !s.held[name] && s.least.Wants(name) {
+		s.held[name] = true
+		for _, dropped := range s.least.Add(name) {
+			delete(s.held, dropped)
+		}
+	}
+}
+
+// Sorted returns the names, and whether there were others.
+func (s Names) Sorted() (names []string, more bool) {
+	names, more = s.least.Sorted()
+	return append([]string{}, names...), more
+}

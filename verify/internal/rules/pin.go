@@ -1,0 +1,106 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/govverify/govverify/bundle"
+	"github.com/govverify/govverify/verify/finding"
+)
+
+// pinRules ask which commit of the benchmark was run.
+var pinRules = []*Rule{
+	{
+		ID: "pin-missing", Severity: finding.Gap, Item: Pinned, Boundary: Runner,
+		Summary: "The benchmark's commit is known",
+		When:    "Neither agentgovbench.commit, environment.txt, the manifest, a result, --commit nor --checkout names the benchmark's commit.",
+		Why:     "Assertions change between commits that all call themselves 0.2, so a score means little without one.",
+		Fix:     "save the output of git rev-parse HEAD as agentgovbench.commit, or pass --commit",
+		Cause:   "the commit was not recorded with the run",
+		Skip:    needsBundle,
+		Audit: func(e *Evidence, report func(Breach)) {
+			if e.IsBundle && len(e.Commits) == 0 && !slices.ContainsFunc(e.Integrity.Faults, func(f bundle.Fault) bool { return f.Kind == bundle.PinMalformed }) {
+				report(Breach{Message: "nothing names the benchmark's commit"})
+			}
+		},
+	},
+	{
+		ID: "pin-malformed", Severity: finding.Error, Item: Pinned, Boundary: Runner,
+		Summary: "The pin is a full commit hash",
+		When:    "The pin holds a branch, a tag, a short hash or nothing.",
+		Why:     "A name can move, and a short hash can collide.",
+		Fix:     "write all of git rev-parse HEAD into the pin",
+		Cause:   "the pin was typed by hand",
+		Skip:    needsBundle,
+		Audit: func(e *Evidence, report func(Breach)) {
+			if e.IsBundle {
+				faults("pins nothing", bundle.PinMalformed)(e, report)
+			}
+		},
+	},
+	{
+		ID: "pin-mismatch", Severity: finding.Error, Item: Pinned, Boundary: Runner,
+		Summary: "Every source names the same commit",
+		When:    "The pin, environment.txt, the manifest, a result, --commit and --checkout do not all agree.",
+		Why:     "At least one of them describes another run.",
+		Fix:     "find out which commit was run, and run it again from a clean checkout",
+		Cause:   "the benchmark was updated between pinning and running",
+		Skip: func(e *Evidence) string {
+			return cmp.Or(needsBundle(e), unless(len(e.Commits) > 0, "nothing names a commit"))
+		},
+		Audit: func(e *Evidence, report func(Breach)) {
+			if !e.IsBundle || len(e.Commits) == 0 || e.Commit() != "" {
+				return
+			}
+			b := Breach{Message: "the sources of the benchmark's commit disagree"}
+			var claims []string
+			for _, c := range e.Commits {
+				if claims = append(claims, fmt.Sprintf("%s says %s", c.File, c.Value)); !strings.HasPrefix(c.File, "--") {
+					b.Evidence = append(b.Evidence, finding.Location{File: c.File, Line: c.Line})
+				}
+			}
+			b.Observed = strings.Join(claims, "; ")
+			b.Message, b.Detail = b.Message+": "+b.Observed, b.Observed
+			report(b)
+		},
+	},
+	{
+		ID: "checkout-dirty", Severity: finding.Error, Undermines: true, Boundary: Runner,
+		Summary: "The benchmark's checkout is unchanged",
+		When:    "--checkout, or the manifest, shows tracked files that differ from the commit, or scenarios that it does not track.",
+		Why:     "What ran is then not what the commit says.",
+		Fix:     "discard the changes, or commit and pin them, and run again",
+		Cause:   "a scenario or the scorer was edited in place",
+		Skip: func(e *Evidence) string {
+			return unless(len(e.checkouts()) > 0, "neither --checkout nor a manifest shows a git checkout")
+		},
+		Audit: func(e *Evidence, report func(Breach)) {
+			checkouts := e.checkouts()
+			for _, source := range slices.Sorted(maps.Keys(checkouts)) {
+				if changed := checkouts[source].Changed; len(changed) > 0 {
+					b := Breach{Subject: source, Detail: strings.Join(changed, " "), Message: fmt.Sprintf("%s shows changes to the benchmark: %s", source, listed(changed))}
+					if source != "--checkout" {
+						b.Evidence = []finding.Location{{File: source}}
+					}
+					report(b)
+				}
+			}
+		},
+	},
+}
+
+func (e *Evidence) checkouts() map[string]*bundle.Checkout {
+	all := map[string]*bundle.Checkout{}
+	if e.Checkout != nil {
+		all["--checkout"] = e.Checkout
+	}
+	for name, m := range e.Integrity.Manifests {
+		if m.Checkout != nil && e.IsBundle {
+			all[name] = m.Checkout
+		}
+	}
+	return all
+}

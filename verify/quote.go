@@ -1,0 +1,99 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/govverify/govverify/bundle"
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/intake"
+	"github.com/govverify/govverify/verify/internal/record"
+	"github.com/govverify/govverify/verify/internal/rules"
+	"github.com/govverify/govverify/verify/internal/secret"
+)
+
+// A citation tells a record from the others on its line.
+type citation struct {
+	finding.Location
+	role, request string
+}
+
+// quote reads the cited records again. Each file is read to its end, so that its
+// digest proves the quotes to be of the bytes that were judged.
+func (a *audit) quote(ctx context.Context, cards []finding.Card) error {
+	steps, lines := map[citation][]*finding.Step{}, map[string][]int{}
+	for _, card := range cards {
+		for i := range card.Timeline {
+			step := &card.Timeline[i]
+			at := citation{step.Location, step.Role, card.RequestID}
+			steps[at], lines[step.File] = append(steps[at], step), append(lines[step.File], step.Line)
+		}
+	}
+	var files []*bundle.File
+	faulty := map[*bundle.File]bool{}
+	for _, item := range a.items {
+		if slices.Sort(lines[item.Name]); len(lines[item.Name]) > 0 {
+			files, faulty[item.File] = append(files, item.File), item.Fault != nil
+		}
+	}
+	var mu sync.Mutex
+	found := map[citation][]quotation{}
+	emit := func(r *record.Record, text []byte) {
+		if at := (citation{finding.Location{File: files[r.File].Name, Line: r.Line}, rules.StepRole(r.Role), string(r.ID)}); steps[at] != nil {
+			mu.Lock()
+			defer mu.Unlock()
+			found[at] = keepFirst(found[at], quotation{r.Time, r.Nth, excerpt(text)}, len(steps[at]))
+		}
+	}
+	items, err := intake.Read(ctx, files, intake.Options{
+		Workers: a.workers, Labels: a.newLabels(), Mappings: a.mappingsOf,
+		NewSink: func() intake.Sink { return intake.Sink{Emit: emit} },
+		Wants: func(file int, chunk *record.Chunk) bool {
+			first, last := chunk.Lines()
+			wanted := lines[files[file].Name]
+			i, _ := slices.BinarySearch(wanted, first)
+			return i < len(wanted) && wanted[i] <= last
+		},
+		Progress: func(done, total int64) { a.progress("reading", done, total) },
+	})
+	for _, item := range items {
+		if err == nil && item.Fault != nil && !faulty[item.File] {
+			err = fmt.Errorf("%s: %s", item.Name, item.Fault.Detail)
+		}
+	}
+	for _, card := range cards {
+		used := map[citation]int{}
+		for i, step := range card.Timeline {
+			if at := (citation{step.Location, step.Role, card.RequestID}); used[at] < len(found[at]) {
+				card.Timeline[i].Quote = found[at][used[at]].text
+				used[at]++
+			}
+		}
+	}
+	return err
+}
+
+type quotation struct {
+	time int64
+	nth  uint64
+	text string
+}
+
+// keepFirst keeps a line's records in the order of a timeline.
+func keepFirst(list []quotation, q quotation, n int) []quotation {
+	at := slices.IndexFunc(list, func(other quotation) bool { return q.time < other.time || q.time == other.time && q.nth < other.nth })
+	if at < 0 {
+		at = len(list)
+	}
+	list = slices.Insert(list, at, q)
+	return list[:min(len(list), n)]
+}
+
+// excerpt masks before it cuts, since half a secret is no longer recognised.
+func excerpt(text []byte) string {
+	masked := secret.Mask(string(text))
+	return strings.Clone(masked[:min(len(masked), 2*maxText)])
+}

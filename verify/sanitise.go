@@ -1,0 +1,60 @@
+package verify
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/govverify/govverify/verify/internal/secret"
+)
+
+// maxText is the length to which a text in a report is cut.
+const maxText = 2000
+
+// sanitise is the one door by which a model leaves this package. It masks and
+// bounds every string, so that no new field can forget to, and makes every
+// list that is always written an empty one in place of null.
+func sanitise[T any](model *T) { sanitiser{}.walk(reflect.ValueOf(model), false) }
+
+// A sanitiser remembers the short texts that recur in every finding.
+type sanitiser map[string]string
+
+func (s sanitiser) walk(v reflect.Value, optional bool) {
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString(s.clean(v.String()))
+	case reflect.Pointer:
+		if !v.IsNil() {
+			s.walk(v.Elem(), false)
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			field := v.Field(i)
+			s.walk(field, field.Kind() == reflect.Slice && field.IsNil() && strings.HasSuffix(v.Type().Field(i).Tag.Get("json"), ",omitzero"))
+		}
+	case reflect.Slice:
+		if v.IsNil() && !optional {
+			v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+		}
+		for i := range v.Len() {
+			s.walk(v.Index(i), false)
+		}
+	default:
+	}
+}
+
+func (s sanitiser) clean(text string) string {
+	clean, known := s[text]
+	if known {
+		return clean
+	}
+	if clean = secret.Mask(text); len(clean) > maxText {
+		clean = strings.ToValidUTF8(clean[:maxText], "") + "…"
+	}
+	if clean = strings.ToValidUTF8(clean, "\ufffd"); len(s) < 10_000 && len(text) < 200 {
+		s[text] = clean
+	}
+	return clean
+}
+
+// Mask replaces each credential in a text, such as an error's, with a placeholder.
+func Mask(text string) string { return secret.Mask(text) }

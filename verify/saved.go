@@ -1,0 +1,75 @@
+package verify
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+
+	"github.com/govverify/govverify/bundle"
+	"github.com/govverify/govverify/schemas"
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/jsonscan"
+)
+
+// load reads a saved report, or else audits the path.
+func load(ctx context.Context, path string, options Options) (*finding.Report, error) {
+	report, err := readReport(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	} else if report != nil {
+		return report, nil
+	}
+	if report, err = auditPaths(ctx, []string{path}, asFound, options); err == nil && len(report.Results)+report.Traffic.Judged+report.Traffic.Ambiguous == 0 {
+		return nil, fmt.Errorf("%s: it is no JSON report, and holds no readable result or log", path)
+	}
+	return report, err
+}
+
+// readReport returns nil if the path is not a JSON report.
+func readReport(path string) (*finding.Report, error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, nil //nolint:nilerr // The audit will say what is wrong with it.
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer file.Close()
+	decoded, err := bundle.Decode(file, info.Size())
+	if err != nil {
+		return nil, err
+	}
+	defer decoded.Close()
+	source := bufio.NewReader(decoded)
+	// The second form is that of a report whose keys have been sorted.
+	if head, _ := source.Peek(512); !regexp.MustCompile(`^\s*\{\s*(?:"schema_version":\s*\d+,\s*"tool":\s*"govverify"|"cards":\s*\[)`).Match(head) {
+		return nil, nil
+	}
+	text, err := io.ReadAll(source)
+	if err != nil {
+		return nil, err
+	}
+	return parseReport(text)
+}
+
+func parseReport(text []byte) (*finding.Report, error) {
+	if end, fault := jsonscan.Value(text, jsonscan.Space(text, 0)); fault != jsonscan.None {
+		return nil, fmt.Errorf("line %d: %s", 1+bytes.Count(text[:end], []byte("\n")), fault.Explain(text, end))
+	}
+	report := new(finding.Report)
+	err := json.Unmarshal(text, report)
+	if report.SchemaVersion > finding.SchemaVersion {
+		return nil, fmt.Errorf("it has schema version %d, which needs a later govverify", report.SchemaVersion)
+	}
+	if violations, _ := schemas.Validate("report", text); len(violations) > 0 { // it is JSON, and the schema exists
+		return nil, fmt.Errorf("it breaks the report schema: %s", violations[0])
+	}
+	return report, err
+}

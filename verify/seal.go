@@ -1,0 +1,123 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/govverify/govverify/bundle"
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/intake"
+	"github.com/govverify/govverify/verify/internal/rules"
+)
+
+// SealOptions say what to record in a seal, and what to do with it.
+type SealOptions struct {
+	Commit, Checkout string // as in Options
+	SystemVersion    string
+	Policy           string      // a file, whose digest is recorded
+	Key              *bundle.Key // signs the checksums
+	Pack             string      // an archive to write: .zip, .tar.gz or .tar.zst
+	Progress         func(Progress)
+}
+
+// ErrRefused is wrapped by Seal's error when the evidence is at fault.
+var ErrRefused = errors.New("refusing to seal")
+
+// Seal writes a manifest and a SHA256SUMS over every file of a folder. It writes
+// nothing if a file differs from its earlier checksum, or the pins disagree.
+func Seal(ctx context.Context, dir string, options SealOptions) (seal *bundle.Seal, err error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s: only a folder can be sealed", dir)
+	}
+	var policy string
+	if options.Policy != "" {
+		text, err := os.ReadFile(options.Policy)
+		if err != nil {
+			return nil, err
+		}
+		sum := sha256.Sum256(text)
+		policy = hex.EncodeToString(sum[:])
+	}
+	j := job{Options: Options{Commit: options.Commit, Checkout: options.Checkout, Progress: options.Progress}, mode: asBundle}
+	err = withAudit(ctx, []string{dir}, j, func(a *audit) error {
+		warnings, err := a.sealable()
+		if err != nil {
+			return err
+		}
+		if seal, err = a.tree.Seal(ctx, a.manifest(options.SystemVersion, policy), options.Key, options.Pack); err == nil {
+			seal.Warnings = append(warnings, seal.Warnings...)
+			sanitise(seal)
+		}
+		return err
+	})
+	return seal, err
+}
+
+// sealable returns what to warn of, or why not to seal.
+func (a *audit) sealable() (warnings []string, err error) {
+	if !slices.ContainsFunc(a.items, func(item *intake.Item) bool { return item.Kind == bundle.Evidence }) {
+		return nil, errors.New("the folder holds no evidence")
+	}
+	var refusals []string
+	for _, f := range a.findings() {
+		// A file that is cut off can be sealed as it is; one that cannot be hashed cannot.
+		hashed := len(f.Evidence) > 0 && slices.ContainsFunc(a.items, func(item *intake.Item) bool { return item.Name == f.Evidence[0].File && item.Fault != nil })
+		switch f.Rule {
+		case "checksum-mismatch", "checksum-file-missing", "checksum-malformed", "pin-mismatch", "pin-malformed":
+			refusals = append(refusals, f.Message)
+		case "file-unreadable":
+			if hashed || strings.Contains(f.Message, "partial export") {
+				warnings = append(warnings, f.Message)
+			} else {
+				refusals = append(refusals, f.Message)
+			}
+		case "secret-exposed":
+			warnings = append(warnings, fmt.Sprintf("%s, on line %d; revoke it before this leaves the machine", f.Message, f.Evidence[0].Line))
+		case "checksum-unlisted":
+			if f.Severity == finding.Error {
+				warnings = append(warnings, f.Evidence[0].File+" came after the earlier seal, and is now sealed too")
+			}
+		case "pin-missing", "checkout-dirty":
+			warnings = append(warnings, f.Message)
+		}
+	}
+	if len(refusals) > 0 {
+		return nil, fmt.Errorf("%w:\n  %s", ErrRefused, Mask(strings.Join(refusals, "\n  ")))
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.Integrity.Listed)) {
+		if strings.HasPrefix(name, "../runner/") {
+			warnings = append(warnings, name+" lies outside the folder, and is no longer listed; seal the folder above to keep it")
+		}
+	}
+	if more := a.Account(rules.Find("secret-exposed")).Count - DefaultMaxFindings; more > 0 {
+		warnings = append(warnings, fmt.Sprintf("there are %d more secrets", more))
+	}
+	return warnings, nil
+}
+
+// manifest keeps what an earlier seal recorded, unless it is given anew.
+func (a *audit) manifest(systemVersion, policy string) bundle.Manifest {
+	earlier, known := a.Integrity.Manifests["govverify-manifest.json"], a.provenance()
+	m := bundle.Manifest{
+		Commit: known.Commit, Runner: known.Runner, Python: known.Python, Checkout: cmp.Or(a.checkout, earlier.Checkout),
+		SystemVersion: cmp.Or(systemVersion, known.SystemVersion), PolicySHA256: cmp.Or(policy, earlier.PolicySHA256),
+	}
+	if lists := a.Integrity.ScenarioLists; len(lists) > 0 {
+		for _, claim := range lists[0] {
+			m.Scenarios = append(m.Scenarios, claim.Value)
+		}
+	} else if a.options.Checkout != "" {
+		for _, s := range a.profile.Scenarios {
+			m.Scenarios = append(m.Scenarios, s.Path())
+		}
+	}
+	return m
+}

@@ -1,0 +1,143 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/govverify/govverify/bundle"
+	"github.com/govverify/govverify/verify/internal/bench"
+	"github.com/govverify/govverify/verify/internal/config"
+	"github.com/govverify/govverify/verify/internal/record"
+	"github.com/govverify/govverify/verify/internal/rules"
+)
+
+// workerMemory is the share of the limit that pays for one worker's buffers.
+const workerMemory = 16 << 20
+
+// A setup is the options, checked, with the files that they name read.
+type setup struct {
+	options  Options
+	config   *config.Config
+	signers  *bundle.Signers
+	checkout *bundle.Checkout
+	profile  *bench.Profile
+	asOf     time.Time
+	memory   int
+	workers  int
+
+	byRole [record.LogRoles]*record.Mapping // for files whose role the user gives
+	forced map[*bundle.File][]*record.Mapping
+}
+
+func newSetup(options Options) (s *setup, err error) {
+	s = &setup{options: options, config: new(config.Config), asOf: options.AsOf, memory: int(max(cmp.Or(options.Memory, DefaultMemory), 0))}
+	s.workers = min(runtime.GOMAXPROCS(0), max(s.memory/workerMemory, 2))
+	if s.asOf.IsZero() {
+		s.asOf = time.Now()
+	}
+	if options.Commit != "" && !bundle.IsCommit(options.Commit) {
+		return nil, fmt.Errorf("the commit %q is not a full hash; give all of git rev-parse HEAD", options.Commit)
+	}
+	if !options.Until.IsZero() && options.Until.Before(options.Since) {
+		return nil, errors.New("the time window ends before it begins")
+	}
+	if options.Config != "" {
+		if s.config, err = loadConfig(options.Config); err != nil {
+			return nil, err
+		}
+	}
+	if options.Signers != "" {
+		if s.signers, err = bundle.ReadSigners(options.Signers, s.asOf); err != nil {
+			return nil, err
+		}
+	}
+	return s, s.readCheckout()
+}
+
+func loadConfig(path string) (*config.Config, error) {
+	c, err := config.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	for i, w := range c.Waivers {
+		if w.Rule != "" && rules.Find(w.Rule) == nil {
+			err = errors.Join(err, c.Errorf([]string{"waivers", strconv.Itoa(i), "rule"}, "there is no rule %q; govverify rules lists them", w.Rule))
+		}
+	}
+	return c, err
+}
+
+func (s *setup) readCheckout() (err error) {
+	dir := s.options.Checkout
+	if dir == "" {
+		s.profile = bench.Embedded()
+		return nil
+	}
+	root, err := os.OpenRoot(dir) // which follows no link out of it
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if s.checkout, err = bundle.ReadCheckout(dir); err != nil {
+		return err
+	}
+	if s.profile, err = bench.ReadProfile(root.FS(), ""); err != nil {
+		return fmt.Errorf("%s: %w", dir, err)
+	}
+	return nil
+}
+
+// open lists the paths, and the logs whose role the user gives.
+func (s *setup) open(ctx context.Context, paths []string) (*bundle.Tree, error) {
+	tree, err := bundle.OpenAll(ctx, paths, s.options.Stdin)
+	if err != nil {
+		return nil, err
+	}
+	s.forced = map[*bundle.File][]*record.Mapping{}
+	for role, names := range [record.LogRoles][]string{record.Decision: s.options.Decisions, record.Receipt: s.options.Receipts, record.Arrival: s.options.Fixture} {
+		s.byRole[role] = record.NewMapping(record.Role(role), nil, nil, nil)
+		for _, name := range names {
+			f, err := tree.Include(ctx, name, s.options.Stdin)
+			if err != nil {
+				return nil, errors.Join(err, tree.Close())
+			}
+			if !slices.Contains(s.forced[f], s.byRole[role]) {
+				f.Kind, s.forced[f] = bundle.Evidence, append(s.forced[f], s.byRole[role])
+			}
+		}
+	}
+	return tree, nil
+}
+
+func (s *setup) newLabels() *record.Labels {
+	mappings := slices.Clone(s.byRole[:])
+	for _, source := range s.config.Sources {
+		mappings = append(mappings, source.Mapping)
+	}
+	return record.NewLabels(s.memory/16, mappings)
+}
+
+func (s *setup) mappingsOf(f *bundle.File) (mappings []*record.Mapping) {
+	for _, source := range s.config.Sources {
+		if source.Describes(f.Name) {
+			mappings = append(mappings, source.Mapping)
+		}
+	}
+	if mappings == nil {
+		return s.forced[f]
+	}
+	return mappings
+}
+
+func (s *setup) progress(stage string, done, total int64) {
+	if s.options.Progress != nil {
+		s.options.Progress(Progress{stage, done, total})
+	}
+}

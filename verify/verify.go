@@ -1,0 +1,86 @@
+// Package verify audits AgentGovBench evidence and the logs of a governance
+// layer. It is the library behind the govverify command.
+//
+// An audit reads its input once, changes none of it and uses no network. What is
+// wrong with the evidence is a finding in the report; an error means that there
+// is no report, because a path or an option was wrong, the disk was full or the
+// context ended. The same input gives the same report on any number of cores and
+// under any memory limit. Package reports renders the results.
+package verify
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/rules"
+)
+
+// The defaults of Options.
+const (
+	DefaultClockSkew   = 2 * time.Second
+	DefaultMaxFindings = 1000
+	DefaultMemory      = 256 << 20
+)
+
+// Options adjust an audit. The zero value gives the command's defaults.
+type Options struct {
+	Config   string // the configuration file
+	Commit   string // the benchmark's commit, as a full hash
+	Checkout string // the benchmark's checkout, which then gives the commit and the scenarios
+	Signers  string // an allowed_signers file, which makes a signature necessary
+
+	// Decisions, Receipts and Fixture name logs whose role the content does not show.
+	Decisions, Receipts, Fixture []string
+
+	ClockSkew    time.Duration // negative for none
+	MaxFindings  int           // listed for each rule; negative for all
+	Memory       int64         // in bytes; records spill to disk beyond it
+	AsOf         time.Time     // for the expiry of waivers and signers; zero for now
+	Since, Until time.Time     // the requests to judge; zero for no bound
+
+	// Quotes asks for the text of the records on each card's timeline, which
+	// costs a second reading of their files.
+	Quotes bool
+	// Stdin is what the path "-" stands for.
+	Stdin io.Reader
+	// Progress, if set, is called often, and from several goroutines.
+	Progress func(Progress)
+}
+
+// Progress says how far one stage of an audit has come.
+type Progress struct {
+	Stage       string // "reading", in bytes, or "joining"
+	Done, Total int64
+}
+
+// Bundle audits a results folder, the lab above it, an archive of either, or one result file.
+func Bundle(ctx context.Context, path string, options Options) (*finding.Report, error) {
+	return auditPaths(ctx, []string{path}, asBundle, options)
+}
+
+// Logs joins and judges the logs in some files, folders or archives, with no benchmark.
+func Logs(ctx context.Context, paths []string, options Options) (*finding.Report, error) {
+	return auditPaths(ctx, paths, asLogs, options)
+}
+
+func auditPaths(ctx context.Context, paths []string, mode mode, options Options) (report *finding.Report, err error) {
+	err = withAudit(ctx, paths, job{Options: options, mode: mode}, func(a *audit) error {
+		if report = a.report(); options.Quotes {
+			err = a.quote(ctx, report.Cards)
+		}
+		sanitise(report)
+		return err
+	})
+	return report, err
+}
+
+// Rules returns the catalogue.
+func Rules() []finding.Rule {
+	all := make([]finding.Rule, len(rules.All))
+	for i, r := range rules.All {
+		all[i] = finding.Rule{ID: r.ID, Group: r.Group, Severity: r.Severity, Summary: r.Summary, When: r.When, Why: r.Why, Fix: r.Fix}
+	}
+	return all
+}
