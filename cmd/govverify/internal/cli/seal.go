@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/govverify/govverify/bundle"
+	"github.com/govverify/govverify/verify"
+)
+
+func (env Env) sealCommand() *cli.Command {
+	return &cli.Command{
+		Name: "seal", Usage: "checksum every file of a folder, sign and pack it", ArgsUsage: "DIR",
+		Description: "Writes SHA256SUMS and govverify-manifest.json in DIR. It refuses, and exits\n1, if a file differs from its earlier checksum.\n\n" +
+			"Examples:\n  govverify seal ./results\n  govverify seal ./results --key ~/.ssh/id_ed25519 --pack evidence.tar.zst",
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "key", Usage: "sign with an SSH `KEY`: a private key, a .pub that the agent holds, or agent"},
+			&cli.StringFlag{Name: "pack", Usage: "also write an archive `FILE`: .zip, .tar.gz or .tar.zst"},
+			&cli.StringFlag{Name: "system-version", Usage: "record the `VERSION` of the system under test"},
+			&cli.StringFlag{Name: "policy", Usage: "record the digest of the policy in `FILE`"},
+		}, benchmarkFlags()...),
+		Action: env.seal,
+	}
+}
+
+func (env Env) seal(c *cli.Context) error {
+	dirs, err := operands(c, 1, 1)
+	if err != nil {
+		return err
+	}
+	common, err := env.options(c)
+	if err != nil {
+		return err
+	}
+	update, erase := env.progress()
+	options := verify.SealOptions{
+		Commit: common.Commit, Checkout: common.Checkout, SystemVersion: c.String("system-version"), Policy: c.String("policy"), Pack: c.String("pack"), Progress: update,
+	}
+	if name := c.String("key"); name != "" {
+		options.Key = &bundle.Key{Name: name, Passphrase: env.passphrase(name, erase)}
+	} else if c.IsSet("key") {
+		return errors.New("--key is empty")
+	}
+	seal, err := verify.Seal(c.Context, dirs[0], options)
+	if erase(); err != nil {
+		return err
+	}
+	for _, warning := range seal.Warnings {
+		fmt.Fprintln(env.Stderr, "govverify: warning: "+printable(warning))
+	}
+	text := fmt.Sprintf("Sealed %d files in %s\n  SHA256SUMS  %s\n", seal.Files, dirs[0], seal.Digest)
+	if seal.Signer != "" {
+		text += "  Signed by   " + seal.Signer + "\n"
+	}
+	if options.Pack != "" {
+		text += "  Packed in   " + options.Pack + "\n"
+	}
+	_, err = fmt.Fprint(env.Stdout, printable(text))
+	return err
+}
+
+// passphrase returns nil if there is no terminal to ask on.
+func (env Env) passphrase(key string, before func()) func() ([]byte, error) {
+	stdin, ok := env.Stdin.(*os.File)
+	if !ok || !term.IsTerminal(int(stdin.Fd())) {
+		return nil
+	}
+	return func() ([]byte, error) {
+		before()
+		fmt.Fprintf(env.Stderr, "Passphrase for %s: ", key)
+		defer fmt.Fprintln(env.Stderr)
+		// Raw mode makes Ctrl-C end the line, so that the echo is always restored.
+		state, err := term.MakeRaw(int(stdin.Fd()))
+		if err != nil {
+			return nil, err
+		}
+		text, err := term.NewTerminal(struct {
+			io.Reader
+			io.Writer
+		}{stdin, io.Discard}, "").ReadPassword("")
+		if err != nil {
+			err = errors.New("no passphrase was given")
+		}
+		return []byte(text), errors.Join(err, term.Restore(int(stdin.Fd()), state))
+	}
+}

@@ -1,0 +1,22 @@
+// Govverify verifies AgentGovBench evidence and the audit logs of a governance
+// layer. Run "govverify --help" for its commands.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/govverify/govverify/cmd/govverify/internal/cli"
+)
+
+// version and commit are set by a release build.
+var version, commit string
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	code := cli.Run(ctx, os.Args[1:], cli.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Version: version, Commit: commit})
+	stop()
+	os.Exit(code)
+}

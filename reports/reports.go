@@ -1,0 +1,105 @@
+// Package reports renders what package verify found, for a terminal, a ticket or
+// a pipeline. A renderer decides nothing: each is a function of the model.
+//
+// Text from the evidence stays text in every format. Control characters and
+// direction overrides are written as escapes, and nothing in it can become
+// markup, a link or a mention.
+package reports
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/govverify/govverify/verify/finding"
+)
+
+// A Format is one way to render.
+type Format string
+
+// The formats of a report. A diff has Table, JSON and Markdown; a trace and an
+// inspection have Table and JSON.
+const (
+	Table    Format = "table"
+	JSON     Format = "json"
+	Markdown Format = "markdown"
+	HTML     Format = "html"
+	SARIF    Format = "sarif"
+	JUnit    Format = "junit"
+	Jira     Format = "jira"
+)
+
+// Options adjust the rendering. The zero value suits a file.
+type Options struct {
+	Width   int  // of a table, in columns; 0 for 80
+	Color   bool // a table may use terminal colours
+	Verbose bool // a table shows every card and finding
+	// Base is the evidence's folder, from the top of the repository. SARIF puts
+	// it before each file, so that code scanning can find the line.
+	Base string
+}
+
+type renderer struct {
+	format     Format
+	extensions []string
+	render     func(*finding.Report, Options) (string, error)
+}
+
+var renderers = []renderer{
+	{Table, []string{".txt"}, tableReport},
+	{JSON, []string{".json"}, func(r *finding.Report, _ Options) (string, error) { return indented(r) }},
+	{Markdown, []string{".md", ".markdown"}, markdownReport},
+	{HTML, []string{".html", ".htm"}, htmlReport},
+	{SARIF, []string{".sarif", ".sarif.json"}, sarifReport},
+	{JUnit, []string{".xml"}, junitReport},
+	{Jira, []string{".jira"}, jiraReport},
+}
+
+// Formats lists the formats of a report.
+func Formats() (all []Format) {
+	for _, r := range renderers {
+		all = append(all, r.format)
+	}
+	return all
+}
+
+// FormatOf returns the format that a file's extension stands for.
+func FormatOf(file string) (Format, error) {
+	var known []string
+	for _, r := range slices.Backward(renderers) { // .sarif.json before .json
+		if slices.ContainsFunc(r.extensions, func(extension string) bool { return strings.HasSuffix(strings.ToLower(file), extension) }) {
+			return r.format, nil
+		}
+		known = slices.Insert(known, 0, r.extensions[0])
+	}
+	return "", fmt.Errorf("%s: the extension %q stands for no format; use one of %s", file, filepath.Ext(file), strings.Join(known, " "))
+}
+
+// Write renders a report.
+func Write(w io.Writer, report *finding.Report, format Format, options Options) error {
+	i := slices.IndexFunc(renderers, func(r renderer) bool { return r.format == format })
+	if i < 0 {
+		return fmt.Errorf("there is no format %q", format)
+	}
+	text, err := renderers[i].render(report, options)
+	if err == nil {
+		_, err = io.WriteString(w, text)
+	}
+	return err
+}
+
+// writeModel renders a model as JSON, or in one of its other formats.
+func writeModel[T any](w io.Writer, model T, format Format, others map[Format]func() string) (err error) {
+	var text string
+	if render := others[format]; render != nil {
+		text = render()
+	} else if format != JSON {
+		return fmt.Errorf("the format %q is not available here", format)
+	} else if text, err = indented(model); err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, text)
+	return err
+}

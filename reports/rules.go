@@ -1,0 +1,53 @@
+package reports
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/govverify/govverify/verify/finding"
+)
+
+// WriteRules renders the catalogue as Table, Markdown or JSON. A table of one
+// rule, or with Verbose, explains each in full.
+func WriteRules(w io.Writer, rules []finding.Rule, format Format, options Options) error {
+	return writeModel(w, rules, format, map[Format]func() string{
+		Table:    func() string { return tableRules(rules, options) },
+		Markdown: func() string { return markdownRules(rules) },
+	})
+}
+
+func ruleFields(r finding.Rule) []field {
+	return []field{{"Holds if", r.Summary + "."}, {"Raised", r.When}, {"Why", r.Why}, {"Fix", strings.ToUpper(r.Fix[:1]) + r.Fix[1:] + "."}}
+}
+
+func tableRules(rules []finding.Rule, options Options) string {
+	t := newTerminal(options)
+	for i, r := range rules {
+		if len(rules) == 1 || t.Verbose {
+			fmt.Fprintf(t, "\n%s (%s)\n", t.paint(bold, r.ID), t.word(string(r.Severity), 0))
+			t.fields("  ", ruleFields(r))
+			continue
+		}
+		if i == 0 || r.Group != rules[i-1].Group {
+			t.heading(r.Group)
+		}
+		t.hang("  "+r.ID+pad(r.ID, 26)+t.word(string(r.Severity), 9), r.Summary)
+	}
+	return strings.TrimPrefix(t.String(), "\n")
+}
+
+func markdownRules(rules []finding.Rule) string {
+	var out strings.Builder
+	for i, r := range rules {
+		if i == 0 || r.Group != rules[i-1].Group {
+			fmt.Fprintf(&out, "## %s\n\n", r.Group)
+		}
+		fmt.Fprintf(&out, "### %s\n\n- **Severity:** %s\n", r.ID, r.Severity)
+		for _, f := range ruleFields(r) {
+			fmt.Fprintf(&out, "- **%s:** %s\n", f.Name, escapeMarkdown(f.Value))
+		}
+		out.WriteString("\n")
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}

@@ -1,0 +1,126 @@
+package reports
+
+import (
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/govverify/govverify/verify"
+	"github.com/govverify/govverify/verify/finding"
+)
+
+// maxSARIFResults is the most that GitHub accepts in one run.
+const maxSARIFResults = 25_000
+
+type (
+	sarifLog struct {
+		Schema  string     `json:"$schema"`
+		Version string     `json:"version"`
+		Runs    []sarifRun `json:"runs"`
+	}
+	sarifRun struct {
+		Tool struct {
+			Driver struct {
+				Name  string      `json:"name"`
+				Rules []sarifRule `json:"rules"`
+			} `json:"driver"`
+		} `json:"tool"`
+		Results    []sarifResult `json:"results"`
+		Properties struct {
+			Verdict finding.Verdict `json:"verdict"`
+			Summary string          `json:"summary"`
+			Omitted int             `json:"findingsOmitted"`
+		} `json:"properties"`
+	}
+	sarifText struct {
+		Text string `json:"text"`
+	}
+	sarifRule struct {
+		ID            string    `json:"id"`
+		Short         sarifText `json:"shortDescription"`
+		Full          sarifText `json:"fullDescription"`
+		Help          sarifText `json:"help"`
+		Configuration struct {
+			Level string `json:"level"`
+		} `json:"defaultConfiguration"`
+	}
+	sarifResult struct {
+		RuleID       string             `json:"ruleId"`
+		RuleIndex    int                `json:"ruleIndex"`
+		Level        string             `json:"level"`
+		Message      sarifText          `json:"message"`
+		Locations    []sarifLocation    `json:"locations"`
+		Related      []sarifLocation    `json:"relatedLocations,omitempty"`
+		Fingerprints map[string]string  `json:"partialFingerprints"`
+		Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+	}
+	sarifLocation struct {
+		ID       int `json:"id,omitempty"`
+		Physical struct {
+			Artifact struct {
+				URI string `json:"uri"`
+			} `json:"artifactLocation"`
+			Region struct {
+				StartLine int `json:"startLine"`
+			} `json:"region"`
+		} `json:"physicalLocation"`
+	}
+	sarifSuppression struct {
+		Kind          string `json:"kind"`
+		Status        string `json:"status"`
+		Justification string `json:"justification"`
+	}
+)
+
+var sarifLevels = map[finding.Severity]string{finding.Critical: "error", finding.Error: "error", finding.Gap: "warning", finding.Warning: "note"}
+
+func sarifReport(r *finding.Report, options Options) (string, error) {
+	run := sarifRun{Results: []sarifResult{}}
+	run.Tool.Driver.Name, run.Properties.Verdict, run.Properties.Summary = "govverify", r.Verdict, plain(r.Summary)
+	index := map[string]int{}
+	for i, rule := range verify.Rules() {
+		described := sarifRule{ID: rule.ID, Short: sarifText{rule.Summary}, Full: sarifText{rule.When}, Help: sarifText{rule.Why + " Fix: " + rule.Fix + "."}}
+		described.Configuration.Level = sarifLevels[rule.Severity]
+		run.Tool.Driver.Rules, index[rule.ID] = append(run.Tool.Driver.Rules, described), i
+	}
+	for _, f := range r.Findings[:min(len(r.Findings), maxSARIFResults)] {
+		result := sarifResult{
+			RuleID: f.Rule, RuleIndex: index[f.Rule], Level: sarifLevels[f.Severity],
+			// Brackets would make a link, and braces a placeholder.
+			Message:      sarifText{strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}", "://", `:\/\/`).Replace(plain(findingText(f)))},
+			Fingerprints: map[string]string{"govverify/v1": f.Fingerprint, "primaryLocationLineHash": f.Fingerprint + ":1"},
+		}
+		for i, at := range cited(r, f) {
+			location := sarifLocation{ID: i}
+			location.Physical.Artifact.URI = (&url.URL{Path: path.Join(options.Base, at.File)}).String()
+			if location.Physical.Region.StartLine = max(at.Line, 1); i == 0 {
+				result.Locations = append(result.Locations, location)
+			} else {
+				result.Related = append(result.Related, location)
+			}
+		}
+		if f.Waived {
+			result.Suppressions = []sarifSuppression{{"external", "accepted", plain(f.Waiver)}}
+		}
+		run.Results = append(run.Results, result)
+	}
+	t := r.Totals
+	run.Properties.Omitted = t.Critical + t.Error + t.Gap + t.Warning + t.Waived - len(run.Results)
+	return indented(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+// cited gives a finding about something absent a file to hang on.
+func cited(r *finding.Report, f finding.Finding) []finding.Location {
+	switch {
+	case len(f.Evidence) > 0:
+		return f.Evidence
+	case len(r.Results) > 0:
+		return []finding.Location{{File: r.Results[0].File}}
+	}
+	for _, input := range r.Inputs {
+		if !strings.HasPrefix(input.File, "../") {
+			return []finding.Location{{File: input.File}}
+		}
+	}
+	return []finding.Location{{File: "SHA256SUMS"}}
+}
