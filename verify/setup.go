@@ -121,7 +121,7 @@ func (s *setup) newLabels() *record.Labels {
 	for _, source := range s.config.Sources {
 		mappings = append(mappings, source.Mapping)
 	}
-	return record.NewLabels(s.memory/16, mappings)
+	return record.NewLabels(s.memory/16, mappings, s.config.IsServiceAccount)
 }
 
 func (s *setup) mappingsOf(f *bundle.File) (mappings []*record.Mapping) {

@@ -19,7 +19,7 @@ var usualServiceAccounts = Patterns{"service:*", "svc-*", "system:serviceaccount
 // IsServiceAccount reports whether an actor is not a person.
 func (c *Config) IsServiceAccount(actor string) bool {
 	if c.ServiceAccounts == nil {
-		return actor != "" && actor[0] == 's' && usualServiceAccounts.Match(actor)
+		return usualServiceAccounts.Match(actor)
 	}
 	return c.ServiceAccounts.Match(actor)
 }

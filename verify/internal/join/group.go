@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -13,6 +14,8 @@ import (
 
 // MaxRecords is the most records that one request ID may have.
 const MaxRecords = 10_000
+
+const batchSize = 64
 
 // A Group is the records of one request ID, in no particular order, or a single
 // record that has no ID. It is valid only during the visit, which may reorder it.
@@ -52,11 +55,13 @@ type grouper struct {
 	links   []chained
 	ids     []idEntry
 	table   []int32 // indexes into ids, from 1
+	batch   [][]byte
 	records []record.Record
+	touched byte // only keeps the compiler from dropping a read
 }
 
 type chained struct {
-	start, end int
+	start, end uint32
 	previous   int32 // from 1
 }
 
@@ -92,21 +97,42 @@ func (g *grouper) group(p *partition, from, to uint64) error {
 		}
 		return err
 	}
-	for _, id := range g.ids {
-		if id.count > MaxRecords {
-			continue
-		}
-		g.records = g.records[:0]
-		for at := id.last; at > 0; at = g.links[at-1].previous {
-			g.records = append(g.records, record.Record{})
-			g.labels.Unpack(g.packed(at), &g.records[len(g.records)-1])
-		}
-		g.visit(Group{Records: g.records})
+	for ids := g.ids; len(ids) > 0; {
+		ids = g.visitBatch(ids)
 	}
 	if crowded {
 		return g.visitCrowds(p)
 	}
 	return nil
+}
+
+// visitBatch visits the first few IDs, and returns the rest. It takes each step
+// for the whole batch before the next, so that the waits on memory overlap.
+func (g *grouper) visitBatch(ids []idEntry) []idEntry {
+	n := 0
+	for g.batch = g.batch[:0]; n < len(ids) && len(g.batch) < batchSize; n++ {
+		for at := ids[n].last; at > 0 && ids[n].count <= MaxRecords; at = g.links[at-1].previous {
+			g.batch = append(g.batch, g.packed(at))
+		}
+	}
+	for _, packed := range g.batch {
+		g.touched += packed[0] + packed[len(packed)-1]
+	}
+	g.records = slices.Grow(g.records[:0], len(g.batch))[:len(g.batch)]
+	for i, packed := range g.batch {
+		g.labels.Unpack(packed, &g.records[i])
+	}
+	for i := range g.records {
+		g.touched += byte(len(g.records[i].Tenant) + len(g.records[i].Display))
+	}
+	rest := g.records
+	for _, id := range ids[:n] {
+		if id.count <= MaxRecords {
+			g.visit(Group{Records: rest[:id.count]})
+			rest = rest[id.count:]
+		}
+	}
+	return ids[n:]
 }
 
 func (g *grouper) packed(at int32) []byte { return g.arena[g.links[at-1].start:g.links[at-1].end] }
@@ -122,7 +148,7 @@ func (g *grouper) add(hash uint32, packed []byte) bool {
 	if id.count++; id.count > MaxRecords {
 		return false
 	}
-	g.links = append(g.links, chained{len(g.arena), len(g.arena) + len(packed), id.last})
+	g.links = append(g.links, chained{uint32(len(g.arena)), uint32(len(g.arena) + len(packed)), id.last})
 	g.arena, id.last = append(g.arena, packed...), int32(len(g.links))
 	if 2*len(g.ids) > len(g.table) {
 		g.resize(2 * len(g.table))

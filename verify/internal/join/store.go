@@ -22,6 +22,7 @@ const (
 	partitions = 256
 	linkSize   = 12 // a block begins with the offset and size of the one before
 	sizeBytes  = 4  // and a record with its size
+	stageSize  = 8 << 10
 )
 
 // A Store holds the records of one audit.
@@ -54,7 +55,7 @@ func NewStore(labels *record.Labels, memory, workers int) *Store {
 	s := &Store{
 		labels: labels, seed: maphash.MakeSeed(), scratch: sync.OnceValues(bundle.NewScratch),
 		blockSize: min(max(memory/(8*workers*partitions), 256), 32<<10),
-		share:     max(memory/(8*workers), 64<<10),
+		share:     min(max(memory/(8*workers), 64<<10), 256<<20),
 	}
 	s.left.Store(int64(memory - memory/8 - s.blockSize*partitions*workers))
 	return s
@@ -71,10 +72,11 @@ func (s *Store) Close() error {
 
 // A Writer adds one worker's records.
 type Writer struct {
-	store  *Store
-	open   [partitions][]byte
-	packed []byte
-	err    error
+	store   *Store
+	open    [partitions][]byte
+	staged  []byte
+	targets []uint8 // the partition of each staged record
+	err     error
 }
 
 // NewWriter returns a writer, which must be flushed.
@@ -82,15 +84,30 @@ func (s *Store) NewWriter() *Writer { return &Writer{store: s} }
 
 // Add stores a copy of a record.
 func (w *Writer) Add(r *record.Record) {
-	w.packed = r.Append(w.packed[:0])
-	i := w.store.hash(w.packed) % partitions
-	block := w.open[i]
-	if len(block)+sizeBytes+len(w.packed) > cap(block) {
-		if block = w.retire(int(i), block); block == nil {
-			block = make([]byte, linkSize, w.store.blockSize)
-		}
+	start := len(w.staged)
+	w.staged = r.Append(append(w.staged, make([]byte, sizeBytes)...))
+	packed := w.staged[start+sizeBytes:]
+	binary.LittleEndian.PutUint32(w.staged[start:], uint32(len(packed)))
+	if w.targets = append(w.targets, uint8(w.store.hash(packed))); len(w.staged) >= stageSize {
+		w.scatter()
 	}
-	w.open[i] = append(binary.LittleEndian.AppendUint32(block, uint32(len(w.packed))), w.packed...)
+}
+
+// scatter moves the staged records to their blocks. Nearly every such write misses
+// the cache; done together, and not between two lines, their waits overlap.
+func (w *Writer) scatter() {
+	rest := w.staged
+	for _, i := range w.targets {
+		size := sizeBytes + int(binary.LittleEndian.Uint32(rest))
+		block := w.open[i]
+		if len(block)+size > cap(block) {
+			if block = w.retire(int(i), block); block == nil {
+				block = make([]byte, linkSize, w.store.blockSize)
+			}
+		}
+		w.open[i], rest = append(block, rest[:size]...), rest[size:]
+	}
+	w.staged, w.targets = w.staged[:0], w.targets[:0]
 }
 
 // Err returns the first failure to spill.
@@ -98,6 +115,7 @@ func (w *Writer) Err() error { return w.err }
 
 // Flush hands over the blocks that are not full.
 func (w *Writer) Flush() error {
+	w.scatter()
 	for i, block := range w.open {
 		w.retire(i, block)
 		w.open[i] = nil

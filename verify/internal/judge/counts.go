@@ -30,11 +30,11 @@ func (c *counts) note(q *rules.Request) {
 	} else if q.Blocked() {
 		c.Blocked++
 	}
-	switch fit, misfit := q.ArgumentsFit(); fit {
+	switch q.Fit {
 	case record.Yes:
 		c.fitting++
 	case record.No:
-		c.addUnfitting(1, misfit.Place)
+		c.addUnfitting(1, q.Misfit.Place)
 	}
 	for _, r := range q.Records {
 		ordinal := r.Ordinal()

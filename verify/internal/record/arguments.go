@@ -7,23 +7,75 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash/maphash"
+	"iter"
 	"slices"
 	"unicode/utf16"
 
 	"github.com/govverify/govverify/verify/internal/jsonscan"
 )
 
-const digestSize = 8
+const (
+	digestSize = 8
+	// Arguments up to this size are kept, and hashed only until a recipe fits.
+	// Longer ones are hashed by every recipe at once.
+	maxKept = 120
+	// hashed marks a list of digests; no JSON begins with it.
+	hashed = 0
+)
+
+// A Matcher compares arguments with their hashes. Its zero value is ready, and it
+// is not safe for concurrent use.
+type Matcher struct {
+	hasher
+	digests     []byte
+	wasVerbatim bool // the last arguments were written just as they had been hashed
+}
 
 // Fits reports whether an arrival's arguments hash to a decision's
 // arguments_hash by any known recipe.
-func Fits(arrival, decision *Record) bool {
-	for rest := arrival.Arguments; len(rest) >= digestSize; rest = rest[digestSize:] {
-		if string(rest[:digestSize]) == string(decision.Arguments) {
+func (m *Matcher) Fits(arrival, decision *Record) bool {
+	kept := arrival.Arguments
+	has := func(digests []byte) bool {
+		for ; len(digests) >= digestSize; digests = digests[digestSize:] {
+			if string(digests[:digestSize]) == string(decision.Arguments) {
+				return true
+			}
+		}
+		return false
+	}
+	fits := func(text []byte) bool {
+		m.digests = appendHash(m.digests[:0], text)
+		return has(m.digests)
+	}
+	if kept[0] == hashed {
+		return has(kept[1:])
+	} else if m.wasVerbatim && fits(kept) {
+		return true
+	}
+	for text := range m.recipes(kept) {
+		if fits(text) {
+			m.wasVerbatim = bytes.Equal(text, kept)
 			return true
 		}
 	}
 	return false
+}
+
+// appendArguments keeps what Fits needs of an arrival's arguments.
+func (h *hasher) appendArguments(out, raw []byte) []byte {
+	if len(raw) <= maxKept {
+		return append(out, raw...)
+	}
+	out = append(out, hashed)
+	for text := range h.recipes(raw) {
+		out = appendHash(out, text)
+	}
+	return out
+}
+
+func appendHash(out, text []byte) []byte {
+	sum := sha256.Sum256(text)
+	return appendDigest(out, &sum)
 }
 
 // appendClaimed keeps a decision's arguments_hash. One that is no SHA-256 fits nothing.
@@ -60,20 +112,24 @@ type hasher struct {
 	hasChoice       bool // some character could be written in another way
 }
 
-// appendRecipes adds a digest for each way in which the arguments may have been hashed.
-func (h *hasher) appendRecipes(out, raw []byte) []byte {
-	if inner := embedded(raw); len(inner) != len(raw) {
-		sum := sha256.Sum256(inner)
-		out = h.appendRecipes(appendDigest(out, &sum), inner)
+// recipes yields each text that the arguments may have been hashed as. The last is
+// the one in the log, which proves them unchanged if it fits.
+func (h *hasher) recipes(raw []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		inner := embedded(raw)
+		for _, value := range [][]byte{inner, raw} {
+			h.hasChoice = false
+			for h.escaping = asUTF8; h.escaping == asUTF8 || h.hasChoice && h.escaping <= asHTML; h.escaping++ {
+				h.compact, h.spaced = h.compact[:0], h.spaced[:0]
+				if h.value(value); !yield(h.compact) || !yield(h.spaced) {
+					return
+				}
+			}
+			if !yield(value) || len(inner) == len(raw) {
+				return
+			}
+		}
 	}
-	h.hasChoice = false
-	for h.escaping = asUTF8; h.escaping == asUTF8 || h.hasChoice && h.escaping <= asHTML; h.escaping++ {
-		h.compact, h.spaced = h.compact[:0], h.spaced[:0]
-		h.value(raw)
-		compact, spaced := sha256.Sum256(h.compact), sha256.Sum256(h.spaced)
-		out = appendDigest(appendDigest(out, &compact), &spaced)
-	}
-	return out
 }
 
 func (h *hasher) value(raw []byte) {

@@ -11,6 +11,9 @@ func (r *Record) Append(out []byte) []byte {
 	out = binary.AppendUvarint(out, uint64(r.Line))
 	out = binary.AppendUvarint(out, r.Nth)
 	out = appendBytes(out, r.Arguments)
+	if r.partyOrdinal > 0 {
+		return r.Call.label.append(binary.AppendUvarint(out, uint64(r.partyOrdinal)))
+	}
 	return r.Call.label.append(r.Party.label.append(out))
 }
 
@@ -35,7 +38,7 @@ func (l *Labels) Unpack(packed []byte, r *Record) {
 		r.Party = l.parties.list[ordinal-1]
 	} else {
 		key, packed = cutBytes(packed)
-		r.Party = newParty(label{key: string(key)})
+		r.Party = l.newParty(label{key: string(key)})
 	}
 	if ordinal, packed = cutNumber(packed); ordinal > 0 {
 		r.Call = l.calls.list[ordinal-1]

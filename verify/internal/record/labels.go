@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unique"
 
 	"github.com/govverify/govverify/verify/internal/jsonscan"
 	"github.com/govverify/govverify/verify/internal/secret"
@@ -32,6 +33,7 @@ type label struct {
 // Past that, each record carries its own. It is safe for concurrent use.
 type Labels struct {
 	producers []*Producer
+	isService func(actor string) bool
 
 	mu      sync.RWMutex
 	left    int
@@ -45,8 +47,8 @@ type interned[L any] struct {
 }
 
 // NewLabels returns an empty table for the built-in producers and the user's.
-func NewLabels(limit int, mappings []*Mapping) *Labels {
-	l := &Labels{left: limit, producers: slices.Clone(producers)}
+func NewLabels(limit int, mappings []*Mapping, isService func(actor string) bool) *Labels {
+	l := &Labels{left: limit, isService: isService, producers: slices.Clone(producers)}
 	for _, m := range mappings {
 		l.producers = append(l.producers, m.producer)
 	}
@@ -77,23 +79,66 @@ func (t *interned[L]) get(l *Labels, key []byte, build func(label) L) L {
 
 // A labelCache spares one parser the lock and the map.
 type labelCache struct {
-	parties [1 << 15]*Party
-	calls   [1 << 11]*Call
+	parties cache[*Party]
+	calls   cache[*Call]
+	nobody  *Party
 	key     []byte
 }
 
-func (p *Parser) party(f *fields) *Party {
+// A cache finds a label by its keyed 64-bit hash alone. Comparing the text too
+// would wait on memory twice more, and a wrong match is no likelier than a
+// fault in that memory.
+type cache[L any] struct {
+	slots  []cacheSlot[L]
+	filled int
+}
+
+type cacheSlot[L any] struct {
+	hash    uint64
+	ordinal int
+	label   L
+}
+
+func (c *cache[L]) find(hash uint64) *cacheSlot[L] {
+	if 4*c.filled >= 3*len(c.slots) {
+		old := c.slots
+		c.slots = make([]cacheSlot[L], max(2*len(old), 64))
+		for _, s := range old {
+			if s.ordinal > 0 {
+				*c.find(s.hash) = s
+			}
+		}
+	}
+	for i := hash; ; i++ {
+		if s := &c.slots[i&uint64(len(c.slots)-1)]; s.hash == hash || s.ordinal == 0 {
+			return s
+		}
+	}
+}
+
+func (c *cache[L]) fill(empty *cacheSlot[L], with cacheSlot[L]) {
+	if with.ordinal > 0 {
+		*empty = with
+		c.filled++
+	}
+}
+
+func (p *Parser) party(f *fields) (party *Party, ordinal int) {
 	c := &p.cache
 	c.key = pack(c.key[:0], f, partyFields)
-	cached := &c.parties[maphash.Bytes(seed, c.key)%uint64(len(c.parties))]
-	if *cached != nil && (*cached).label.key == string(c.key) {
-		return *cached
+	if len(c.key) == 0 && c.nobody != nil {
+		return c.nobody, c.nobody.label.ordinal
 	}
-	party := p.labels.parties.get(p.labels, c.key, newParty)
-	if party.label.ordinal > 0 {
-		*cached = party
+	hash := maphash.Bytes(seed, c.key)
+	s := c.parties.find(hash)
+	if s.ordinal > 0 {
+		return s.label, s.ordinal
 	}
-	return party
+	if party = p.labels.parties.get(p.labels, c.key, p.labels.newParty); len(c.key) == 0 {
+		c.nobody = party
+	}
+	c.parties.fill(s, cacheSlot[*Party]{hash, party.label.ordinal, party})
+	return party, party.label.ordinal
 }
 
 func (p *Parser) call(f *fields, role Role, producer int) *Call {
@@ -101,14 +146,13 @@ func (p *Parser) call(f *fields, role Role, producer int) *Call {
 	c.key = binary.LittleEndian.AppendUint64(c.key[:0], uint64(f.keys)|uint64(f.values)<<32)
 	c.key = binary.LittleEndian.AppendUint32(c.key, uint32(role)|uint32(producer)<<8)
 	c.key = pack(c.key, f, callFields)
-	cached := &c.calls[maphash.Bytes(seed, c.key)%uint64(len(c.calls))]
-	if *cached != nil && (*cached).label.key == string(c.key) {
-		return *cached
+	hash := maphash.Bytes(seed, c.key)
+	s := c.calls.find(hash)
+	if s.ordinal > 0 {
+		return s.label
 	}
 	call := p.labels.calls.get(p.labels, c.key, p.labels.newCall)
-	if call.label.ordinal > 0 {
-		*cached = call
-	}
+	c.calls.fill(s, cacheSlot[*Call]{hash, call.label.ordinal, call})
 	return call
 }
 
@@ -144,15 +188,18 @@ func stableDigest(text []byte) uint64 {
 	return h.Sum64()
 }
 
-func newParty(l label) *Party {
-	raw := unpack(l.key)
-	p := &Party{label: l, Tenant: name(raw[Tenant]), Actor: name(raw[Actor]), Display: name(raw[Display])}
+func (l *Labels) newParty(own label) *Party {
+	raw := unpack(own.key)
+	p := &Party{label: own, Tenant: name(raw[Tenant]), Actor: name(raw[Actor]), Display: name(raw[Display])}
 	if p.Display == "" {
 		p.Display = name(member(raw[Actor], "display", "email"))
 	}
 	p.Granted = list(member(raw[Actor], "scopes"))
 	if isAnonymous(p.Actor) {
 		p.Actor = ""
+	}
+	if p.IsService = l.isService(p.Actor); own.ordinal > 0 { // equal names then compare by their address
+		p.Tenant, p.Actor = unique.Make(p.Tenant).Value(), unique.Make(p.Actor).Value()
 	}
 	return p
 }

@@ -22,6 +22,7 @@ const (
 type object struct {
 	text    []byte
 	members []jsonscan.Member
+	plan    *plan // nil if its layout is not known
 }
 
 func (o object) get(key string) []byte {
@@ -31,23 +32,6 @@ func (o object) get(key string) []byte {
 		}
 	}
 	return nil
-}
-
-// A keyCache remembers what keys mean, by a hash that costs next to nothing.
-type keyCache [512]struct {
-	key string
-	slot
-}
-
-func (c *keyCache) slot(key []byte) slot {
-	if len(key) == 0 || len(key) > 128 {
-		return slot{}
-	}
-	cached := &c[(len(key)*67+int(key[0])*29+int(key[len(key)/2])*7+int(key[len(key)-1])*131)%len(c)]
-	if cached.key != string(key) {
-		cached.key, cached.slot = string(key), slots[fold(string(jsonscan.Unescape(key)))]
-	}
-	return cached.slot
 }
 
 // collect gathers the wanted fields that an object has under native names, and
@@ -68,14 +52,20 @@ func (p *Parser) collectFrom(raw []byte, wanted FieldSet, path string) {
 		members := &p.members[maxWrapping]
 		*members = (*members)[:0]
 		jsonscan.Object(raw, 0, members)
-		p.collect(object{raw, *members}, wanted, path)
+		p.collect(object{text: raw, members: *members}, wanted, path)
 	}
 }
 
 // recognise reads an object as a record or a wrapper, and reports whether it is either.
 func (p *Parser) recognise(o object) bool {
 	p.fields.reset()
-	marked := p.collect(o, allFields, "")
+	var marked bool
+	if o.plan != nil && p.Mapped == nil {
+		p.fields.fill(&o)
+		marked = o.plan.marked
+	} else {
+		marked = p.collect(o, allFields, "")
+	}
 	if marked {
 		for _, m := range o.members {
 			if string(m.Key(o.text)) == envelopeKey {
@@ -121,7 +111,8 @@ func (p *Parser) emitNative(text []byte, except uint8) (emitted bool) {
 // emit makes a record in each role from p.fields.
 func (p *Parser) emit(text []byte, producer int, roles uint8, copyID []byte) {
 	f, r := &p.fields, &p.record
-	r.ID, r.Party = requestID(f), p.party(f)
+	r.ID = requestID(f)
+	r.Party, r.partyOrdinal = p.party(f)
 	if f.problem != "" {
 		// Nothing that such a record says can be believed, except that it exists.
 		f.drop(1<<Verdict | 1<<Allowed | 1<<Invoked)
@@ -142,7 +133,7 @@ func (p *Parser) emit(text []byte, producer int, roles uint8, copyID []byte) {
 			r.ClaimedHash = jsonscan.Text(f.raw[ArgumentsHash])
 			r.Arguments = appendClaimed(r.Arguments, r.ClaimedHash)
 		case role == Arrival && f.values.Has(Arguments):
-			r.Arguments = p.hasher.appendRecipes(r.Arguments, f.raw[Arguments])
+			r.Arguments = p.hasher.appendArguments(r.Arguments, f.raw[Arguments])
 		}
 		p.count(r)
 		p.Emit(r, text)

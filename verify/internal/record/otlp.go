@@ -32,7 +32,7 @@ func (p *Parser) eachOf(parent []byte, key string, visit func([]byte)) {
 }
 
 func flatItem(item, shared []byte) []byte {
-	o := object{item, jsonscan.Members(item)}
+	o := object{text: item, members: jsonscan.Members(item)}
 	var flat flatObject
 	flat.addAttributes(o.get("attributes"), 0)
 	flat.settled = len(flat.keys)
@@ -66,7 +66,7 @@ func (f *flatObject) add(key, value []byte) {
 
 func (f *flatObject) addAttributes(list []byte, depth int) {
 	for _, attribute := range jsonscan.Elements(list) {
-		o := object{attribute, jsonscan.Members(attribute)}
+		o := object{text: attribute, members: jsonscan.Members(attribute)}
 		f.add(o.get("key"), anyValue(o.get("value"), depth))
 	}
 }

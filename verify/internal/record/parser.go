@@ -20,6 +20,7 @@ type Parser struct {
 	labels  *Labels
 	cache   labelCache
 	keys    keyCache
+	layouts [maxWrapping]layouts
 	clock   clock
 	hasher  hasher
 	members [maxWrapping + 1][]jsonscan.Member
@@ -86,14 +87,15 @@ func (p *Parser) line(text []byte) {
 			}
 		}
 		members := &p.members[p.depth]
-		*members = (*members)[:0]
-		end, fault := jsonscan.Object(text, start, members)
+		size, fault, plan := p.scan(text[start:], members)
 		if fault != jsonscan.None {
-			p.salvage(text, start, end, fault)
+			p.salvage(text, start, start+size, fault)
 			return
 		}
-		p.object(text[start:end], start, *members)
-		text = text[end:]
+		if o := (object{text[start : start+size], *members, plan}); !p.recognise(o) {
+			p.ignore(o.text)
+		}
+		text = text[start+size:]
 	}
 }
 
@@ -139,22 +141,13 @@ func (p *Parser) salvage(text []byte, start, at int, fault jsonscan.Fault) {
 	}
 }
 
-// object reads one JSON object, whose members are placed from offset bytes before it.
-func (p *Parser) object(text []byte, offset int, members []jsonscan.Member) {
-	if offset > 0 {
-		for i := range members {
-			m, by := &members[i], int32(offset)
-			*m = jsonscan.Member{KeyStart: m.KeyStart - by, KeyEnd: m.KeyEnd - by, Start: m.Start - by, End: m.End - by}
-		}
+// ignore counts an object that is neither a record nor a wrapper.
+func (p *Parser) ignore(text []byte) {
+	p.tally.Ignored++
+	if p.tally.Objects++; p.tally.Sample == nil && len(text) <= maxValue {
+		p.tally.Sample, p.tally.SampleLine = bytes.Clone(text), p.place.Line
 	}
-	o := object{text, members}
-	if !p.recognise(o) {
-		p.tally.Ignored++
-		if p.tally.Objects++; p.tally.Sample == nil && len(text) <= maxValue {
-			p.tally.Sample, p.tally.SampleLine = bytes.Clone(text), p.place.Line
-		}
-		p.hunt(text)
-	}
+	p.hunt(text)
 }
 
 // hunt ties the secrets in an object to the request that it names.
@@ -194,5 +187,7 @@ func (p *Parser) remark(role Role, reason string, effect Effect, text []byte) {
 	f.set(Reason, jsonscan.AppendString(nil, reason))
 	f.set(Invoked, []byte([...]string{Unknown: "null", Yes: "true", No: "false"}[effect]))
 	p.place.Nth++
-	p.Emit(&Record{ID: requestID(&f), Place: p.place, Digest: stableDigest(text), Party: p.party(&f), Call: p.call(&f, role, native)}, text)
+	r := Record{ID: requestID(&f), Place: p.place, Digest: stableDigest(text), Call: p.call(&f, role, native)}
+	r.Party, r.partyOrdinal = p.party(&f)
+	p.Emit(&r, text)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	chunkSize    = 256 << 10
+	chunkSize    = 64 << 10
 	chunkEntries = 4096
 )
 

@@ -54,13 +54,15 @@ type Record struct {
 	// Digest is equal for copies of one entry, and 0 where copies count. In a
 	// record without an ID it is the same in every audit.
 	Digest uint64
-	// Arguments holds eight bytes for a decision's arguments_hash, and eight
-	// for each recipe by which an arrival's arguments may have been hashed.
+	// Arguments is what a Matcher needs of a decision's arguments_hash, or of an
+	// arrival's arguments. It is empty if there are none.
 	Arguments []byte
 	// ClaimedHash is arguments_hash as written. It is not kept when packed.
 	ClaimedHash []byte
 	*Party
 	*Call
+
+	partyOrdinal int // so that packing need not fetch the party from memory
 }
 
 // A Place is where a record stands.
@@ -78,6 +80,7 @@ func (p Place) Compare(q Place) int {
 // A Party is on whose behalf a call was made. It is shared; do not change it.
 type Party struct {
 	Tenant, Actor, Display string
+	IsService              bool     // the actor is not a person
 	Granted                []string // the user's own scopes, if the record gives them
 	label                  label
 }

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	readSize  = 128 << 10
+	readSize  = 64 << 10
 	maxRecord = 64 << 20
 	// An object larger than this is taken apart, in case it wraps many records.
 	maxWhole = 1 << 20

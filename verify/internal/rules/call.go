@@ -35,20 +35,19 @@ var callRules = []*Rule{
 		},
 		Needs: "arguments_hash or arguments",
 		Request: func(q *Request) *Breach {
-			fit, arrival := q.ArgumentsFit()
 			switch {
 			case len(q.Arrivals) == 0 || len(q.Decisions) == 0 || q.Unverifiable:
 				return nil
-			case fit == record.Unknown:
+			case q.Fit == record.Unknown:
 				return Unknown
-			case fit == record.Yes:
+			case q.Fit == record.Yes:
 				return Held
 			}
 			return q.breach(Breach{
 				Message:  q.tool() + " arrived with other arguments than were decided on",
 				Expected: "the arguments that arrive hash to the decision's arguments_hash",
 				Observed: "they fit by no recipe; " + q.story(),
-			}, arrival)
+			}, q.Misfit)
 		},
 	},
 	{
@@ -107,8 +106,8 @@ func checkTool(q *Request) *Breach {
 	return outcome
 }
 
-// ArgumentsFit says whether every arrival fits a decision, and if not, which does not.
-func (q *Request) ArgumentsFit() (fit record.Effect, misfit *record.Record) {
+// argumentsFit says whether every arrival fits a decision, and if not, which does not.
+func (q *Request) argumentsFit() (fit record.Effect, misfit *record.Record) {
 	for _, arrival := range q.Arrivals {
 		switch q.fit(arrival) {
 		case record.No:
@@ -124,7 +123,7 @@ func (q *Request) ArgumentsFit() (fit record.Effect, misfit *record.Record) {
 func (q *Request) fit(arrival *record.Record) (fit record.Effect) {
 	for _, d := range q.Decisions {
 		if len(d.Arguments) > 0 && len(arrival.Arguments) > 0 && (isYes(d) || q.allows == 0) {
-			if fit = record.No; record.Fits(arrival, d) {
+			if fit = record.No; q.matcher.Fits(arrival, d) {
 				return record.Yes
 			}
 		}

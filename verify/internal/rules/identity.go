@@ -66,7 +66,7 @@ func checkIdentity(q *Request) *Breach {
 	if q.Facts != nil && !q.OtherUsers[q.Run] {
 		callers = q.Facts.otherCallers(first.Actor)
 	}
-	if callers == nil && (!q.delegated() || !q.Config.IsServiceAccount(first.Actor)) {
+	if callers == nil && (!first.IsService || !q.delegated()) {
 		return Held
 	}
 	b := Breach{

@@ -24,6 +24,10 @@ type Request struct {
 	Arrivals   []*record.Record // those that reached the tool
 	Executions []*record.Record
 
+	Fit    record.Effect // whether the arguments that arrived are those decided on
+	Misfit *record.Record
+
+	matcher         record.Matcher
 	allows, denials int
 	receiptLines    int // with copies
 	order           order
@@ -65,6 +69,7 @@ func (q *Request) Load(records []*record.Record, run string) {
 		q.Executions = fullest(q.Executions, q.Receipts)
 	}
 	q.order = q.findOrder()
+	q.Fit, q.Misfit = q.argumentsFit()
 }
 
 // stage orders the records of one instant as they would have been written.
