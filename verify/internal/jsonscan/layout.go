@@ -1,9 +1,19 @@
 package jsonscan
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
-// glueSize is the longest stretch between two values that a Layout can hold.
-const glueSize = 32
+const (
+	// Reach is the size from which Match declines a text.
+	Reach = 4096
+	// Room is the capacity that Match needs.
+	Room = Reach + 2*glueSize + 8
+
+	// glueSize is the longest stretch between two values that a Layout can hold.
+	glueSize = 32
+)
 
 // A Layout is an object without its values: the keys, in order, with the
 // punctuation and space around them. The lines of a log mostly share one, and
@@ -36,43 +46,70 @@ func (l *Layout) Learn(data []byte, members []Member) bool {
 }
 
 // Match scans as Object does from data[0], if the object has this layout, and
-// otherwise returns -1. It may look at, and never relies on, data's spare capacity.
+// otherwise returns -1. It also does so unless data is shorter than Reach and its
+// capacity is at least Room. It may look at that room, and never relies on it.
 func (l *Layout) Match(data []byte, members *[]Member) (end int) {
-	if len(l.glue) == 0 || cap(data)-len(data) < glueSize {
+	if len(l.glue) == 0 || len(data) >= Reach || cap(data) < Room {
 		return -1
 	}
 	if cap(*members) < len(l.glue) {
 		*members = make([]Member, len(l.glue))
 	}
-	found, padded := (*members)[:len(l.glue)], data[:len(data)+glueSize]
-	i := 0
-	for n := range l.glue {
-		g := &l.glue[n]
-		if i >= len(data) {
+	found, view := (*members)[:len(l.glue)], (*view)(data[:Room])
+	for n := 0; n < len(found); n++ {
+		var at int
+		if n, at, end = view.strings(l.glue, found, n, end); n == len(found) {
+			break
+		} else if end < 0 || end >= len(data) {
 			return -1
 		}
-		next := (*[glueSize]byte)(padded[i:])
-		if (binary.LittleEndian.Uint64(next[:])^g.words[0])&g.masks[0]|(binary.LittleEndian.Uint64(next[8:])^g.words[1])&g.masks[1]|
-			(binary.LittleEndian.Uint64(next[16:])^g.words[2])&g.masks[2]|(binary.LittleEndian.Uint64(next[24:])^g.words[3])&g.masks[3] != 0 {
-			return -1
-		}
-		at, start := int32(i), i+g.size
+		start := end
 		var fault Fault
-		if !is(data, start, '"') {
-			i, fault = value(data, start, 1)
-		} else if i = plain(padded, start+1); is(data, i, '"') {
-			i++
-		} else {
-			i, fault = text(data, start+1)
-		}
-		if fault != None {
+		if end, fault = value(data, start, 1); fault != None {
 			return -1
 		}
-		found[n] = Member{at + g.keyStart, at + g.keyEnd, int32(start), int32(i)}
+		found[n] = Member{int32(at) + l.glue[n].keyStart, int32(at) + l.glue[n].keyEnd, int32(start), int32(end)}
 	}
-	if i = Space(data, i); !is(data, i, '}') {
+	if end = Space(data, end); !is(data, end, '}') {
 		return -1
 	}
 	*members = found
-	return i + 1
+	return end + 1
+}
+
+// A view is text of a fixed size, so that a masked index needs no bounds check.
+type view [Room]byte
+
+func (v *view) word(i int) uint64 { return binary.LittleEndian.Uint64(v[i : i+8 : i+8]) }
+
+// strings matches members from the nth, at offset i, for as long as their values
+// are strings without escapes. It calls nothing, and so keeps all in registers. It
+// returns where it stopped: the member, its offset, and its value's or -1.
+func (v *view) strings(all []glue, found []Member, n, i int) (stopped, at, start int) {
+	found = found[:len(all)]
+	for ; uint(n) < uint(len(all)); n++ {
+		g := &all[n]
+		if at = i & (Reach - 1); at != i || (v.word(at)^g.words[0])&g.masks[0]|(v.word(at+8)^g.words[1])&g.masks[1] != 0 ||
+			g.size > 16 && (v.word(at+16)^g.words[2])&g.masks[2]|(v.word(at+24)^g.words[3])&g.masks[3] != 0 {
+			return n, at, -1
+		}
+		if start = at + g.size&(2*glueSize-1); v[start] != '"' {
+			return n, at, start
+		}
+		for i = start + 1; ; i += 8 {
+			if uint(i) >= Reach {
+				return n, at, start
+			}
+			if stops := stops(v.word(i)); stops != 0 {
+				i += bits.TrailingZeros64(stops) >> 3 & 7
+				break
+			}
+		}
+		if v[i] != '"' {
+			return n, at, start
+		}
+		i++
+		found[n] = Member{int32(at) + g.keyStart, int32(at) + g.keyEnd, int32(start), int32(i)}
+	}
+	return n, at, i
 }

@@ -137,15 +137,19 @@ func array(data []byte, i, depth int) (int, Fault) {
 // plain skips the bytes of a string that need no thought, eight at a time. It
 // stops at a quote, a backslash or a control byte, or in the last seven bytes.
 func plain(data []byte, i int) int {
-	const ones = 0x0101010101010101
 	for ; i+8 <= len(data); i += 8 {
-		w := binary.LittleEndian.Uint64(data[i:])
-		// Flipping bit 1 moves the quote next to the control bytes.
-		if stops := ((w ^ 2*ones - 0x21*ones) | (w ^ '\\'*ones - ones)) &^ w & (0x80 * ones); stops != 0 {
+		if stops := stops(binary.LittleEndian.Uint64(data[i : i+8 : i+8])); stops != 0 {
 			return i + bits.TrailingZeros64(stops)>>3
 		}
 	}
 	return i
+}
+
+// stops has its lowest bit in the first byte that is a quote, a backslash or a
+// control byte. Flipping bit 1 moves the quote next to the control bytes.
+func stops(w uint64) uint64 {
+	const ones = 0x0101010101010101
+	return ((w ^ 2*ones - 0x21*ones) | (w ^ '\\'*ones - ones)) &^ w & (0x80 * ones)
 }
 
 // text scans the rest of a string from data[i], which lies inside it.

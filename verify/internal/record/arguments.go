@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/hex"
 	"fmt"
 	"hash/maphash"
 	"iter"
@@ -80,13 +79,18 @@ func appendHash(out, text []byte) []byte {
 
 // appendClaimed keeps a decision's arguments_hash. One that is no SHA-256 fits nothing.
 func appendClaimed(out, text []byte) []byte {
-	const digits = 2 * sha256.Size
+	const digits, ones = 2 * sha256.Size, 0x0101010101010101
 	var sum [sha256.Size]byte
 	if len(text) == len("sha256:")+digits && (string(text[:7]) == "sha256:" || string(text[:7]) == "SHA256:") {
 		text = text[7:]
 	}
-	if len(text) == digits {
-		_, _ = hex.Decode(sum[:], text) // what is not hex leaves zeros
+	// Eight digits at a time, and unchecked: only a true digest can fit, however it is spelt.
+	for i := 0; len(text) == digits && i < digits; i += 8 {
+		w := binary.LittleEndian.Uint64(text[i:])
+		w = w&(0x0f*ones) + 9*(w>>6&ones)
+		w = (w<<4 | w>>8) & 0x00ff00ff00ff00ff
+		w = (w | w>>8) & 0x0000ffff0000ffff
+		binary.LittleEndian.PutUint32(sum[i/2:], uint32(w|w>>16))
 	}
 	return appendDigest(out, &sum)
 }

@@ -2,72 +2,76 @@ package record
 
 import "encoding/binary"
 
+// A packed record is a fixed head, its ID, its arguments, and the key of each
+// label that is not interned.
+const (
+	atTime, atDigest, atLine, atFile = 0, 8, 16, 20
+	atParty, atCall, atID, atNth     = 24, 28, 32, 34
+	atArguments, headSize            = 35, 36
+
+	// wide in the place of Nth says that line and Nth follow in full.
+	wide = 0xff
+)
+
 // Append adds the record's packed form, which holds no pointers, to out.
 func (r *Record) Append(out []byte) []byte {
-	out = appendBytes(out, r.ID)
-	out = binary.LittleEndian.AppendUint64(out, uint64(r.Time))
-	out = binary.LittleEndian.AppendUint64(out, r.Digest)
-	out = binary.AppendUvarint(out, uint64(r.File))
-	out = binary.AppendUvarint(out, uint64(r.Line))
-	out = binary.AppendUvarint(out, r.Nth)
-	out = appendBytes(out, r.Arguments)
-	if r.partyOrdinal > 0 {
-		return r.Call.label.append(binary.AppendUvarint(out, uint64(r.partyOrdinal)))
+	var head [headSize]byte
+	binary.LittleEndian.PutUint64(head[atTime:], uint64(r.Time))
+	binary.LittleEndian.PutUint64(head[atDigest:], r.Digest)
+	binary.LittleEndian.PutUint32(head[atLine:], uint32(r.Line))
+	binary.LittleEndian.PutUint32(head[atFile:], uint32(r.File))
+	binary.LittleEndian.PutUint32(head[atParty:], uint32(r.partyOrdinal))
+	binary.LittleEndian.PutUint32(head[atCall:], uint32(r.Ordinal()))
+	binary.LittleEndian.PutUint16(head[atID:], uint16(len(r.ID)))
+	if head[atNth], head[atArguments] = byte(min(r.Nth, wide)), byte(len(r.Arguments)); uint64(r.Line)>>32 != 0 {
+		head[atNth] = wide
 	}
-	return r.Call.label.append(r.Party.label.append(out))
-}
-
-// PackedID returns the request ID of a packed record.
-func PackedID(packed []byte) []byte {
-	id, _ := cutBytes(packed)
-	return id
-}
-
-// Unpack is the reverse of Append. No parser may be at work meanwhile.
-func (l *Labels) Unpack(packed []byte, r *Record) {
-	r.ID, packed = cutBytes(packed)
-	r.Time, r.Digest = int64(binary.LittleEndian.Uint64(packed)), binary.LittleEndian.Uint64(packed[8:])
-	file, packed := cutNumber(packed[16:])
-	line, packed := cutNumber(packed)
-	r.File, r.Line = int(file), int(line)
-	r.Nth, packed = cutNumber(packed)
-	r.Arguments, packed = cutBytes(packed)
-	var key []byte
-	ordinal, packed := cutNumber(packed)
-	if ordinal > 0 {
-		r.Party = l.parties.list[ordinal-1]
-	} else {
-		key, packed = cutBytes(packed)
-		r.Party = l.newParty(label{key: string(key)})
+	out = append(append(append(out, head[:]...), r.ID...), r.Arguments...)
+	if head[atNth] == wide {
+		out = binary.AppendUvarint(binary.AppendUvarint(out, uint64(r.Line)), r.Nth)
 	}
-	if ordinal, packed = cutNumber(packed); ordinal > 0 {
-		r.Call = l.calls.list[ordinal-1]
-	} else {
-		key, _ = cutBytes(packed)
-		r.Call = l.newCall(label{key: string(key)})
+	if r.partyOrdinal == 0 {
+		out = append(binary.AppendUvarint(out, uint64(len(r.Party.label.key))), r.Party.label.key...)
 	}
-}
-
-func (l *label) append(out []byte) []byte {
-	if out = binary.AppendUvarint(out, uint64(l.ordinal)); l.ordinal == 0 {
-		out = appendBytes(out, l.key)
+	if r.Ordinal() == 0 {
+		out = append(out, r.Call.label.key...)
 	}
 	return out
 }
 
-func appendBytes[S string | []byte](out []byte, s S) []byte {
-	return append(binary.AppendUvarint(out, uint64(len(s))), s...)
+// PackedID returns the request ID of a packed record.
+func PackedID(packed []byte) []byte {
+	return packed[headSize : headSize+int(binary.LittleEndian.Uint16(packed[atID:]))]
 }
 
-func cutNumber(packed []byte) (n uint64, rest []byte) {
-	for i := 0; ; i++ {
-		if n |= uint64(packed[i]&0x7f) << (7 * i & 63); packed[i] < 0x80 {
-			return n, packed[i+1:]
-		}
+// Unpack is the reverse of Append. No parser may be at work meanwhile.
+func (l *Labels) Unpack(packed []byte, r *Record) {
+	head := (*[headSize]byte)(packed)
+	r.Time, r.Digest = int64(binary.LittleEndian.Uint64(head[atTime:])), binary.LittleEndian.Uint64(head[atDigest:])
+	r.Place = Place{int(binary.LittleEndian.Uint32(head[atFile:])), int(binary.LittleEndian.Uint32(head[atLine:])), uint64(head[atNth])}
+	r.ID = PackedID(packed)
+	rest := packed[headSize+len(r.ID):]
+	r.Arguments, rest = rest[:head[atArguments]], rest[head[atArguments]:]
+	if r.Nth == wide {
+		var line uint64
+		line, rest = cutNumber(rest)
+		r.Line = int(line)
+		r.Nth, rest = cutNumber(rest)
+	}
+	if r.partyOrdinal = int(binary.LittleEndian.Uint32(head[atParty:])); r.partyOrdinal > 0 {
+		r.Party = l.parties.list[r.partyOrdinal-1]
+	} else {
+		size, key := cutNumber(rest)
+		r.Party, rest = l.newParty(label{key: string(key[:size])}), key[size:]
+	}
+	if ordinal := binary.LittleEndian.Uint32(head[atCall:]); ordinal > 0 {
+		r.Call = l.calls.list[ordinal-1]
+	} else {
+		r.Call = l.newCall(label{key: string(rest)})
 	}
 }
 
-func cutBytes(packed []byte) (value, rest []byte) {
-	n, rest := cutNumber(packed)
-	return rest[:n], rest[n:]
+func cutNumber(packed []byte) (n uint64, rest []byte) {
+	n, size := binary.Uvarint(packed)
+	return n, packed[size:]
 }

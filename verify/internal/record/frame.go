@@ -15,7 +15,7 @@ var tooLarge = fmt.Sprintf("it is larger than %d MiB", maxRecord>>20)
 func (r *Reader) frameJSON() {
 	for len(r.rest) > 0 || r.more() {
 		line, whole := r.restOfLine(maxWhole)
-		text := bytes.TrimSpace(line)
+		text := trim(line)
 		switch {
 		case whole && r.rejoin(line):
 			r.endLine(len(line))

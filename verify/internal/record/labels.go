@@ -17,6 +17,7 @@ import (
 
 const (
 	maxValue      = 16 << 10 // a longer value is kept as its beginning and a digest
+	maxCached     = 1 << 15  // labels in one parser's cache
 	labelOverhead = 400      // bytes that a label costs beyond its text
 )
 
@@ -81,7 +82,6 @@ func (t *interned[L]) get(l *Labels, key []byte, build func(label) L) L {
 type labelCache struct {
 	parties cache[*Party]
 	calls   cache[*Call]
-	nobody  *Party
 	key     []byte
 }
 
@@ -116,9 +116,9 @@ func (c *cache[L]) find(hash uint64) *cacheSlot[L] {
 	}
 }
 
-func (c *cache[L]) fill(empty *cacheSlot[L], with cacheSlot[L]) {
-	if with.ordinal > 0 {
-		*empty = with
+func (c *cache[L]) fill(s *cacheSlot[L], with cacheSlot[L]) {
+	if with.ordinal > 0 && s.ordinal == 0 && c.filled < maxCached {
+		*s = with
 		c.filled++
 	}
 }
@@ -126,17 +126,12 @@ func (c *cache[L]) fill(empty *cacheSlot[L], with cacheSlot[L]) {
 func (p *Parser) party(f *fields) (party *Party, ordinal int) {
 	c := &p.cache
 	c.key = pack(c.key[:0], f, partyFields)
-	if len(c.key) == 0 && c.nobody != nil {
-		return c.nobody, c.nobody.label.ordinal
-	}
 	hash := maphash.Bytes(seed, c.key)
 	s := c.parties.find(hash)
 	if s.ordinal > 0 {
 		return s.label, s.ordinal
 	}
-	if party = p.labels.parties.get(p.labels, c.key, p.labels.newParty); len(c.key) == 0 {
-		c.nobody = party
-	}
+	party = p.labels.parties.get(p.labels, c.key, p.labels.newParty)
 	c.parties.fill(s, cacheSlot[*Party]{hash, party.label.ordinal, party})
 	return party, party.label.ordinal
 }

@@ -31,6 +31,10 @@ type plan struct {
 	keys   FieldSet
 	marked bool
 	direct bool // no field has two keys, so that there is nothing to weigh
+
+	// For the shortcut: the steps outside the call, and where the labels lie.
+	varying     []step
+	party, call []run
 }
 
 type step struct {
@@ -65,32 +69,28 @@ func (p *Parser) scan(text []byte, members *[]jsonscan.Member) (int, jsonscan.Fa
 }
 
 func (p *Parser) learn(into *plan, o object) {
-	*into = plan{steps: into.steps[:0], direct: true}
+	*into = plan{steps: into.steps[:0], varying: into.varying[:0], party: into.party[:0], call: into.call[:0], direct: true}
 	for i, m := range o.members {
 		s := p.keys.slot(m.Key(o.text))
 		if into.marked = into.marked || s.marks; s.rank > 0 {
 			into.direct = into.direct && !into.keys.Has(s.field)
 			into.steps, into.keys = append(into.steps, step{i, s}), into.keys|1<<s.field
+			if callFields.Has(s.field) {
+				into.call = extend(into.call, i)
+				continue
+			}
+			if into.varying = append(into.varying, step{i, s}); partyFields.Has(s.field) {
+				into.party = extend(into.party, i)
+			}
 		}
 	}
 }
 
-// fill is collect for an object that has a plan, into empty fields.
+// fill is collect for an object that has a plan.
 func (f *fields) fill(o *object) {
-	if !o.plan.direct {
-		for _, s := range o.plan.steps {
-			f.offer(s.field, s.rank, o.members[s.member].Value(o.text))
-		}
-		return
-	}
-	values := o.plan.keys
 	for _, s := range o.plan.steps {
-		raw := o.members[s.member].Value(o.text)
-		if f.raw[s.field], f.rank[s.field] = raw, s.rank; isEmpty(raw) {
-			values &^= 1 << s.field
-		}
+		f.offer(s.field, s.rank, o.members[s.member].Value(o.text))
 	}
-	f.keys, f.values = o.plan.keys, values
 }
 
 // A keyCache remembers what keys mean, by a hash that costs next to nothing.

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bytes"
 	"fmt"
 	"hash/maphash"
 	"slices"
@@ -57,14 +56,14 @@ func (p *Parser) collectFrom(raw []byte, wanted FieldSet, path string) {
 }
 
 // recognise reads an object as a record or a wrapper, and reports whether it is either.
-func (p *Parser) recognise(o object) bool {
+func (p *Parser) recognise(o *object) bool {
 	p.fields.reset()
 	var marked bool
 	if o.plan != nil && p.Mapped == nil {
-		p.fields.fill(&o)
+		p.fields.fill(o)
 		marked = o.plan.marked
 	} else {
-		marked = p.collect(o, allFields, "")
+		marked = p.collect(*o, allFields, "")
 	}
 	if marked {
 		for _, m := range o.members {
@@ -74,14 +73,14 @@ func (p *Parser) recognise(o object) bool {
 		}
 	}
 	if len(p.source.Mappings) > 0 {
-		return p.applyMappings(o, marked)
+		return p.applyMappings(*o, marked)
 	}
-	return marked && p.applyProducers(o) || p.emitNative(o.text, 0) || marked && p.unwrap(o)
+	return marked && p.applyProducers(*o) || p.emitNative(o.text, 0) || marked && p.unwrap(*o)
 }
 
 // emitNative emits what the fields make of an object, except in the given roles.
 func (p *Parser) emitNative(text []byte, except uint8) (emitted bool) {
-	has := p.fields.values.Has
+	has := func(field Field) bool { return p.fields.values.Has(field) }
 	named := has(RequestID) || has(Tool)
 	reasoned := has(Reason) || has(Policy)
 	var roles uint8
@@ -125,18 +124,8 @@ func (p *Parser) emit(text []byte, producer int, roles uint8, copyID []byte) {
 		if role == Arrival && (!f.values.Has(Invoked) || p.labels.producers[producer].Marker == "") {
 			f.set(Invoked, yes)
 		}
-		p.place.Nth++
-		r.Place, r.Time, r.Call = p.place, p.time(role), p.call(f, role, producer)
-		r.Digest = p.digest(text, role, copyID)
-		switch r.Arguments, r.ClaimedHash = r.Arguments[:0], nil; {
-		case role == Decision && f.values.Has(ArgumentsHash):
-			r.ClaimedHash = jsonscan.Text(f.raw[ArgumentsHash])
-			r.Arguments = appendClaimed(r.Arguments, r.ClaimedHash)
-		case role == Arrival && f.values.Has(Arguments):
-			r.Arguments = p.hasher.appendArguments(r.Arguments, f.raw[Arguments])
-		}
-		p.count(r)
-		p.Emit(r, text)
+		r.Time, r.Call = p.time(role), p.call(f, role, producer)
+		p.deliver(text, copyID)
 		if f.problem == "" {
 			f.problem = r.problem
 		}
@@ -150,6 +139,22 @@ func (p *Parser) emit(text []byte, producer int, roles uint8, copyID []byte) {
 	p.hunt(text)
 }
 
+// deliver emits p.record, which has its ID, time and labels.
+func (p *Parser) deliver(text, copyID []byte) {
+	f, r := &p.fields, &p.record
+	p.place.Nth++
+	r.Place, r.Digest = p.place, p.digest(text, r.Role, copyID)
+	switch r.Arguments, r.ClaimedHash = r.Arguments[:0], nil; {
+	case r.Role == Decision && f.values.Has(ArgumentsHash):
+		r.ClaimedHash = jsonscan.Text(f.raw[ArgumentsHash])
+		r.Arguments = appendClaimed(r.Arguments, r.ClaimedHash)
+	case r.Role == Arrival && f.values.Has(Arguments):
+		r.Arguments = p.hasher.appendArguments(r.Arguments, f.raw[Arguments])
+	}
+	p.count(r)
+	p.Emit(r, text)
+}
+
 var yes = []byte("true")
 
 func requestID(f *fields) []byte {
@@ -161,7 +166,7 @@ func requestID(f *fields) []byte {
 		f.problem = "its request ID is neither a string nor a number"
 		return nil
 	}
-	id := bytes.TrimSpace(jsonscan.Text(raw))
+	id := trim(jsonscan.Text(raw))
 	if len(id) > maxID {
 		return []byte(abridge(id))
 	}
@@ -179,7 +184,7 @@ func (p *Parser) time(role Role) int64 {
 	text := jsonscan.Text(f.raw[Timestamp])
 	ns, ok := p.clock.parse(text)
 	if !ok {
-		if ns, ok = p.clock.parse(bytes.TrimSpace(text)); !ok {
+		if ns, ok = p.clock.parse(trim(text)); !ok {
 			f.problem = fmt.Sprintf("its time, %q, is in no format that can be read for certain; use RFC 3339", text)
 		}
 	}

@@ -17,13 +17,14 @@ type Parser struct {
 	// Mapped, if set, is told which key or path gave each field of a record.
 	Mapped func(role Role, field Field, from string)
 
-	labels  *Labels
-	cache   labelCache
-	keys    keyCache
-	layouts [maxWrapping]layouts
-	clock   clock
-	hasher  hasher
-	members [maxWrapping + 1][]jsonscan.Member
+	labels   *Labels
+	cache    labelCache
+	shortcut shortcut
+	keys     keyCache
+	layouts  [maxWrapping]layouts
+	clock    clock
+	hasher   hasher
+	members  [maxWrapping + 1][]jsonscan.Member
 
 	source  *Source
 	tally   Tally
@@ -92,7 +93,14 @@ func (p *Parser) line(text []byte) {
 			p.salvage(text, start, start+size, fault)
 			return
 		}
-		if o := (object{text[start : start+size], *members, plan}); !p.recognise(o) {
+		o := object{text[start : start+size], *members, plan}
+		var recognised bool
+		if plan != nil && plan.direct && !plan.marked && !p.hunting && p.Mapped == nil && len(p.source.Mappings) == 0 {
+			recognised = p.takeShortcut(&o)
+		} else {
+			recognised = p.recognise(&o)
+		}
+		if !recognised {
 			p.ignore(o.text)
 		}
 		text = text[start+size:]

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"io"
 	"iter"
+	"slices"
+
+	"github.com/govverify/govverify/verify/internal/jsonscan"
 )
 
 const (
@@ -84,6 +87,7 @@ func (r *Reader) Next(c *Chunk) bool {
 	}
 	c.data, c.entries, r.chunk = c.data[:0], c.entries[:0], c
 	r.next()
+	c.data = slices.Grow(c.data, jsonscan.Room)
 	return len(c.entries) > 0
 }
 

@@ -7,10 +7,10 @@ import (
 	"time"
 )
 
-// A clock reads times. It remembers the last date, which rarely changes.
+// A clock reads times. It remembers the last date and hour, which rarely change.
 type clock struct {
-	date     [10]byte
-	midnight int64 // seconds since 1970
+	hour  [13]byte
+	start int64 // of that hour, in seconds since 1970
 }
 
 // parse returns nanoseconds since 1970. It refuses a date such as 01/02/2026,
@@ -31,15 +31,15 @@ func (c *clock) parse(s []byte) (ns int64, ok bool) {
 }
 
 func (c *clock) calendar(s []byte) (int64, bool) {
-	if date := [10]byte(s); date != c.date {
+	if string(s[:13]) != string(c.hour[:]) {
 		t, err := time.Parse(time.DateOnly, string(bytes.ReplaceAll(s[:10], []byte("/"), []byte("-"))))
-		if err != nil {
+		if err != nil || twoDigits(s[11:]) > 23 || s[10]|0x20 != 't' && s[10] != ' ' {
 			return 0, false
 		}
-		c.date, c.midnight = date, t.Unix()
+		c.hour, c.start = [13]byte(s), t.Unix()+twoDigits(s[11:])*3600
 	}
-	hour, minute, second := twoDigits(s[11:]), twoDigits(s[14:]), twoDigits(s[17:])
-	if hour > 23 || minute > 59 || second > 60 || s[10]|0x20 != 't' && s[10] != ' ' {
+	minute, second := twoDigits(s[14:]), twoDigits(s[17:])
+	if minute > 59 || second > 60 {
 		return 0, false
 	}
 	fraction, rest := cutFraction(s[19:])
@@ -47,7 +47,7 @@ func (c *clock) calendar(s []byte) (int64, bool) {
 	if !ok {
 		return 0, false
 	}
-	return nanoseconds(c.midnight+hour*3600+minute*60+second-offset, fraction)
+	return nanoseconds(c.start+minute*60+second-offset, fraction)
 }
 
 // twoDigits returns more than 99 for anything else.
@@ -58,12 +58,13 @@ func twoDigits(s []byte) int64 {
 	return int64(s[0]-'0')*10 + int64(s[1]-'0')
 }
 
+var scale = [...]int64{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}
+
 // cutFraction reads ".123" or ",123" as billionths.
 func cutFraction(s []byte) (billionths int64, rest []byte) {
 	if len(s) < 2 || s[0] != '.' && s[0] != ',' {
 		return 0, s
 	}
-	scale := [...]int64{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}
 	i := 1
 	for ; i < len(s) && s[i]-'0' <= 9; i++ {
 		if i <= len(scale) {

@@ -101,3 +101,11 @@ func readHops(raw []byte) (hops []Hop) {
 	}
 	return hops
 }
+
+// trim is bytes.TrimSpace, and quick where there is nothing to trim.
+func trim(s []byte) []byte {
+	if len(s) > 0 && s[0]-'!' <= '~'-'!' && s[len(s)-1]-'!' <= '~'-'!' {
+		return s
+	}
+	return bytes.TrimSpace(s)
+}

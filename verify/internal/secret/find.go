@@ -31,7 +31,7 @@ func Find(text []byte) []Hit {
 	// The first and last pairs have no neighbour, so the edges go unfiltered.
 	const edge = 2
 	for at := range min(edge, len(text)) {
-		hits = tryAll(hits, text, at)
+		hits = f.tryAll(hits, text, at)
 	}
 	i := 0
 	for ; ; i += stride {
@@ -41,7 +41,7 @@ func Find(text []byte) []Hit {
 		hits = f.examine(hits, text, i)
 	}
 	for at := max(i-edge, edge); at < len(text); at++ {
-		hits = tryAll(hits, text, at)
+		hits = f.tryAll(hits, text, at)
 	}
 	return merge(hits)
 }
@@ -57,7 +57,7 @@ func Mask(s string) string {
 
 const (
 	stride  = 16 // bytes ruled out by one branch
-	buckets = 16
+	buckets = 32
 )
 
 // A probe says that a family's anchor may start at an offset from two pairs.
@@ -67,15 +67,18 @@ type probe struct {
 }
 
 type filter struct {
-	// Bit b is set where the pair is the first of a probe in bucket b, and
-	// bit 16+b where it is the second.
-	pairs  [1 << 16]uint32
-	probes [buckets][]probe
+	// Bit b is set where the pair is the first, or the second, of a probe in bucket b.
+	pairs [1 << 16][2]uint32
+	// byInitial holds the families by their anchor's first byte, in lower case.
+	byInitial [256][]*family
+	probes    [buckets][]probe
 }
 
 var theFilter = sync.OnceValue(func() *filter {
 	f := new(filter)
 	for i := range families {
+		initial := families[i].anchor[0] | 0x20
+		f.byInitial[initial] = append(f.byInitial[initial], &families[i])
 		// One window of four bytes for each parity of the anchor's position.
 		padded, from := "\x00"+families[i].anchor+"\x00", 1
 		if len(families[i].anchor) == 3 {
@@ -83,8 +86,8 @@ var theFilter = sync.OnceValue(func() *filter {
 		}
 		for parity := range 2 {
 			bucket, window := (2*i+parity)%buckets, padded[from+parity:][:4]
-			f.allow(window[:2], 1<<bucket, families[i].anyCase)
-			f.allow(window[2:], 1<<(buckets+bucket), families[i].anyCase)
+			f.allow(window[:2], 0, 1<<bucket, families[i].anyCase)
+			f.allow(window[2:], 1, 1<<bucket, families[i].anyCase)
 			f.probes[bucket] = append(f.probes[bucket], probe{&families[i], 1 - from - parity})
 		}
 	}
@@ -92,7 +95,7 @@ var theFilter = sync.OnceValue(func() *filter {
 })
 
 // allow marks every spelling of a pair; a zero byte stands for any byte.
-func (f *filter) allow(pair string, bit uint32, anyCase bool) {
+func (f *filter) allow(pair string, place int, bit uint32, anyCase bool) {
 	spellings := func(c byte) (all []uint16) {
 		for b := range uint16(256) {
 			if c == 0 || byte(b) == c || anyCase && isLetter(c) && byte(b)|0x20 == c {
@@ -104,7 +107,7 @@ func (f *filter) allow(pair string, bit uint32, anyCase bool) {
 	seconds := spellings(pair[1])
 	for _, first := range spellings(pair[0]) {
 		for _, second := range seconds {
-			f.pairs[first|second<<8] |= bit
+			f.pairs[first|second<<8][place] |= bit
 		}
 	}
 }
@@ -113,11 +116,11 @@ func (f *filter) allow(pair string, bit uint32, anyCase bool) {
 func (f *filter) skip(text []byte, i int) int {
 	t := &f.pairs
 	for ; i+stride+2 <= len(text); i += stride {
-		s := (*[stride + 2]byte)(text[i:])
-		p := func(at int) uint32 { return t[binary.LittleEndian.Uint16(s[at:])] }
-		a, b, c, d, e, g, h, j, k := p(0), p(2), p(4), p(6), p(8), p(10), p(12), p(14), p(16)
-		if a&(b>>buckets)|b&(c>>buckets)|c&(d>>buckets)|d&(e>>buckets)|
-			e&(g>>buckets)|g&(h>>buckets)|h&(j>>buckets)|j&(k>>buckets) != 0 {
+		s := (*[stride + 2]byte)(text[i : i+stride+2 : i+stride+2])
+		p := func(at int) uint32 {
+			return t[binary.LittleEndian.Uint16(s[at:])][0] & t[binary.LittleEndian.Uint16(s[at+2:])][1]
+		}
+		if p(0)|p(2)|p(4)|p(6) != 0 || p(8)|p(10)|p(12)|p(14) != 0 {
 			break
 		}
 	}
@@ -126,7 +129,7 @@ func (f *filter) skip(text []byte, i int) int {
 
 func (f *filter) examine(hits []Hit, text []byte, block int) []Hit {
 	for i := block; i < block+stride; i += 2 {
-		found := f.pairs[binary.LittleEndian.Uint16(text[i:])] & (f.pairs[binary.LittleEndian.Uint16(text[i+2:])] >> buckets)
+		found := f.pairs[binary.LittleEndian.Uint16(text[i:])][0] & f.pairs[binary.LittleEndian.Uint16(text[i+2:])][1]
 		for ; found != 0; found &= found - 1 {
 			for _, p := range f.probes[bits.TrailingZeros32(found)] {
 				hits = p.family.try(hits, text, i+p.offset)
@@ -136,9 +139,9 @@ func (f *filter) examine(hits []Hit, text []byte, block int) []Hit {
 	return hits
 }
 
-func tryAll(hits []Hit, text []byte, at int) []Hit {
-	for i := range families {
-		hits = families[i].try(hits, text, at)
+func (f *filter) tryAll(hits []Hit, text []byte, at int) []Hit {
+	for _, family := range f.byInitial[text[at]|0x20] {
+		hits = family.try(hits, text, at)
 	}
 	return hits
 }

@@ -79,7 +79,9 @@ func FuzzFilterMissesNothing(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var want []Hit
 		for at := range text {
-			want = tryAll(want, text, at)
+			for i := range families {
+				want = families[i].try(want, text, at)
+			}
 		}
 		if got := Find(text); !slices.Equal(got, merge(want)) {
 			t.Fatalf("got %v, want %v", got, want)
