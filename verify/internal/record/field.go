@@ -174,6 +174,21 @@ func (f *fields) set(field Field, raw []byte) {
 
 func (f *fields) drop(set FieldSet) { f.keys, f.values = f.keys&^set, f.values&^set }
 
+// checkNames refuses a flag, a list or an empty object where a name must stand.
+func (f *fields) checkNames() {
+	for _, field := range [...]Field{Tenant, Tool, Policy, Reason} {
+		raw := f.get(field)
+		if raw == nil || raw[0] == '"' {
+			continue
+		}
+		if isHollow := len(raw) == 2 && (raw[0] == '[' || raw[0] == '{'); field == Reason && isHollow {
+			f.drop(1 << Reason)
+		} else if isHollow || raw[0] == 't' || raw[0] == 'f' || raw[0] == '[' && field != Reason {
+			f.problem = fmt.Sprintf("its %s is a flag, a list or an empty object, where a name belongs", field)
+		}
+	}
+}
+
 // get returns a field's JSON value, or nil.
 func (f *fields) get(field Field) []byte {
 	if !f.values.Has(field) {

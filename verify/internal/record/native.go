@@ -117,6 +117,7 @@ func (p *Parser) emit(text []byte, producer int, roles uint8, copyID []byte) {
 		f.drop(1<<Verdict | 1<<Allowed | 1<<Invoked)
 		f.keys |= doubted
 	}
+	f.checkNames()
 	for role := range Role(LogRoles) {
 		if roles&(1<<role) == 0 {
 			continue

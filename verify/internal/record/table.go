@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,9 @@ import (
 )
 
 const maxTitleLines = 50
+
+// footer knows "(12 rows)" and "Exported by ops" from the first cell of a row that is cut off.
+var footer = regexp.MustCompile(`^(?:[(#]|\pL+:? \S|\d+ \pL{3})`)
 
 // A header is the line that names a table's columns.
 type header struct {
@@ -110,8 +114,8 @@ func (r *Reader) row(h header, line int, cells []string, object []byte) []byte {
 	}
 	var cause string
 	switch {
-	case filled == 0 || slices.Equal(cells, h.names) || filled == 1 && strings.Contains(cells[0], " ") && !strings.Contains(cells[0], ":") && len(h.names) > 2:
-		r.emit(prose, line, []byte(cells[0])) // a repeated header, or a footer such as "(12 rows)"
+	case filled == 0 || slices.Equal(cells, h.names) || filled == 1 && len(h.names) > 2 && footer.MatchString(cells[0]):
+		r.emit(prose, line, []byte(cells[0])) // an empty row, the header again, or a footer
 		return object
 	case len(cells) < len(h.names) || filled > len(h.names):
 		cause = fmt.Sprintf("the row has %d cells, and the header %d", len(cells), len(h.names))

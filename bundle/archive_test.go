@@ -1,0 +1,129 @@
+package bundle
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func save(t *testing.T, dir, name, text string) string {
+	t.Helper()
+	path := filepath.Join(dir, filepath.FromSlash(name))
+	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	must(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+// survey lists the files that may be evidence, and then the faults.
+func survey(t *testing.T, path string) string {
+	t.Helper()
+	tree, err := Open(t.Context(), path)
+	must(t, err)
+	defer tree.Close()
+	integrity, err := tree.Verify(t.Context(), nil)
+	must(t, err)
+	var lines []string
+	for _, f := range tree.Files {
+		if f.Kind == Evidence {
+			lines = append(lines, f.Name)
+		}
+	}
+	for _, f := range integrity.Faults {
+		lines = append(lines, f.File+": "+f.Detail)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func tarOf(t *testing.T, headers ...tar.Header) string {
+	var out bytes.Buffer
+	w := tar.NewWriter(&out)
+	for _, h := range headers {
+		must(t, w.WriteHeader(&h))
+		_, err := w.Write(make([]byte, min(h.Size, 4096)))
+		must(t, err)
+	}
+	if w.Close() != nil { // a size that is only claimed
+		t.Log("the archive is left unfinished")
+	}
+	return out.String()
+}
+
+func TestOddMembersAreNamedAndNeverFollowed(t *testing.T) {
+	dir := t.TempDir()
+	got := survey(t, save(t, dir, "in/a.tar", tarOf(t,
+		tar.Header{Name: "./top/a.log", Size: 3}, tar.Header{Name: "top/a.log"}, tar.Header{Name: "../up"}, tar.Header{Name: "/root"},
+		tar.Header{Name: "top/out", Typeflag: tar.TypeSymlink, Linkname: "../../x"}, tar.Header{Name: "top/latest", Typeflag: tar.TypeSymlink, Linkname: "a.log"},
+		tar.Header{Name: "top/pipe", Typeflag: tar.TypeFifo}, tar.Header{Name: "top/._a.log"})))
+	want := `top/a.log
+top/a.log: the archive holds this member more than once; only the first was read
+../up: this member's path, ../up, leaves the archive; it was not read
+root: this member's path, /root, leaves the archive; it was not read
+top/out: it is a link that leaves the archive, and was not followed
+top/pipe: it is a pipe or a device, and was not opened`
+	if entries, _ := os.ReadDir(dir); got != want || len(entries) != 1 {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestZipsFromFinderAndPowerShell(t *testing.T) {
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	for _, name := range []string{`results\`, `results\logs\a.log`, "__MACOSX/results/._a.log", "results/.DS_Store"} {
+		_, err := w.Create(name)
+		must(t, err)
+	}
+	must(t, w.Close())
+	if got := survey(t, save(t, t.TempDir(), "a.zip", out.String())); got != "results/logs/a.log" {
+		t.Error(got)
+	}
+}
+
+func TestArchiveLimits(t *testing.T) {
+	many := make([]tar.Header, maxMembers+1)
+	for i := range many {
+		many[i] = tar.Header{Name: fmt.Sprint(i, "/"), Typeflag: tar.TypeDir}
+	}
+	for want, content := range map[string]string{"expands to over": tarOf(t, tar.Header{Name: "a", Size: 1 << 32}), "more than 100000 members": tarOf(t, many...)} {
+		if _, err := Open(t.Context(), save(t, t.TempDir(), "a.tar", content)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	whole := tarOf(t, tar.Header{Name: "a", Size: 3}, tar.Header{Name: "b", Size: 2000})
+	if got := survey(t, save(t, t.TempDir(), "a.tar", whole[:2000])); !strings.Contains(got, "a.tar: the archive is cut off") {
+		t.Error(got)
+	}
+}
+
+func TestDecode(t *testing.T) {
+	var zipped bytes.Buffer
+	for _, part := range []string{"\xff\xfea\x00\n\x00", "b\x00"} {
+		w := gzip.NewWriter(&zipped)
+		_, err := io.WriteString(w, part)
+		must(t, err)
+		must(t, w.Close())
+	}
+	for _, raw := range []string{"a\nb", "\ufeffa\nb", "a\rb", "\xfe\xff\x00a\x00\n\x00b", "a\x00\n\x00b\x00", zipped.String()} {
+		text, err := Decode(strings.NewReader(raw), int64(len(raw)))
+		must(t, err)
+		if got, err := io.ReadAll(text); string(got) != "a\nb" || err != nil {
+			t.Errorf("%q gives %q, %v", raw, got, err)
+		}
+	}
+	if _, err := Decode(strings.NewReader("\xfd7zXZ\x00...."), 10); err == nil || !strings.Contains(err.Error(), "xz") {
+		t.Errorf("xz gives %v", err)
+	}
+}

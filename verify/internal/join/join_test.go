@@ -1,0 +1,85 @@
+package join
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/govverify/govverify/verify/internal/record"
+)
+
+// grouped returns the lines of each group, by its ID or, without one, by its line.
+func grouped(t *testing.T, log string, memory int) (groups map[string][]int, spilled bool) {
+	t.Helper()
+	labels := record.NewLabels(memory/16, nil, func(string) bool { return false })
+	store := NewStore(labels, memory, 2)
+	defer store.Close()
+	source, writers, parser := new(record.Source), []*Writer{store.NewWriter(), store.NewWriter()}, record.NewParser(labels)
+	parser.Emit = func(r *record.Record, _ []byte) { writers[r.Line%2].Add(r) }
+	reader := record.NewReader(strings.NewReader(log), source)
+	defer reader.Close()
+	for chunk := new(record.Chunk); reader.Next(chunk); {
+		parser.Parse(chunk, source)
+	}
+	for _, w := range writers {
+		if err := w.Flush(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var mu sync.Mutex
+	groups = map[string][]int{}
+	visit := func(g Group) {
+		mu.Lock()
+		defer mu.Unlock()
+		key := string(g.Records[0].ID)
+		if key == "" {
+			key = fmt.Sprint("line ", g.Records[0].Line)
+		} else if g.Crowd > 0 {
+			key = fmt.Sprint(key, " of ", g.Crowd)
+		}
+		if groups[key] != nil {
+			t.Errorf("%s came twice", key)
+		}
+		for _, r := range g.Records {
+			if groups[key] = append(groups[key], r.Line); r.Actor != fmt.Sprint("user-", r.Line%700) || r.Time != int64(r.Line)*1e9 {
+				t.Errorf("line %d came back as %s at %d", r.Line, r.Actor, r.Time)
+			}
+		}
+		slices.Sort(groups[key])
+	}
+	if err := store.Each(t.Context(), []func(Group){visit, visit}, func(int, int) {}); err != nil {
+		t.Fatal(err)
+	}
+	return groups, store.spilled.Load()
+}
+
+func TestGroupsEqualThoseOfAMap(t *testing.T) {
+	random, want := rand.New(rand.NewPCG(7, 7)), map[string][]int{}
+	var log strings.Builder
+	for line := 1; line <= 40_000; line++ {
+		id := fmt.Sprint("id-", random.IntN(6000))
+		key := id
+		switch n := random.IntN(100); {
+		case n < 30:
+			id, key = "crowd", "crowd"
+		case n < 45: // more than one worker's share, in a few partitions
+			id = fmt.Sprint("busy-", n%3)
+			key = id
+		case n < 47:
+			id, key = "", fmt.Sprint("line ", line)
+		}
+		want[key] = append(want[key], line)
+		fmt.Fprintf(&log, `{"received_at":%d,"request_id":%q,"tool":"t","actor":"user-%d"}`+"\n", line, id, line%700)
+	}
+	want[fmt.Sprint("crowd of ", len(want["crowd"]))] = want["crowd"][:1]
+	delete(want, "crowd")
+	for memory, spills := range map[int]bool{0: true, 1 << 20: true, 256 << 20: false} {
+		if got, spilled := grouped(t, log.String(), memory); !maps.EqualFunc(got, want, slices.Equal) || spilled != spills {
+			t.Errorf("memory %d: %d groups for %d, spilled %t", memory, len(got), len(want), spilled)
+		}
+	}
+}
