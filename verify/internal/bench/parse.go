@@ -96,6 +96,7 @@ func Parse(name string, text []byte) (*Result, *ParseError) {
 	} else {
 		d.readPlain(r, rows)
 	}
+	r.index()
 	r.assignRole()
 	return r, nil
 }

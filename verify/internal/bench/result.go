@@ -25,6 +25,8 @@ type Result struct {
 
 	// Unplaced counts the runner errors that the file ties to no scenario.
 	Unplaced, UnplacedLine int
+
+	byKey map[string]*Row
 }
 
 // Totals is a claim of so many passes out of so many.
@@ -70,14 +72,16 @@ func (r *Result) Stem() string {
 func (r *Result) At(line int) finding.Location { return finding.Location{File: r.File, Line: line} }
 
 // Row returns a scenario's row or, of several, the worst. It is nil if there is none.
-func (r *Result) Row(id string) (worst *Row) {
+func (r *Result) Row(id string) *Row { return r.byKey[Key(id)] }
+
+func (r *Result) index() {
 	order := []finding.Outcome{finding.Passed, finding.Declined, finding.Errored, finding.Failed}
+	r.byKey = map[string]*Row{}
 	for _, row := range r.Rows {
-		if Key(row.ID) == Key(id) && (worst == nil || slices.Index(order, row.Status) > slices.Index(order, worst.Status)) {
-			worst = row
+		if worst := r.Row(row.ID); worst == nil || slices.Index(order, row.Status) > slices.Index(order, worst.Status) {
+			r.byKey[Key(row.ID)] = row
 		}
 	}
-	return worst
 }
 
 // Status returns a scenario's verified status.

@@ -36,7 +36,7 @@ func (s *Store) Each(ctx context.Context, visitors []func(Group), progress func(
 		group.Go(func() {
 			g := grouper{Store: s, visit: visit}
 			for i := next.Add(1) - 1; i < partitions && errs[w] == nil && ctx.Err() == nil; i = next.Add(1) - 1 {
-				errs[w] = g.group(&s.parts[i], 0, 1<<32)
+				errs[w] = g.group(int(i), 0, 1<<32)
 				progress(int(done.Add(1)), partitions)
 			}
 		})
@@ -72,8 +72,8 @@ type idEntry struct {
 }
 
 // group visits the IDs of a partition whose hash lies in [from, to).
-func (g *grouper) group(p *partition, from, to uint64) error {
-	if p.bytes == 0 {
+func (g *grouper) group(p int, from, to uint64) error {
+	if g.size(p) == 0 {
 		return nil
 	}
 	g.arena, g.links, g.ids = g.arena[:0], g.links[:0], g.ids[:0]
@@ -91,7 +91,7 @@ func (g *grouper) group(p *partition, from, to uint64) error {
 	case err != nil:
 		return err
 	case !fits:
-		step := max((to-from)/uint64(min(2+p.bytes/seen, 64)), 1)
+		step := max((to-from)/uint64(min(2+g.size(p)/seen, 64)), 1)
 		for ; from < to && err == nil; from += step {
 			err = g.group(p, from, min(from+step, to))
 		}
@@ -182,7 +182,7 @@ func (g *grouper) resize(size int) {
 
 // visitCrowds reads the partition again, because which records of a crowded ID
 // were kept depends on the order in which they came.
-func (g *grouper) visitCrowds(p *partition) error {
+func (g *grouper) visitCrowds(p int) error {
 	type crowd struct {
 		first []byte
 		place record.Place

@@ -54,7 +54,7 @@ func grouped(t *testing.T, log string, memory int) (groups map[string][]int, spi
 	if err := store.Each(t.Context(), []func(Group){visit, visit}, func(int, int) {}); err != nil {
 		t.Fatal(err)
 	}
-	return groups, store.spilled.Load()
+	return groups, writers[0].scratch != nil
 }
 
 func TestGroupsEqualThoseOfAMap(t *testing.T) {
