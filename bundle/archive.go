@@ -37,10 +37,10 @@ type archive struct {
 // mountArchive reports whether content is an archive, and lists it if so.
 func (t *Tree) mountArchive(ctx context.Context, content *io.SectionReader, label, prefix string) (bool, error) {
 	text, source, err := decompress(io.NewSectionReader(content, 0, content.Size()))
-	defer text.Close()
 	if err != nil {
 		return false, err
 	}
+	defer text.Close()
 	a := archive{Tree: t, prefix: prefix, left: uint64(max(archiveAllowance, content.Size()*archiveExpansion)), seen: map[string]*File{}}
 	head, _ := source.Peek(512) // a shorter file is no tar
 	switch {
@@ -102,7 +102,7 @@ func (a *archive) readTar(ctx context.Context, source io.Reader, label string) e
 	a.closers = append(a.closers, spool)
 	for reader := tar.NewReader(source); ; {
 		header, err := reader.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			err = checkPadding(source)
 		} else if header != nil {
 			if err := a.count(uint64(header.Size)); err != nil {

@@ -31,9 +31,9 @@ func save(t *testing.T, dir, name, text string) string {
 // survey lists the files that may be evidence, and then the faults.
 func survey(t *testing.T, path string) string {
 	t.Helper()
-	tree, err := Open(t.Context(), path)
+	tree, err := Open(t.Context(), []string{path}, nil)
 	must(t, err)
-	defer tree.Close()
+	defer func() { must(t, tree.Close()) }()
 	integrity, err := tree.Verify(t.Context(), nil)
 	must(t, err)
 	var lines []string
@@ -98,7 +98,7 @@ func TestArchiveLimits(t *testing.T) {
 		many[i] = tar.Header{Name: fmt.Sprint(i, "/"), Typeflag: tar.TypeDir}
 	}
 	for want, content := range map[string]string{"expands to over": tarOf(t, tar.Header{Name: "a", Size: 1 << 32}), "more than 100000 members": tarOf(t, many...)} {
-		if _, err := Open(t.Context(), save(t, t.TempDir(), "a.tar", content)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Open(t.Context(), []string{save(t, t.TempDir(), "a.tar", content)}, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

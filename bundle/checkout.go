@@ -50,7 +50,7 @@ func readCheckout(dir string) (*Checkout, error) {
 	gitDir := pointedAt(dir, ".git", "gitdir:", filepath.Join(dir, ".git"))
 	commonDir := pointedAt(gitDir, "commondir", "", gitDir)
 	store := filesystem.NewStorage(dotgit.NewRepositoryFilesystem(osfs.New(gitDir), osfs.New(commonDir)), cache.NewObjectLRUDefault())
-	defer store.Close()
+	defer store.Close() //nolint:errcheck // It was only read.
 	head, err := storer.ResolveReference(store, plumbing.HEAD)
 	if err != nil {
 		return nil, err
@@ -68,7 +68,7 @@ func readCheckout(dir string) (*Checkout, error) {
 	defer walker.Close()
 	for {
 		name, entry, err := walker.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return nil, err

@@ -33,7 +33,6 @@ type Text struct {
 func Decode(r io.Reader, size int64) (*Text, error) {
 	text, source, err := decompress(r)
 	if err != nil {
-		text.Close()
 		return nil, err
 	}
 	if len(text.Layers) > 0 {
@@ -86,7 +85,8 @@ func decompress(r io.Reader) (*Text, *bufio.Reader, error) {
 			err = fmt.Errorf("it is compressed with %s, which is not read; use gzip or zstd", layer)
 		}
 		if err != nil {
-			return text, nil, err
+			text.Close()
+			return nil, nil, err
 		}
 		text.Layers = append(text.Layers, layer)
 	}

@@ -26,7 +26,7 @@ type Key struct {
 func (k Key) sign(sums, existing *File) ([]byte, error) {
 	var keyring agent.Agent
 	if connection, err := net.Dial("unix", os.Getenv("SSH_AUTH_SOCK")); err == nil {
-		defer connection.Close()
+		defer connection.Close() //nolint:errcheck // The signature is in hand by then.
 		keyring = agent.NewClient(connection)
 	}
 	signer, err := k.signer(keyring)

@@ -46,7 +46,7 @@ func TestSigningWithAPassphraseOrTheAgent(t *testing.T) {
 	if err != nil {
 		t.Skip("no socket for an agent:", err)
 	}
-	defer listener.Close()
+	defer func() { must(t, listener.Close()) }()
 	keyring := agent.NewKeyring()
 	must(t, keyring.Add(agent.AddedKey{PrivateKey: private}))
 	go func() {

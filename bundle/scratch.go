@@ -62,7 +62,7 @@ func (s *Scratch) keep(ctx context.Context, r io.Reader) (*io.SectionReader, err
 			err = ctx.Err()
 		}
 	}
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = nil
 	}
 	return io.NewSectionReader(s, start, s.size.Load()-start), err

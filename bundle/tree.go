@@ -35,15 +35,10 @@ type Tree struct {
 	closers []io.Closer
 }
 
-// Open lists a bundle: a folder, an archive or one file, with the lab's files
-// that belong to it. The caller closes it.
-func Open(ctx context.Context, name string) (*Tree, error) {
-	return OpenAll(ctx, []string{name}, nil)
-}
-
-// OpenAll lists several paths as one tree. The path "-" stands for stdin. With
-// more than one path, each file's name begins with that of its path.
-func OpenAll(ctx context.Context, names []string, stdin io.Reader) (*Tree, error) {
+// Open lists some folders, archives or files as one tree, with the lab's files
+// that belong to them. The path "-" stands for stdin. With more than one path,
+// each file's name begins with that of its path. The caller closes the tree.
+func Open(ctx context.Context, names []string, stdin io.Reader) (*Tree, error) {
 	t := new(Tree)
 	for i, label := range labels(names) {
 		if err := t.mount(ctx, names[i], label, len(names) == 1, stdin); err != nil {

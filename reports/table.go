@@ -133,11 +133,12 @@ func (t *terminal) rule(rule brokenRule) {
 	}
 	for rest := rule.Findings; len(rest) > 0 && (limit > 0 || t.Verbose); limit-- {
 		f, n := rest[0], 1
-		if t.Verbose {
+		switch {
+		case t.Verbose:
 			t.hang(indent+"- ", findingText(f)+"; fingerprint "+f.Fingerprint)
-		} else if f.ScenarioID == "" || f.Card == "" {
+		case f.ScenarioID == "" || f.Card == "":
 			t.hang(indent+"- ", suffixed(f.RequestID, ": ")+f.Message)
-		} else {
+		default:
 			for n < len(rest) && rest[n].ScenarioID == f.ScenarioID {
 				n++
 			}

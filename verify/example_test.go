@@ -13,7 +13,7 @@ import (
 func ExampleBundle() {
 	dir, err := os.MkdirTemp("", "lab")
 	if err == nil {
-		defer os.RemoveAll(dir)
+		defer func() { _ = os.RemoveAll(dir) }()
 		err = verify.WriteDemo(dir)
 	}
 	if err != nil {

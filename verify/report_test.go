@@ -95,7 +95,7 @@ func TestOwnersAreChosenBySpecificity(t *testing.T) {
 func TestConfigurationMistakesNameTheirLine(t *testing.T) {
 	const rest = ", owner: a, reason: b, expires: 2999-01-01}"
 	for text, want := range map[string]string{
-		"min_pass: 1\nwaviers: []":                           ":2: waviers: unknown key",
+		"min_pass: 1\nwaiverz: []":                           ":2: waiverz: unknown key",
 		"\n\nmin_pass: many":                                 ":3: min_pass",
 		"min_pass: 1\nmin_pass: 2":                           `:2: the key "min_pass" is given twice`,
 		"owners:\n\t- a":                                     ":2: ",

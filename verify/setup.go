@@ -96,7 +96,7 @@ func (s *setup) readCheckout() (err error) {
 
 // open lists the paths, and the logs whose role the user gives.
 func (s *setup) open(ctx context.Context, paths []string) (*bundle.Tree, error) {
-	tree, err := bundle.OpenAll(ctx, paths, s.options.Stdin)
+	tree, err := bundle.Open(ctx, paths, s.options.Stdin)
 	if err != nil {
 		return nil, err
 	}

@@ -77,14 +77,14 @@ func (c *Config) toJSON(raw []byte) ([]byte, error) {
 	defer text.Close()
 	var document, second yaml.Node
 	decoder := yaml.NewDecoder(io.LimitReader(text, maxSize))
-	if err = decoder.Decode(&document); err == io.EOF {
+	if err = decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, nil
 	} else if err == nil {
 		if err = decoder.Decode(&second); err == nil && second.Content[0].Tag != "!!null" {
 			return nil, fmt.Errorf("%s:%d: a second document begins here, and only one is read", c.path, second.Line)
 		}
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		message := err.Error()
 		line := "1"
 		if match := yamlLine.FindStringSubmatch(message); match != nil {

@@ -17,7 +17,11 @@ func grouped(t *testing.T, log string, memory int) (groups map[string][]int, spi
 	t.Helper()
 	labels := record.NewLabels(memory/16, nil, func(string) bool { return false })
 	store := NewStore(labels, memory, 2)
-	defer store.Close()
+	defer func() {
+		if err := store.Close(); err != nil {
+			t.Error(err)
+		}
+	}()
 	source, writers, parser := new(record.Source), []*Writer{store.NewWriter(), store.NewWriter()}, record.NewParser(labels)
 	parser.Emit = func(r *record.Record, _ []byte) { writers[r.Line%2].Add(r) }
 	reader := record.NewReader(strings.NewReader(log), source)

@@ -53,7 +53,7 @@ func FuzzScanAgreesWithEncodingJSON(f *testing.F) {
 
 func TestEveryPrefixIsShort(t *testing.T) {
 	whole := []byte(`{"a long key": [1.5e-3, true, null, "\u00e9\n"], "b": {"c": false}}`)
-	for n := range len(whole) {
+	for n := range whole {
 		if _, fault := Value(whole[:n], 0); fault != Short {
 			t.Errorf("%s: fault %d, want Short", whole[:n], fault)
 		}

@@ -49,14 +49,14 @@ func (r *Reader) opensArray() bool {
 }
 
 func (r *Reader) textLine() {
-	line, whole := r.restOfLine(maxRecord)
-	if whole {
+	switch line, whole := r.restOfLine(maxRecord); {
+	case whole:
 		r.emit(content, r.line, bytes.TrimSpace(line))
 		r.endLine(len(line))
-	} else if bytes.Contains(line, []byte(`{"`)) {
+	case bytes.Contains(line, []byte(`{"`)):
 		r.add(entry{kind: broken, line: r.line, cause: tooLarge}, nil)
 		r.copyLine(rubble)
-	} else {
+	default:
 		r.copyLine(content)
 	}
 }

@@ -26,7 +26,9 @@ func indent(text string) string {
 	return strings.NewReplacer("{", "{\n  ", `,"`, ",\n  \"", "}", "\n}").Replace(text)
 }
 
-func asBytes(text string) string { return strings.ReplaceAll(fmt.Sprint([]byte(text)), " ", ",") }
+func asBytes(text string) string {
+	return strings.ReplaceAll(fmt.Sprintf("%d", []byte(text)), " ", ",")
+}
 
 var framings = []readCase{
 	{"lines", one + "\r\n\r\n" + two, both},

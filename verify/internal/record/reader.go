@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"iter"
 	"slices"
@@ -96,7 +97,7 @@ func (r *Reader) Format() string { return r.format }
 
 // Err returns what kept the text from being read to its end.
 func (r *Reader) Err() error {
-	if r.err == io.EOF {
+	if errors.Is(r.err, io.EOF) {
 		return nil
 	}
 	return r.err

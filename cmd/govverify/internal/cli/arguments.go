@@ -15,7 +15,7 @@ import (
 func arrange(app *cli.App, args []string) ([]string, error) {
 	switch {
 	case len(args) == 0:
-		return nil, errors.New("name a command, such as: govverify bundle ./results\nRun govverify --help for all of them.")
+		return nil, errors.New("name a command, as in: govverify bundle ./results\nFor all of them: govverify --help")
 	case args[0] == "help" && len(args) > 1:
 		args = []string{args[1], "--help"}
 	case slices.Contains([]string{"help", "--help", "-help", "-h"}, args[0]):
@@ -102,7 +102,7 @@ func unknown(what, word string, known []string) error {
 // operands returns a command's arguments, if there are from least to most of them.
 func operands(c *cli.Context, least, most int) ([]string, error) {
 	if n := c.NArg(); n < least || n > most {
-		return nil, fmt.Errorf("usage: govverify %s %s\nRun govverify %[1]s --help for an example.", c.Command.Name, c.Command.ArgsUsage)
+		return nil, fmt.Errorf("usage: govverify %s %s\nFor an example: govverify %[1]s --help", c.Command.Name, c.Command.ArgsUsage)
 	}
 	return c.Args().Slice(), nil
 }

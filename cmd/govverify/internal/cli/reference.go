@@ -53,7 +53,7 @@ func (env Env) explainCommand() *cli.Command {
 			}
 			i := slices.Index(ruleIDs(), t.operands[0])
 			if i < 0 {
-				return fmt.Errorf("%w\nRun govverify rules for all of them.", unknown("rule", t.operands[0], ruleIDs()))
+				return fmt.Errorf("%w\nFor all of them: govverify rules", unknown("rule", t.operands[0], ruleIDs()))
 			}
 			return env.printRules(c, t, verify.Rules()[i:i+1])
 		},
