@@ -40,7 +40,7 @@ func escapeMarkdown(text string) string {
 	for i, word := range words {
 		core := strings.TrimRight(strings.TrimLeft(word, "("), ",.;:)")
 		switch {
-		case i == 0 && liveStart.MatchString(word), core != "" && strings.HasSuffix(word, ":") && liveWord.MatchString(core+":") && !liveWord.MatchString(core):
+		case i == 0 && liveStart.MatchString(word), liveWord.MatchString(word) && !liveWord.MatchString(core):
 			words[i] = codeSpan(word)
 		case !ordinaryWord.MatchString(core) || liveWord.MatchString(core) && strings.Trim(core, "0123456789") != "":
 			words[i] = strings.Replace(word, core, codeSpan(core), 1)

@@ -39,6 +39,10 @@ func tableRules(rules []finding.Rule, options Options) string {
 
 func markdownRules(rules []finding.Rule) string {
 	var out strings.Builder
+	if len(rules) > 1 {
+		out.WriteString("# Rules\n\nThis is the output of `govverify rules --format markdown`. A critical finding or an error gives FAIL,\n" +
+			"a gap gives INCOMPLETE, and a warning leaves the verdict alone.\n\n")
+	}
 	for i, r := range rules {
 		if i == 0 || r.Group != rules[i-1].Group {
 			fmt.Fprintf(&out, "## %s\n\n", r.Group)

@@ -10,16 +10,19 @@ import (
 	"github.com/xrash/smetrics"
 )
 
+const helpFlag = "--help"
+
 // arrange moves a command's flags before its arguments, where urfave/cli looks
-// for them, and refuses an unknown command or flag.
+// for them, and refuses an unknown command or flag. Any call for help comes out
+// as helpFlag and the command's name.
 func arrange(app *cli.App, args []string) ([]string, error) {
 	switch {
 	case len(args) == 0:
 		return nil, errors.New("name a command, as in: govverify bundle ./results\nFor all of them: govverify --help")
-	case args[0] == "help" && len(args) > 1:
-		args = []string{args[1], "--help"}
-	case slices.Contains([]string{"help", "--help", "-help", "-h"}, args[0]):
-		return []string{"--help"}, nil
+	case args[0] == "help" && len(args) > 1 && args[1] != "help":
+		args = []string{args[1], helpFlag}
+	case slices.Contains([]string{"help", helpFlag, "-help", "-h"}, args[0]):
+		return []string{helpFlag, ""}, nil
 	case slices.Contains([]string{"version", "--version", "-version", "-v"}, args[0]):
 		return []string{"--version"}, nil
 	case strings.HasPrefix(args[0], "-"):
@@ -43,7 +46,7 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 		flag := findFlag(command, name)
 		switch flags = append(flags, word); {
 		case name == "help" || name == "h":
-			return []string{command.Name, "--help"}, nil
+			return []string{helpFlag, command.Name}, nil
 		case flag == nil:
 			return nil, unknown(command.Name+" flag", "--"+name, flagNames(command))
 		case !flag.TakesValue() || hasValue:

@@ -30,9 +30,9 @@ func failOnFlag() []cli.Flag {
 func (env Env) bundleCommand() *cli.Command {
 	return &cli.Command{
 		Name: "bundle", Usage: "audit benchmark results and their logs", ArgsUsage: "PATH",
-		Description: "PATH is a results folder, the lab above it, an archive of either, or one\nresult file.\n\n" +
-			"Examples:\n  govverify bundle ./results\n  govverify bundle ./results --config govverify.yaml -o report.html",
-		Flags: slices.Concat(reportFlags("bundle"), failOnFlag(), benchmarkFlags(), readingFlags(), judgingFlags()),
+		Description: "PATH is a results folder, the lab above it, an archive of either, or one result file.",
+		UsageText:   "govverify bundle ./results\ngovverify bundle ./results --config govverify.yaml -o report.html",
+		Flags:       slices.Concat(reportFlags("bundle"), failOnFlag(), benchmarkFlags(), readingFlags(), judgingFlags()),
 		Action: func(c *cli.Context) error {
 			paths, err := operands(c, 1, 1)
 			if err != nil {
@@ -48,9 +48,9 @@ func (env Env) bundleCommand() *cli.Command {
 func (env Env) logsCommand() *cli.Command {
 	return &cli.Command{
 		Name: "logs", Usage: "join and judge any logs, with no benchmark", ArgsUsage: "PATH...",
-		Description: "Each PATH is a file, a folder, an archive, or - for standard input.\n\n" +
-			"Examples:\n  govverify logs ./logs\n  govverify logs opa.log.gz proxy.csv --since 2026-03-02T09:00:00Z",
-		Flags: slices.Concat(reportFlags("logs"), failOnFlag(), windowFlags(), readingFlags(), judgingFlags()),
+		Description: "Each PATH is a file, a folder, an archive, or - for standard input.",
+		UsageText:   "govverify logs ./logs\ngovverify logs opa.log.gz proxy.csv --since 2026-03-02T09:00:00Z",
+		Flags:       slices.Concat(reportFlags("logs"), failOnFlag(), windowFlags(), readingFlags(), judgingFlags()),
 		Action: func(c *cli.Context) error {
 			paths, err := operands(c, 1, many)
 			if err != nil && !slices.ContainsFunc([]string{"decisions", "receipts", "fixture"}, c.IsSet) {
@@ -64,9 +64,9 @@ func (env Env) logsCommand() *cli.Command {
 func (env Env) demoCommand() *cli.Command {
 	return &cli.Command{
 		Name: "demo", Usage: "audit a made-up sample with a bypass under a PASS",
-		Description: "The sample scores 48/48, and its verdict is FAIL. The command exits 0.\n\n" +
-			"Examples:\n  govverify demo\n  govverify demo --write lab && govverify bundle lab/results",
-		Flags: append(reportFlags("demo"), &cli.StringFlag{Name: "write", Usage: "keep the sample in a new `DIR`"}),
+		Description: "The sample scores 48/48, and its verdict is FAIL. The command exits 0.",
+		UsageText:   "govverify demo\ngovverify demo --write lab && govverify bundle lab/results",
+		Flags:       append(reportFlags("demo"), &cli.StringFlag{Name: "write", Usage: "keep the sample in a new `DIR`"}),
 		Action: func(c *cli.Context) (err error) {
 			if _, err := operands(c, 0, 0); err != nil {
 				return err

@@ -49,8 +49,7 @@ func shells() []string { return slices.Sorted(maps.Keys(completionScripts)) }
 func (env Env) completionCommand() *cli.Command {
 	return &cli.Command{
 		Name: "completion", Usage: "print a shell's completion script", ArgsUsage: "SHELL",
-		Description: "Examples:\n  source <(govverify completion bash)\n  source <(govverify completion zsh)\n  govverify completion fish | source\n" +
-			"  govverify completion powershell | Out-String | Invoke-Expression",
+		UsageText: "source <(govverify completion bash)\nsource <(govverify completion zsh)\ngovverify completion fish | source\ngovverify completion powershell | Out-String | Invoke-Expression",
 		Action: func(c *cli.Context) error {
 			shell, err := operands(c, 1, 1)
 			if err != nil {
@@ -85,7 +84,7 @@ func candidates(app *cli.App, finished []string, partial string) []string {
 	case last == "--fail-on":
 		return texts(severities)
 	case strings.HasPrefix(partial, "-"):
-		return append(flagNames(command), "--help")
+		return append(flagNames(command), helpFlag)
 	}
 	return map[string][]string{"explain": ruleIDs(), "schema": schemas.Names(), "completion": shells()}[command.Name]
 }

@@ -35,9 +35,9 @@ func (env Env) task(c *cli.Context, least, most int) (t task, err error) {
 func (env Env) traceCommand() *cli.Command {
 	return &cli.Command{
 		Name: "trace", Usage: "show one request or scenario as a timeline", ArgsUsage: "ID PATH...",
-		Description: "ID is a request ID, or a scenario's ID or its category and number. An\nunknown ID exits 2.\n\n" +
-			"Examples:\n  govverify trace req-0468 ./results\n  govverify trace scope_inheritance.05 ./results",
-		Flags: slices.Concat([]cli.Flag{formatFlag("trace")}, benchmarkFlags(), readingFlags(), judgingFlags()),
+		Description: "ID is a request ID, or a scenario's ID or its category and number. An unknown ID exits 2.",
+		UsageText:   "govverify trace req-0468 ./results\ngovverify trace scope_inheritance.05 ./results",
+		Flags:       slices.Concat([]cli.Flag{formatFlag("trace")}, benchmarkFlags(), readingFlags(), judgingFlags()),
 		Action: func(c *cli.Context) error {
 			t, err := env.task(c, 2, many)
 			if err != nil {
@@ -59,9 +59,9 @@ func (env Env) traceCommand() *cli.Command {
 func (env Env) inspectCommand() *cli.Command {
 	return &cli.Command{
 		Name: "inspect", Usage: "show how one file is read", ArgsUsage: "FILE",
-		Description: "Shows the format, the role, where each field comes from, and the first\nrecords. With --format jsonl it prints every record in the native names.\n\n" +
-			"Examples:\n  govverify inspect logs/opa.log.gz\n  govverify inspect export.csv --format jsonl | jq .tool",
-		Flags: append([]cli.Flag{formatFlag("inspect")}, readingFlags()...),
+		Description: "Shows the format, the role, where each field comes from, and the first records. With --format jsonl it prints every record in the native names.",
+		UsageText:   "govverify inspect logs/opa.log.gz\ngovverify inspect export.csv --format jsonl | jq .tool",
+		Flags:       append([]cli.Flag{formatFlag("inspect")}, readingFlags()...),
 		Action: func(c *cli.Context) error {
 			t, err := env.task(c, 1, 1)
 			if err != nil {
@@ -98,9 +98,9 @@ func (env Env) printRecords(c *cli.Context, t task) error {
 func (env Env) diffCommand() *cli.Command {
 	return &cli.Command{
 		Name: "diff", Usage: "show what changed between two audits", ArgsUsage: "OLD NEW",
-		Description: "Each side is evidence to audit, or a saved JSON report. Exits 1 only on a\nregression.\n\n" +
-			"Examples:\n  govverify diff last-release.json ./results\n  govverify diff old.zip new.zip --format markdown",
-		Flags: slices.Concat(outputFlags("diff"), readingFlags()[:1], judgingFlags()),
+		Description: "Each side is evidence to audit, or a saved JSON report. Exits 1 only on a regression.",
+		UsageText:   "govverify diff last-release.json ./results\ngovverify diff old.zip new.zip --format markdown",
+		Flags:       slices.Concat(outputFlags("diff"), readingFlags()[:1], judgingFlags()),
 		Action: func(c *cli.Context) error {
 			t, err := env.task(c, 2, 2)
 			if err != nil {

@@ -29,7 +29,7 @@ func (env Env) printRules(c *cli.Context, t task, rules []finding.Rule) error {
 
 func (env Env) rulesCommand() *cli.Command {
 	return &cli.Command{
-		Name: "rules", Usage: "list the rules", Description: "Example:\n  govverify rules --format json",
+		Name: "rules", Usage: "list the rules, each with what is true while it holds", UsageText: "govverify rules --format json",
 		Flags: []cli.Flag{formatFlag("rules"), verboseFlag()},
 		Action: func(c *cli.Context) error {
 			t, err := env.task(c, 0, 0)
@@ -44,8 +44,8 @@ func (env Env) rulesCommand() *cli.Command {
 func (env Env) explainCommand() *cli.Command {
 	return &cli.Command{
 		Name: "explain", Usage: "say when a rule is raised, why, and what to do", ArgsUsage: "RULE",
-		Description: "Example:\n  govverify explain denied-but-executed",
-		Flags:       []cli.Flag{formatFlag("explain")},
+		UsageText: "govverify explain denied-but-executed",
+		Flags:     []cli.Flag{formatFlag("explain")},
 		Action: func(c *cli.Context) error {
 			t, err := env.task(c, 1, 1)
 			if err != nil {
@@ -63,7 +63,8 @@ func (env Env) explainCommand() *cli.Command {
 func (env Env) schemaCommand() *cli.Command {
 	return &cli.Command{
 		Name: "schema", Usage: "print a JSON Schema", ArgsUsage: "[NAME]",
-		Description: "Without NAME, lists the schemas.\n\nExample:\n  govverify schema report",
+		Description: "Without NAME, lists the schemas.",
+		UsageText:   "govverify schema report",
 		Action: func(c *cli.Context) error {
 			names, err := operands(c, 0, 1)
 			if err != nil {
@@ -76,26 +77,6 @@ func (env Env) schemaCommand() *cli.Command {
 				}
 			}
 			_, err = env.Stdout.Write(text)
-			return err
-		},
-	}
-}
-
-func (env Env) manCommand() *cli.Command {
-	return &cli.Command{
-		Name: "man", Usage: "print the manual page", Description: "Example:\n  govverify man > govverify.1",
-		Action: func(c *cli.Context) error {
-			if _, err := operands(c, 0, 0); err != nil {
-				return err
-			}
-			// The generator shows a command's UsageText, and not its Description.
-			for _, command := range c.App.Commands {
-				command.UsageText = fmt.Sprintf("govverify %s %s\n\n%s", command.Name, command.ArgsUsage, command.Description)
-			}
-			page, err := c.App.ToManWithSection(1)
-			if err == nil {
-				_, err = io.WriteString(env.Stdout, page)
-			}
 			return err
 		},
 	}

@@ -79,6 +79,8 @@ func (env Env) run(ctx context.Context, args []string) error {
 	args, err := arrange(app, args)
 	if err != nil {
 		return err
+	} else if args[0] == helpFlag {
+		return env.help(app, args[1])
 	}
 	return app.RunContext(ctx, append([]string{app.Name}, args...))
 }
@@ -87,8 +89,6 @@ func (env Env) app() *cli.App {
 	app := &cli.App{
 		Name: "govverify", HelpName: "govverify", Usage: "check that governance evidence proves what it claims", Version: env.version(),
 		UsageText: "govverify COMMAND [ARGUMENT...] [FLAG...]",
-		Description: "Try it:   govverify demo\nThen:     govverify bundle ./results\n\n" +
-			"Exit codes: 0 PASS, 1 FAIL, 3 INCOMPLETE, 2 a wrong call or a path that\ncannot be read.",
 		Commands: []*cli.Command{
 			env.bundleCommand(), env.logsCommand(), env.traceCommand(), env.inspectCommand(), env.diffCommand(), env.sealCommand(),
 			env.rulesCommand(), env.explainCommand(), env.schemaCommand(), env.demoCommand(), env.completionCommand(), env.manCommand(),

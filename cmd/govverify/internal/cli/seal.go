@@ -16,8 +16,8 @@ import (
 func (env Env) sealCommand() *cli.Command {
 	return &cli.Command{
 		Name: "seal", Usage: "checksum every file of a folder, sign and pack it", ArgsUsage: "DIR",
-		Description: "Writes SHA256SUMS and govverify-manifest.json in DIR. It refuses, and exits\n1, if a file differs from its earlier checksum.\n\n" +
-			"Examples:\n  govverify seal ./results\n  govverify seal ./results --key ~/.ssh/id_ed25519 --pack evidence.tar.zst",
+		Description: "Writes SHA256SUMS and govverify-manifest.json in DIR. It refuses, and exits 1, if a file differs from its earlier checksum.",
+		UsageText:   "govverify seal ./results\ngovverify seal ./results --key ~/.ssh/id_ed25519 --pack evidence.tar.zst",
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "key", Usage: "sign with an SSH `KEY`: a private key, a .pub that the agent holds, or agent"},
 			&cli.StringFlag{Name: "pack", Usage: "also write an archive `FILE`: .zip, .tar.gz or .tar.zst"},
