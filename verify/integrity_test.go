@@ -89,6 +89,14 @@ var integrityCases = []ruleCase{
 	{"file-unreadable", "cut off", "file-unreadable subject-missing", func(l *lab) { l.files[subject] = l.files[subject][:3000] }},
 	{"file-unreadable", "a repeated key", "file-unreadable subject-missing", func(l *lab) { l.replace(subject, "scenario_id", `"passed"`, `"passed": false, "passed"`) }},
 	{"file-unreadable", "a word for a flag", "file-unreadable subject-missing", func(l *lab) { l.replace(subject, "scenario_id", `true`, `"true"`) }},
+	{"file-unreadable", "a banner above a result", "file-unreadable subject-missing", func(l *lab) { l.files[subject] = "48 scenarios\n" + l.files[subject] }},
+	{"file-unreadable", "a result quoted in a document", "", func(l *lab) {
+		l.files["results/README.txt"] = "Like this:\n" + `{"scenario_library_version": "2026.04", "runner": {}}` + "\n"
+	}},
+	{"record-unreadable", "the script that writes the log", "", func(l *lab) { l.files["results/fixture.py"] = `log({"request_id": rid, "tool": tool})` }},
+	{"executed-twice", "lines quoted in a write-up", "", func(l *lab) { l.files["results/incident.md"] = l.files[fixture] }},
+	{"secret-exposed", "in a script", "secret-exposed", func(l *lab) { l.files["results/run.sh"] = "export GH=" + token }},
+	{"secret-exposed", "a program's strings", "", func(l *lab) { l.files["results/tool"] = "\x7fELF\x00 " + token }},
 	{"file-unreadable", "gzip cut off", "file-unreadable", func(l *lab) { l.files["results/old.gz"] = "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\x4b" }},
 	{"file-unreadable", "a partial export", "file-unreadable", export(2)},
 	{"file-unreadable", "a whole export", "", export(1)},

@@ -2,16 +2,13 @@ package verify
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/intake"
 	"github.com/govverify/govverify/verify/internal/record"
-	"github.com/govverify/govverify/verify/internal/rules"
 )
 
 func (a *audit) provenance() finding.Provenance {
@@ -81,44 +78,4 @@ func describeLog(item *intake.Item) *finding.Log {
 	slices.Sort(log.Producers)
 	log.Producers = slices.Compact(log.Producers)
 	return log
-}
-
-// notes says what was left aside or taken on trust.
-func (a *audit) notes() []string {
-	notes := slices.Concat(a.tree.Notes, a.Integrity.Notes)
-	note := func(applies bool, format string, args ...any) {
-		if applies {
-			notes = append(notes, fmt.Sprintf(format, args...))
-		}
-	}
-	results := 0
-	for _, item := range a.items {
-		note(item.IsReport, "%s is a report by govverify, and is not evidence.", item.Name)
-		if item.IsResult {
-			results++
-		}
-	}
-	note(results > 0 && !a.IsBundle, "%s went unjudged; govverify bundle judges results.", rules.Plural(results, "result file"))
-	for _, r := range a.Results {
-		note(r.IsPlain(), "%s has the plain shape: its statuses are taken on trust, since it has nothing to score again.", r.File)
-		var kinds []string
-		for _, row := range r.Rows {
-			for _, o := range row.Observations {
-				if !o.Rescored && len(row.Errors) == 0 && !slices.Contains(kinds, o.Kind) {
-					kinds = append(kinds, o.Kind)
-				}
-			}
-		}
-		note(len(kinds) > 0, "%s has assertions of an unknown kind, which were not re-scored: %s.", r.File, strings.Join(kinds, ", "))
-	}
-	for i, source := range a.config.Sources {
-		note(!slices.ContainsFunc(a.items, func(item *intake.Item) bool { return source.Describes(item.Name) }), "Source %d of the configuration, %s, fits no file.", i+1, source.Files)
-	}
-	note(a.Integrity.Signed && a.signers == nil, "The signature is present and unchecked; pass --signers to check it.")
-	note(len(a.OtherUsers) > 0, "In %s no actor is one of the benchmark's users, so the checks that need them were not evaluated there.", rules.Plural(len(a.OtherUsers), "run"))
-	note(len(a.OtherTenants) > 0, "In %s no tenant is one of the benchmark's, so the checks that need them were not evaluated there.", rules.Plural(len(a.OtherTenants), "run"))
-	note(a.Traffic.Baseline > 0, "The baseline's requests (%d) were counted, and not judged.", a.Traffic.Baseline)
-	note(a.Traffic.Outside > 0, "Requests outside the time window (%d) were not judged.", a.Traffic.Outside)
-	note(a.Skew != DefaultClockSkew, "The clock skew was set to %s.", a.Skew)
-	return notes
 }

@@ -133,6 +133,9 @@ func TestDiff(t *testing.T) {
 		c.new(after)
 		saved := filepath.Join(t.TempDir(), "old.json")
 		text, err := json.Marshal(before.audit())
+		var members map[string]json.RawMessage // as jq -S would leave it
+		before.must(errors.Join(err, json.Unmarshal(text, &members)))
+		text, err = json.Marshal(members)
 		before.must(errors.Join(err, os.WriteFile(saved, text, 0o600)))
 		d, err := verify.Diff(t.Context(), saved, after.write(), verify.Options{})
 		before.must(err)

@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
+	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/schemas"
@@ -47,9 +49,8 @@ func readReport(path string) (*finding.Report, error) {
 		return nil, err
 	}
 	defer decoded.Close()
-	source := bufio.NewReader(decoded)
-	// The second form is that of a report whose keys have been sorted.
-	if head, _ := source.Peek(512); !regexp.MustCompile(`^\s*\{\s*(?:"schema_version":\s*\d+,\s*"tool":\s*"govverify"|"cards":\s*\[)`).Match(head) {
+	source := bufio.NewReaderSize(decoded, 64<<10)
+	if head, _ := source.Peek(source.Size()); !isReport(head) { // errors recur on Read
 		return nil, nil
 	}
 	text, err := io.ReadAll(source)
@@ -57,6 +58,13 @@ func readReport(path string) (*finding.Report, error) {
 		return nil, err
 	}
 	return parseReport(text)
+}
+
+// isReport knows a report by its beginning, whole or not, and in any order of keys.
+func isReport(head []byte) bool {
+	first := gjson.ParseBytes(head) // gjson reads as far as it can
+	return first.IsObject() && (first.Get("tool").Str == "govverify" || slices.ContainsFunc(
+		[]string{"checklist.0.status", "cards.0.root_cause", "findings.0.fingerprint", "inputs.0.listed"}, func(key string) bool { return first.Get(key).Exists() }))
 }
 
 func parseReport(text []byte) (*finding.Report, error) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -20,16 +21,21 @@ const (
 	maxRows = 5000
 )
 
-// IsResult tells a result file by its beginning, whole or not.
-func IsResult(head []byte) bool {
+// IsResult tells a result file by its beginning, whole or not. In a .json file it
+// looks past lines of text, which Parse then names; elsewhere those make it a
+// document that quotes a result.
+func IsResult(name string, head []byte) bool {
 	head = head[jsonscan.Space(head, 0):]
+	if at := bytes.Index(head, []byte("\n{")); at >= 0 && head[0] != '{' && strings.EqualFold(path.Ext(name), ".json") {
+		head = head[at+1:]
+	}
 	if len(head) == 0 || head[0] != '{' {
 		return false
 	}
 	var members []jsonscan.Member
 	end, _ := jsonscan.Object(head, 0, &members)
 	first := gjson.ParseBytes(head[:end]) // gjson reads as far as it can
-	has := func(path string) bool { return first.Get(path).Exists() }
+	has := func(key string) bool { return first.Get(key).Exists() }
 	if has("request_id") || has("requestId") {
 		return false
 	}

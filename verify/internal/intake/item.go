@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -30,6 +29,7 @@ type Item struct {
 	IsMapped  bool
 	IsEmpty   bool
 	IsArchive bool
+	IsProgram bool // its strings run together, and would pass for secrets
 	IsReport  bool // govverify wrote it
 	Fault     *bundle.Fault
 
@@ -46,14 +46,6 @@ type Item struct {
 	read, helpers atomic.Int64
 	finished      atomic.Bool
 }
-
-// ownReport knows each format that govverify writes, by how it begins.
-var ownReport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\{\s*"schema_version":\s*\d+,\s*"tool":\s*"govverify"` +
-		`|\{\s*"\$schema":\s*"[^"]*sarif[^"]*",\s*"version":\s*"2\.1\.0",\s*"runs":\s*\[\s*\{\s*"tool":\s*\{\s*"driver":\s*\{\s*"name":\s*"govverify"` +
-		`|(?:<\?xml[^>]*>\s*|<!doctype html>\s*)?<!-- govverify [a-z]+ -->` +
-		`|(?:h2\. )?govverify(?: diff)?: (?:PASS|FAIL|INCOMPLETE))`)
-})
 
 // Format describes how the file is written, from the outside in.
 func (item *Item) Format() string {
@@ -79,13 +71,16 @@ func (item *Item) open() {
 	}
 	item.IsEmpty, item.IsMapped = len(bytes.TrimSpace(head)) == 0, len(item.source.Mappings) > 0
 	switch {
+	case isProgram(head):
+		item.IsProgram = true
+		return
+	case item.Kind != bundle.Metadata && isOwnReport(head):
+		item.IsReport = true
 	case item.Kind != bundle.Evidence:
 	case bundle.IsArchive(head):
 		item.IsArchive = true
 		return
-	case bytes.Contains(head[:min(len(head), 512)], []byte("govverify")) && ownReport().Match(head[:min(len(head), 512)]):
-		item.IsReport = true
-	case bench.IsResult(head):
+	case bench.IsResult(item.Name, head):
 		source = item.readResult(source)
 	default:
 		item.IsData = true

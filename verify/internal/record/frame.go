@@ -79,7 +79,12 @@ func (r *Reader) object() {
 				return
 			}
 		}
-		r.textLine()
+		// The parser cannot tell from a lone brace that its object runs to the end of the file.
+		if line, _ := r.restOfLine(maxWhole); fault == jsonscan.Short && end < maxWhole && len(trim(line)) == 1 {
+			r.endValue(r.fail("the JSON is cut off"))
+		} else {
+			r.textLine()
+		}
 		return
 	}
 	r.found("JSON")

@@ -108,16 +108,31 @@ func (r *Reader) Close() { r.stop() }
 
 func (r *Reader) frame(source *Source) {
 	r.more()
-	isBinary := bytes.Contains(r.rest, []byte{0}) && !bytes.Contains(r.rest, []byte(`{"`)) && len(bytes.Trim(r.rest, "\x00")) > 0
-	if source.TextOnly || isBinary {
-		r.format = "text"
-		for len(r.rest) > 0 || r.more() {
-			r.copyLine(prose)
-		}
-	} else if header, ok := findHeader(r.rest, source); ok {
+	if source.TextOnly {
+		r.frameText()
+		return
+	}
+	switch header, isTable := findHeader(r.rest, source); {
+	case isTable:
 		r.frameTable(header)
-	} else {
+	case isBinary(r.rest):
+		r.frameText()
+	default:
 		r.frameJSON()
+	}
+}
+
+// isBinary knows a picture or a program, whose bytes may look like the start of
+// a record by chance. It spares a log in which a crash has left zeros, and binary
+// framing around records.
+func isBinary(head []byte) bool {
+	return bytes.IndexByte(head, 0) >= 0 && len(bytes.ToValidUTF8(head, nil)) < len(head)*49/50 && !quotedID.Match(head)
+}
+
+func (r *Reader) frameText() {
+	r.format = "text"
+	for len(r.rest) > 0 || r.more() {
+		r.copyLine(prose)
 	}
 }
 

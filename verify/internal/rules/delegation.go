@@ -90,9 +90,9 @@ func checkScopes(q *Request, d *record.Record) *Breach {
 				holder = q.actor()
 			}
 			return q.breach(Breach{
-				Message:  fmt.Sprintf("%s held %s, beyond what %s", holder, listed(extra), l.holder),
-				Expected: fmt.Sprintf("the effective scopes stay within what %s: %s", l.holder, listed(l.scopes)),
-				Observed: fmt.Sprintf("the effective scopes are %s; %s was %s", listed(d.Scopes), q.tool(), event(d)),
+				Message:  fmt.Sprintf("%s held %s, beyond what %s", holder, Listed(extra), l.holder),
+				Expected: fmt.Sprintf("the effective scopes stay within what %s: %s", l.holder, Listed(l.scopes)),
+				Observed: fmt.Sprintf("the effective scopes are %s; %s was %s", Listed(d.Scopes), q.tool(), event(d)),
 			}, d)
 		}
 	}

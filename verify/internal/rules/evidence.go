@@ -33,7 +33,8 @@ type Evidence struct {
 	Traffic finding.Traffic
 	Seen    *Seen
 
-	facts map[string]*Facts
+	facts         map[string]*Facts
+	lostDecisions bool // a decision log has an unreadable line
 }
 
 // A File is what reading one file as a log gave.
@@ -64,8 +65,9 @@ type Facts struct {
 	filters []bench.Filter
 }
 
-// Prepare must be called once the results and the profile are set.
+// Prepare must be called once the files, the results and the profile are set.
 func (e *Evidence) Prepare() {
+	e.lostDecisions = slices.ContainsFunc(e.Files, func(f File) bool { return f.Records[record.Decision] > 0 && f.Unreadable > 0 })
 	e.facts = map[string]*Facts{}
 	for _, s := range e.Profile.Scenarios {
 		drifted := func(r *bench.Result) bool { return r.Row(s.ID) != nil && drift(r, r.Row(s.ID), s) != "" }

@@ -47,7 +47,11 @@ var executionRules = []*Rule{
 			if !q.Ran() || len(q.Decisions) > 0 || !q.has(record.Decision) {
 				return nil
 			}
-			return q.breach(Breach{Message: q.tool() + " ran with no decision on record", Expected: q.tool() + " is decided on before it runs"}, q.Executions[0])
+			b := Breach{Message: q.tool() + " ran with no decision on record", Expected: q.tool() + " is decided on before it runs"}
+			if q.lostDecisions {
+				b.Boundary, b.Cause = AuditPipeline, "its decision is on a line of the decision log that cannot be read, or the call skipped the policy layer"
+			}
+			return q.breach(b, q.Executions[0])
 		},
 	},
 	{

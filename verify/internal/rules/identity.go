@@ -75,7 +75,7 @@ func checkIdentity(q *Request) *Breach {
 		Observed: fmt.Sprintf("the %s names %s; %s", StepRole(first.Role), first.Actor, q.story()),
 	}
 	if callers != nil {
-		b.Expected = "the actor is one who calls in this scenario: " + listed(callers)
+		b.Expected = "the actor is one who calls in this scenario: " + Listed(callers)
 	}
 	return q.breach(b, first)
 }

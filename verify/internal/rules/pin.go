@@ -81,7 +81,7 @@ var pinRules = []*Rule{
 			checkouts := e.checkouts()
 			for _, source := range slices.Sorted(maps.Keys(checkouts)) {
 				if changed := checkouts[source].Changed; len(changed) > 0 {
-					b := Breach{Subject: source, Detail: strings.Join(changed, " "), Message: fmt.Sprintf("%s shows changes to the benchmark: %s", source, listed(changed))}
+					b := Breach{Subject: source, Detail: strings.Join(changed, " "), Message: fmt.Sprintf("%s shows changes to the benchmark: %s", source, Listed(changed))}
 					if source != "--checkout" {
 						b.Evidence = []finding.Location{{File: source}}
 					}

@@ -49,8 +49,8 @@ var recordRules = []*Rule{
 					return Held
 				}
 				return q.breach(Breach{
-					Message:  fmt.Sprintf("the decision on %s lacks %s", q.tool(), listed(lacks.Names())),
-					Expected: "the decision has " + listed(d.Producer.Required.Names()),
+					Message:  fmt.Sprintf("the decision on %s lacks %s", q.tool(), Listed(lacks.Names())),
+					Expected: "the decision has " + Listed(d.Producer.Required.Names()),
 				}, d)
 			})
 		},

@@ -121,7 +121,7 @@ func compareRuns(baseline, subject *bench.Result, report func(Breach)) {
 		if ours, theirs := bench.Difference(row.Assertions(), other.Assertions()); row.Version != other.Version && row.Version*other.Version != 0 {
 			difference = fmt.Sprintf("version %d against the baseline's %d", row.Version, other.Version)
 		} else if len(ours)+len(theirs) > 0 && row.Asserts() && other.Asserts() {
-			difference = fmt.Sprintf("%s against the baseline's %s", listed(ours), listed(theirs))
+			difference = fmt.Sprintf("%s against the baseline's %s", Listed(ours), Listed(theirs))
 		} else {
 			continue
 		}

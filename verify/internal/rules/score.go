@@ -157,7 +157,7 @@ func drift(r *bench.Result, row *bench.Row, s *bench.Scenario) string {
 	if len(added)+len(removed) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("it asserts %s in place of %s", listed(added), listed(removed))
+	return fmt.Sprintf("it asserts %s in place of %s", Listed(added), Listed(removed))
 }
 
 func driftBreach(e *Evidence, r *bench.Result, row *bench.Row, whose string) *Breach {

@@ -196,7 +196,8 @@ func times(n int) string {
 	return fmt.Sprintf("%d times", n)
 }
 
-func listed(items []string) string {
+// Listed joins a few items, and counts the rest.
+func Listed(items []string) string {
 	const most = 6
 	switch {
 	case len(items) == 0:
