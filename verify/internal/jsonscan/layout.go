@@ -1,6 +1,7 @@
 package jsonscan
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 )
@@ -56,9 +57,10 @@ func (l *Layout) Match(data []byte, members *[]Member) (end int) {
 		*members = make([]Member, len(l.glue))
 	}
 	found, view := (*members)[:len(l.glue)], (*view)(data[:Room])
+	backslash := int(min(uint(bytes.IndexByte(data, '\\')), uint(len(data))))
 	for n := 0; n < len(found); n++ {
 		var at int
-		if n, at, end = view.strings(l.glue, found, n, end); n == len(found) {
+		if n, at, end = view.strings(l.glue, found, n, end, backslash); n == len(found) {
 			break
 		} else if end < 0 || end >= len(data) {
 			return -1
@@ -80,32 +82,31 @@ func (l *Layout) Match(data []byte, members *[]Member) (end int) {
 // A view is text of a fixed size, so that a masked index needs no bounds check.
 type view [Room]byte
 
-func (v *view) word(i int) uint64 { return binary.LittleEndian.Uint64(v[i : i+8 : i+8]) }
-
 // strings matches members from the nth, at offset i, for as long as their values
-// are strings without escapes. It calls nothing, and so keeps all in registers. It
-// returns where it stopped: the member, its offset, and its value's or -1.
-func (v *view) strings(all []glue, found []Member, n, i int) (stopped, at, start int) {
+// are strings of ASCII that end before the first backslash. It calls nothing, and
+// so keeps all in registers. It returns where it stopped: the member, its offset,
+// and its value's or -1.
+func (v *view) strings(all []glue, found []Member, n, i, backslash int) (stopped, at, start int) {
 	found = found[:len(all)]
 	for ; uint(n) < uint(len(all)); n++ {
 		g := &all[n]
-		if at = i & (Reach - 1); at != i || (v.word(at)^g.words[0])&g.masks[0]|(v.word(at+8)^g.words[1])&g.masks[1] != 0 ||
-			g.size > 16 && (v.word(at+16)^g.words[2])&g.masks[2]|(v.word(at+24)^g.words[3])&g.masks[3] != 0 {
+		at = i & (Reach - 1)
+		text := (*[glueSize]byte)(v[at:][:glueSize])
+		differs := func(w int) uint64 { return (binary.LittleEndian.Uint64(text[8*w:]) ^ g.words[w]) & g.masks[w] }
+		if differs(0)|differs(1) != 0 || g.size > 16 && differs(2)|differs(3) != 0 {
 			return n, at, -1
 		}
 		if start = at + g.size&(2*glueSize-1); v[start] != '"' {
 			return n, at, start
 		}
-		for i = start + 1; ; i += 8 {
-			if uint(i) >= Reach {
-				return n, at, start
-			}
-			if stops := stops(v.word(i)); stops != 0 {
+		for i = start + 1; uint(i) < Reach; i += 8 {
+			// Flipping bit 1 moves the quote next to the control bytes.
+			if stops := (binary.LittleEndian.Uint64(v[i:i+8:i+8]) ^ 2*ones - 0x21*ones) & (0x80 * ones); stops != 0 {
 				i += bits.TrailingZeros64(stops) >> 3 & 7
 				break
 			}
 		}
-		if v[i] != '"' {
+		if i >= backslash || v[i&(Reach-1)] != '"' {
 			return n, at, start
 		}
 		i++

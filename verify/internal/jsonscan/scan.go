@@ -145,10 +145,11 @@ func plain(data []byte, i int) int {
 	return i
 }
 
+const ones = 0x0101010101010101
+
 // stops has its lowest bit in the first byte that is a quote, a backslash or a
 // control byte. Flipping bit 1 moves the quote next to the control bytes.
 func stops(w uint64) uint64 {
-	const ones = 0x0101010101010101
 	return ((w ^ 2*ones - 0x21*ones) | (w ^ '\\'*ones - ones)) &^ w & (0x80 * ones)
 }
 

@@ -8,6 +8,8 @@ import (
 	"github.com/govverify/govverify/verify/internal/jsonscan"
 )
 
+const dockerStart = `{"log":`
+
 // A rejoiner puts together the lines that Docker and Kubernetes split.
 type rejoiner struct {
 	open    map[string]*parts // by stream
@@ -25,7 +27,7 @@ func (r *Reader) rejoin(line []byte) bool {
 	var last, ok bool
 	switch {
 	case len(line) < 8:
-	case line[0] == '{' && (r.line == 1 || r.format == "Docker json-file" || string(line[1:7]) == `"log":`):
+	case line[0] == '{' && (r.line == 1 || r.format == "Docker json-file" || string(line[:len(dockerStart)]) == dockerStart):
 		if stream, text, last, ok = r.parts.docker(line); ok {
 			r.found("Docker json-file")
 		}

@@ -10,10 +10,12 @@ import (
 
 var tooLarge = fmt.Sprintf("it is larger than %d MiB", maxRecord>>20)
 
+const jsonLines = "JSON Lines"
+
 // frameJSON reads JSON Lines, arrays and indented objects, in any mixture and
 // with text between them. After a fault it goes on at the next line.
 func (r *Reader) frameJSON() {
-	for len(r.rest) > 0 || r.more() {
+	for r.objectLines(); len(r.rest) > 0 || r.more(); r.objectLines() {
 		line, whole := r.restOfLine(maxWhole)
 		text := trim(line)
 		switch {
@@ -21,7 +23,7 @@ func (r *Reader) frameJSON() {
 			r.endLine(len(line))
 		case whole && (len(text) == 0 || text[0] == '{' && text[len(text)-1] == '}'):
 			if len(text) > 0 {
-				r.found("JSON Lines")
+				r.found(jsonLines)
 			}
 			r.emit(content, r.line, text)
 			r.endLine(len(line))
@@ -37,6 +39,30 @@ func (r *Reader) frameJSON() {
 	}
 	r.flushParts()
 	r.found("text")
+}
+
+// objectLines does for a run of ordinary lines what frameJSON would do for each,
+// with one copy. It leaves the line that fills the chunk to frameJSON.
+func (r *Reader) objectLines() {
+	if r.format != jsonLines || r.stopped || r.last.line == r.line {
+		return
+	}
+	c, at := r.chunk, 0
+	text := r.rest[:min(len(r.rest), max(chunkSize-len(c.data), 0))]
+	for len(c.entries) < chunkEntries-1 {
+		line := text[at:]
+		size := bytes.IndexByte(line, '\n')
+		end := size
+		if size > 0 && line[size-1] == '\r' {
+			end--
+		}
+		if end < len(dockerStart) || line[0] != '{' || line[end-1] != '}' || string(line[:len(dockerStart)]) == dockerStart {
+			break
+		}
+		c.entries = append(c.entries, entry{line: r.line, start: len(c.data) + at, end: len(c.data) + at + end})
+		r.line, at = r.line+1, at+size+1
+	}
+	c.data, r.rest = append(c.data, text[:at]...), r.rest[at:]
 }
 
 // opensArray tells a list of records from a banner such as "[INFO] listening".

@@ -93,7 +93,8 @@ func (p *Parser) line(text []byte) {
 			p.salvage(text, start, start+size, fault)
 			return
 		}
-		o := object{text[start : start+size], *members, plan}
+		var o object
+		o.text, o.members, o.plan = text[start:start+size], *members, plan
 		var recognised bool
 		if plan != nil && plan.direct && !plan.marked && !p.hunting && p.Mapped == nil && len(p.source.Mappings) == 0 {
 			recognised = p.takeShortcut(&o)

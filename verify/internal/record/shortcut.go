@@ -36,15 +36,19 @@ func hashRuns(hash uint64, text []byte, members []jsonscan.Member, runs []run) u
 func (p *Parser) takeShortcut(o *object) bool {
 	f, r, plan := &p.fields, &p.record, o.plan
 	f.keys, f.values, f.problem = plan.keys, 0, ""
+	text, members := o.text, o.members
+	var values FieldSet
 	for _, s := range plan.varying {
-		if raw := o.members[s.member].Value(o.text); !isEmpty(raw) {
-			if f.values |= 1 << s.field; s.field < Tenant {
-				f.raw[s.field] = raw
+		// No empty value is longer than null.
+		if m := &members[s.member]; int(m.End-m.Start) > len("null") || !isEmpty(m.Value(text)) {
+			if values |= 1 << (s.field & 31); s.field < Tenant {
+				f.raw[s.field] = m.Value(text)
 			}
 		}
 	}
-	partyHash := hashRuns(0, o.text, o.members, plan.party)
-	callHash := hashRuns(uint64(f.keys)<<32|uint64(f.values), o.text, o.members, plan.call)
+	f.values = values
+	partyHash := hashRuns(0, text, members, plan.party)
+	callHash := hashRuns(uint64(f.keys)<<32|uint64(values), text, members, plan.call)
 	party, call := p.shortcut.parties.find(partyHash), p.shortcut.calls.find(callHash)
 	if party.ordinal > 0 && call.ordinal > 0 {
 		if r.ID = requestID(f); f.problem == "" {
