@@ -3,53 +3,117 @@ package verify_test
 import (
 	"bytes"
 	"compress/gzip"
+	"flag"
+	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/govverify/govverify/verify"
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/jsonscan"
 	"github.com/govverify/govverify/verify/internal/sample"
 )
 
+var requests = flag.Int("requests", 100_000, "the size of BenchmarkLogs, as a multiple of 800")
+
+// eachObject returns a rewriting of logs, line by line, from each line's members.
+func eachObject(rewrite func(members []string) string) func(string) string {
+	return func(text string) string {
+		var out strings.Builder
+		for line := range strings.Lines(text) {
+			var members []string
+			for _, m := range jsonscan.Members([]byte(line)) {
+				members = append(members, line[m.KeyStart-1:m.End])
+			}
+			out.WriteString(rewrite(members) + "\n")
+		}
+		return out.String()
+	}
+}
+
+func spaced(text string) string { return strings.NewReplacer(`":`, `": `, `,"`, `, "`).Replace(text) }
+
+func shuffled(text string) string {
+	random := rand.New(rand.NewPCG(1, 1))
+	return eachObject(func(members []string) string {
+		random.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
+		return spaced("{" + strings.Join(members, ",") + "}")
+	})(text)
+}
+
+func asOPA(members []string) string {
+	line := "{" + strings.Join(members, ",") + "}"
+	if !strings.Contains(line, `"decision":`) {
+		return line
+	}
+	result := map[bool]string{true: "true", false: "false"}[strings.Contains(line, `"decision":"allow"`)]
+	return `{` + strings.Replace(members[2], "request_id", "decision_id", 1) + `,"input":` + line + `,"labels":{"id":"bench","version":"1.0.0"},"level":"info",` +
+		`"msg":"Decision Log","path":"agents/authz","result":{"allow":` + result + `},` + members[0] + `,"type":"openpolicyagent.org/decision_logs"}`
+}
+
+func gzipped(text string) string {
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	_, _ = w.Write([]byte(text)) // a Buffer takes every write
+	_ = w.Close()
+	return out.String()
+}
+
 func BenchmarkLogs(b *testing.B) {
-	const requests = 100_000
 	same := func(text string) string { return text }
 	for _, c := range []struct {
 		name   string
 		write  func(string) string
-		memory int64
+		config string
 	}{
-		{"compact", same, 0},
-		{"spilled", same, 32 << 20},
-		{"spaced", strings.NewReplacer(`":`, `": `, `,"`, `, "`).Replace, 0},
-		{"prefixed", strings.NewReplacer(`{"timestamp`, `09:30:00 INFO {"timestamp`).Replace, 0},
-		{"gzip", func(text string) string {
-			var out bytes.Buffer
-			w := gzip.NewWriter(&out)
-			_, _ = w.Write([]byte(text)) // a Buffer takes every write
-			_ = w.Close()
-			return out.String()
-		}, 0},
+		{"compact", same, ""},
+		{"spaced", spaced, ""},
+		{"shuffled", shuffled, ""},
+		{"prefixed", strings.NewReplacer(`{"timestamp`, `09:30:00 INFO {"timestamp`).Replace, ""},
+		{"gzip", gzipped, ""},
+		{"opa", eachObject(asOPA), ""},
+		{"mapped", eachObject(func(members []string) string {
+			if line := strings.Join(members, ","); !strings.Contains(line, `"decision":`) {
+				return "{" + line + "}"
+			}
+			members[2] = strings.Replace(members[2], `"request_id"`, `"ctx":{"rid"`, 1) + "}"
+			return strings.NewReplacer(`"timestamp"`, `"at"`, `"decision"`, `"verdict"`, `"tool"`, `"op"`).Replace("{" + strings.Join(members, ",") + "}")
+		}), "sources: [{files: decisions.jsonl, role: decision, fields: {request_id: ctx.rid, timestamp: at, decision: verdict, tool: op}}]"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			files, dir, size := sample.Traffic(requests, 100), b.TempDir(), 0
-			for name, text := range files {
-				files[name], size = c.write(text), size+len(text)
+			var options verify.Options
+			if c.config != "" {
+				options.Config = filepath.Join(b.TempDir(), "govverify.yaml")
+				if err := os.WriteFile(options.Config, []byte(c.config), 0o600); err != nil {
+					b.Fatal(err)
+				}
 			}
-			files.Sum()
-			if err := files.Write(dir); err != nil {
-				b.Fatal(err)
-			}
-			b.SetBytes(int64(size))
+			dir := writeTraffic(b, c.write)
 			for b.Loop() {
-				report, err := verify.Logs(b.Context(), []string{dir}, verify.Options{Memory: c.memory})
-				if err != nil || report.Totals != (finding.Totals{Critical: requests / 800}) {
-					b.Fatal(report.Totals, err)
+				report, err := verify.Logs(b.Context(), []string{dir}, options)
+				if err != nil {
+					b.Fatal(err)
+				} else if report.Totals != (finding.Totals{Critical: *requests / 800}) {
+					b.Fatal(report.Totals, report.Summary)
 				}
 			}
 		})
 	}
+}
+
+func writeTraffic(b *testing.B, write func(string) string) (dir string) {
+	files, dir := sample.Traffic(*requests, 100), b.TempDir()
+	delete(files, "results/SHA256SUMS")
+	for name, text := range files {
+		files[name] = write(text)
+	}
+	files.Sum()
+	if err := files.Write(dir); err != nil {
+		b.Fatal(err)
+	}
+	return dir
 }
 
 func BenchmarkBundle(b *testing.B) {
@@ -59,7 +123,7 @@ func BenchmarkBundle(b *testing.B) {
 	}
 	for b.Loop() {
 		if report, err := verify.Bundle(b.Context(), filepath.Join(dir, "results"), verify.Options{}); err != nil || report.Verdict != finding.Pass {
-			b.Fatal(report.Summary, err)
+			b.Fatal(report, err)
 		}
 	}
 }

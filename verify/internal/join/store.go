@@ -51,13 +51,16 @@ func (s *Store) NewWriter() *Writer {
 }
 
 // Close removes the scratch files.
-func (s *Store) Close() (err error) {
-	for _, w := range s.writers {
+func (s *Store) Close() error {
+	var group sync.WaitGroup // freeing a large file takes the system a while
+	errs := make([]error, len(s.writers))
+	for i, w := range s.writers {
 		if w.scratch != nil {
-			err = errors.Join(err, w.scratch.Close())
+			group.Go(func() { errs[i] = w.scratch.Close() })
 		}
 	}
-	return err
+	group.Wait()
+	return errors.Join(errs...)
 }
 
 // hash spreads the records that have no ID, since each stands alone.

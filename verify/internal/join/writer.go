@@ -10,7 +10,7 @@ import (
 const (
 	linkSize  = 12 // a block begins with the offset and size of the one before
 	sizeBytes = 4  // and a record with its size
-	stageSize = 8 << 10
+	stageSize = 48 << 10
 )
 
 // A Writer holds one worker's records. It has a scratch file of its own, since

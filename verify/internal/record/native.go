@@ -183,11 +183,9 @@ func (p *Parser) time(role Role) int64 {
 		return 0
 	}
 	text := jsonscan.Text(f.raw[Timestamp])
-	ns, ok := p.clock.parse(text)
+	ns, ok := p.clock.parse(trim(text))
 	if !ok {
-		if ns, ok = p.clock.parse(trim(text)); !ok {
-			f.problem = fmt.Sprintf("its time, %q, is in no format that can be read for certain; use RFC 3339", text)
-		}
+		f.problem = fmt.Sprintf("its time, %q, is in no format that can be read for certain; use RFC 3339", text)
 	}
 	return ns
 }

@@ -82,7 +82,9 @@ func (env Env) options(c *cli.Context) (verify.Options, error) {
 			return o, err
 		}
 	}
+	// The heap is mostly records that stay, so collecting is of use only near the limit.
 	debug.SetMemoryLimit(max(o.Memory, leastHeap))
+	debug.SetGCPercent(400)
 	for _, t := range []struct {
 		name string
 		to   *time.Time
