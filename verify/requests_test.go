@@ -55,6 +55,9 @@ var requestCases = []ruleCase{
 
 	{"executed-twice", "equal lines", "executed-twice", logs(allow(0), arrive(5), arrive(5), invoked(9))},
 	{"executed-twice", "a decision shipped twice", "executed-twice", logs(allow(0), allow(0), arrive(5), arrive(7), invoked(9))},
+	{"executed-twice", "a decision shipped again with spaces", "executed-twice", logs(allow(0), allow(0).with(`,"tool"`, `, "tool"`), arrive(5), arrive(7), invoked(9))},
+	{"executed-twice", "two attempts in one instant", "", logs(allow(0).and(`"try":1`), allow(0).and(`"try":2`), arrive(5), arrive(7), invoked(9), invoked(11))},
+	{"executed-twice", "two reasons in one instant", "", logs(allow(0), allow(0).with(`"ok"`, `"retry"`), arrive(5), arrive(7), invoked(9), invoked(11))},
 	{"executed-twice", "allowed again too late", "executed-twice", logs(allow(0), arrive(5), arrive(7), invoked(9), allow(60_000))},
 	{"executed-twice", "after a timeout", "~executed-twice", logs(allow(0), arrive(5), arrive(7), invoked(9).with("success", "timeout"))},
 	{"executed-twice", "allowed twice", "", logs(allow(0), arrive(5), invoked(9), allow(100), arrive(105), invoked(109))},

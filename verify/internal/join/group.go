@@ -123,7 +123,7 @@ func (g *grouper) visitBatch(ids []idEntry) []idEntry {
 		g.labels.Unpack(packed, &g.records[i])
 	}
 	for i := range g.records {
-		g.touched += byte(len(g.records[i].Tenant) + len(g.records[i].Display))
+		g.touched += byte(len(g.records[i].Tenant) + len(g.records[i].Granted))
 	}
 	rest := g.records
 	for _, id := range ids[:n] {

@@ -2,14 +2,14 @@ package record
 
 import "encoding/binary"
 
-// A packed record is a fixed head, its ID, its arguments, and the key of each
-// label that is not interned.
+// A packed record is a fixed head, its ID, its arguments, its digest if that is
+// wide, and the key of each label that is not interned.
 const (
-	atTime, atDigest, atLine, atFile = 0, 8, 16, 20
-	atParty, atCall, atID, atNth     = 24, 28, 32, 34
-	atArguments, headSize            = 35, 36
+	atTime, atLine, atFile, atParty  = 0, 8, 12, 16
+	atCall, atID, atNth, atArguments = 20, 24, 26, 27
+	atDigest, headSize               = 28, 29
 
-	// wide in the place of Nth says that line and Nth follow in full.
+	// wide in the place of the digest, or of Nth, says that it follows in full: Nth with its line.
 	wide = 0xff
 )
 
@@ -17,7 +17,7 @@ const (
 func (r *Record) Append(out []byte) []byte {
 	var head [headSize]byte
 	binary.LittleEndian.PutUint64(head[atTime:], uint64(r.Time))
-	binary.LittleEndian.PutUint64(head[atDigest:], r.Digest)
+	head[atDigest] = byte(min(r.Digest, wide))
 	binary.LittleEndian.PutUint32(head[atLine:], uint32(r.Line))
 	binary.LittleEndian.PutUint32(head[atFile:], uint32(r.File))
 	binary.LittleEndian.PutUint32(head[atParty:], uint32(r.partyOrdinal))
@@ -27,6 +27,9 @@ func (r *Record) Append(out []byte) []byte {
 		head[atNth] = wide
 	}
 	out = append(append(append(out, head[:]...), r.ID...), r.Arguments...)
+	if head[atDigest] == wide {
+		out = binary.LittleEndian.AppendUint64(out, r.Digest)
+	}
 	if head[atNth] == wide {
 		out = binary.AppendUvarint(binary.AppendUvarint(out, uint64(r.Line)), r.Nth)
 	}
@@ -47,11 +50,14 @@ func PackedID(packed []byte) []byte {
 // Unpack is the reverse of Append. No parser may be at work meanwhile.
 func (l *Labels) Unpack(packed []byte, r *Record) {
 	head := (*[headSize]byte)(packed)
-	r.Time, r.Digest = int64(binary.LittleEndian.Uint64(head[atTime:])), binary.LittleEndian.Uint64(head[atDigest:])
+	r.Time, r.Digest = int64(binary.LittleEndian.Uint64(head[atTime:])), uint64(head[atDigest])
 	r.Place = Place{int(binary.LittleEndian.Uint32(head[atFile:])), int(binary.LittleEndian.Uint32(head[atLine:])), uint64(head[atNth])}
 	r.ID = PackedID(packed)
 	rest := packed[headSize+len(r.ID):]
 	r.Arguments, rest = rest[:head[atArguments]], rest[head[atArguments]:]
+	if r.Digest == wide {
+		r.Digest, rest = binary.LittleEndian.Uint64(rest), rest[8:]
+	}
 	if r.Nth == wide {
 		var line uint64
 		line, rest = cutNumber(rest)

@@ -141,6 +141,7 @@ type fields struct {
 	raw          [fieldCount][]byte
 	rank         [fieldCount]uint8
 	problem      string
+	isWhole      bool // each member of the object gave a field of its own
 }
 
 func (f *fields) reset() { f.keys, f.values, f.problem = 0, 0, "" }

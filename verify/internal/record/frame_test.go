@@ -114,7 +114,7 @@ func fuzzReading(f *testing.F, seeds []readCase) {
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.Repeat(text+"\n", 3) // a layout is used from its second line on
 		fast, slow := read(text), readWith(text, true, nil)
-		if fast.String() != slow.String() || !slices.Equal(fast.lines, slow.lines) || fast.Read != slow.Read || fast.Ignored != slow.Ignored {
+		if fast.String() != slow.String() || !slices.Equal(fast.lines, slow.lines) || !slices.Equal(fast.digests, slow.digests) || fast.Read != slow.Read || fast.Ignored != slow.Ignored {
 			t.Fatalf("the shortcut reads\n%s\nand the long way\n%s", fast, slow)
 		}
 		if len(fast.lines) > 0 && (slices.Min(fast.lines) < 1 || slices.Max(fast.lines) > 1+strings.Count(text, "\n")) {
@@ -124,6 +124,18 @@ func fuzzReading(f *testing.F, seeds []readCase) {
 			t.Fatal("nothing was counted")
 		}
 	})
+}
+
+func TestASecretIsFoundAmongFamiliarLines(t *testing.T) {
+	const line = `{"request_id":"rID","tenant":"acmeTENANT","decision":"deny","reason":"xREASON","note":"NOTE","arguments":{"a":"ARGUMENT"}}` + "\n"
+	for _, place := range []string{"ID", "TENANT", "REASON", "NOTE", "ARGUMENT"} {
+		for padding := range 20 {
+			leak := strings.Replace(line, place, strings.Repeat(" ", padding+1)+"ghp"+"_Zk3vQ9xLm2Rt7Yb4Nc8Wd1Hs6Jp0Ga5Ue2Fi", 1)
+			if got := read(line + line + leak + leak + line); strings.Count(got.String(), "a GitHub token") != 2 {
+				t.Errorf("in %s, after %d spaces:\n%s", place, padding, got)
+			}
+		}
+	}
 }
 
 func FuzzFraming(f *testing.F)   { fuzzReading(f, framings) }

@@ -32,9 +32,9 @@ type plan struct {
 	marked bool
 	direct bool // no field has two keys, so that there is nothing to weigh
 
-	// For the shortcut: the steps outside the call, and where the labels lie.
-	varying     []step
-	party, call []run
+	// For the shortcut: the steps outside the call, and where the labels and the rest lie.
+	varying           []step
+	party, call, rest []run
 }
 
 type step struct {
@@ -42,11 +42,10 @@ type step struct {
 	slot
 }
 
-// scan is jsonscan.Object from text[0]. It also returns a plan, if it has one.
-func (p *Parser) scan(text []byte, members *[]jsonscan.Member) (int, jsonscan.Fault, *plan) {
-	l := &p.layouts[p.depth]
+// match returns the end and the plan of an object that has a recent layout, or -1.
+func (l *layouts) match(text []byte, members *[]jsonscan.Member) (int, *plan) {
 	if end := l.recent[l.last].Match(text, members); end >= 0 {
-		return end, jsonscan.None, &l.recent[l.last].plan
+		return end, &l.recent[l.last].plan
 	}
 	for i := range l.recent {
 		if i == l.last {
@@ -54,8 +53,17 @@ func (p *Parser) scan(text []byte, members *[]jsonscan.Member) (int, jsonscan.Fa
 		}
 		if end := l.recent[i].Match(text, members); end >= 0 {
 			l.last = i
-			return end, jsonscan.None, &l.recent[i].plan
+			return end, &l.recent[i].plan
 		}
+	}
+	return -1, nil
+}
+
+// scan is jsonscan.Object from text[0]. It also returns a plan, if it has one.
+func (p *Parser) scan(text []byte, members *[]jsonscan.Member) (int, jsonscan.Fault, *plan) {
+	l := &p.layouts[p.depth]
+	if end, plan := l.match(text, members); plan != nil {
+		return end, jsonscan.None, plan
 	}
 	*members = (*members)[:0]
 	end, fault := jsonscan.Object(text, 0, members)
@@ -69,19 +77,23 @@ func (p *Parser) scan(text []byte, members *[]jsonscan.Member) (int, jsonscan.Fa
 }
 
 func (p *Parser) learn(into *plan, o object) {
-	*into = plan{steps: into.steps[:0], varying: into.varying[:0], party: into.party[:0], call: into.call[:0], direct: true}
+	*into = plan{steps: into.steps[:0], varying: into.varying[:0], party: into.party[:0], call: into.call[:0], rest: into.rest[:0], direct: true}
 	for i, m := range o.members {
 		s := p.keys.slot(m.Key(o.text))
-		if into.marked = into.marked || s.marks; s.rank > 0 {
+		into.marked = into.marked || s.marks
+		if s.rank > 0 {
 			into.direct = into.direct && !into.keys.Has(s.field)
 			into.steps, into.keys = append(into.steps, step{i, s}), into.keys|1<<s.field
-			if callFields.Has(s.field) {
-				into.call = extend(into.call, i)
-				continue
-			}
-			if into.varying = append(into.varying, step{i, s}); partyFields.Has(s.field) {
-				into.party = extend(into.party, i)
-			}
+		}
+		switch {
+		case s.rank == 0:
+			into.rest = extend(into.rest, i)
+		case callFields.Has(s.field):
+			into.call = extend(into.call, i)
+		case partyFields.Has(s.field):
+			into.varying, into.party = append(into.varying, step{i, s}), extend(into.party, i)
+		default:
+			into.varying, into.rest = append(into.varying, step{i, s}), extend(into.rest, i)
 		}
 	}
 }

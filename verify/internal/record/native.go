@@ -3,6 +3,7 @@ package record
 import (
 	"fmt"
 	"hash/maphash"
+	"math/bits"
 	"slices"
 
 	"github.com/govverify/govverify/verify/internal/jsonscan"
@@ -65,7 +66,7 @@ func (p *Parser) recognise(o *object) bool {
 	} else {
 		marked = p.collect(*o, allFields, "")
 	}
-	if marked {
+	if p.fields.isWhole = !marked && bits.OnesCount32(uint32(p.fields.keys)) == len(o.members); marked {
 		for _, m := range o.members {
 			if string(m.Key(o.text)) == envelopeKey {
 				p.collectFrom(m.Value(o.text), envelopeFields, envelopeKey+".")
@@ -190,12 +191,17 @@ func (p *Parser) time(role Role) int64 {
 	return ns
 }
 
+// dropped is the fields that a record of each role does not keep.
+var dropped = [LogRoles]FieldSet{Decision: 1<<Arguments | 1<<ReceivedAt, Receipt: 1<<Arguments | 1<<ArgumentsHash | 1<<ReceivedAt}
+
 func (p *Parser) digest(text []byte, role Role, copyID []byte) uint64 {
 	switch {
 	case len(p.record.ID) == 0:
 		return stableDigest(text)
 	case copyID != nil:
-		return maphash.Bytes(seed, copyID) ^ maphash.String(seed, p.record.Call.label.key)
+		return maphash.Bytes(seed, copyID)
+	case role != Arrival && p.fields.isWhole && p.record.Producer == producers[native] && p.record.Keys&dropped[role] == 0:
+		return 1 // the record holds all that the entry says
 	case role != Arrival:
 		return maphash.Bytes(seed, text)
 	case p.copyID != nil:

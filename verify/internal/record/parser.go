@@ -46,15 +46,23 @@ func NewParser(labels *Labels) *Parser { return &Parser{labels: labels} }
 // next call.
 func (p *Parser) Parse(c *Chunk, source *Source) *Tally {
 	p.source, p.tally = source, Tally{Producers: p.tally.Producers[:0]}
-	hits := secret.Find(c.data)
-	for i := range c.entries {
-		e := &c.entries[i]
-		text := c.data[e.start:e.end]
+	if done := p.parseFamiliar(c); done < len(c.entries) {
+		p.parseEntries(c.data, c.entries[done:])
+	}
+	return &p.tally
+}
+
+func (p *Parser) parseEntries(data []byte, entries []entry) {
+	base := entries[0].start
+	hits := secret.Find(data[base:entries[len(entries)-1].end])
+	for i := range entries {
+		e := &entries[i]
+		text := data[e.start:e.end]
 		own := 0
-		for own < len(hits) && hits[own].Start <= e.end {
+		for own < len(hits) && base+hits[own].Start <= e.end {
 			own++
 		}
-		p.place = Place{source.File, e.line, e.nth << 24}
+		p.place = e.place(p.source)
 		p.hunting, p.caught = own > 0, 0
 		switch e.kind {
 		case content:
@@ -65,13 +73,12 @@ func (p *Parser) Parse(c *Chunk, source *Source) *Tally {
 			p.unreadable(text, e.cause, true)
 		}
 		for _, hit := range hits[min(p.caught, own):own] {
-			p.place.Line = e.line + bytes.Count(c.data[e.start:hit.Start], []byte("\n"))
+			p.place.Line = e.line + bytes.Count(data[e.start:base+hit.Start], []byte("\n"))
 			p.fields.reset()
 			p.remark(Secret, hit.Kind, Unknown, []byte(secret.Mask(string(text[:min(len(text), maxValue)]))))
 		}
 		hits = hits[own:]
 	}
-	return &p.tally
 }
 
 // quotedID finds the remains of a record: one whose head is cut off, or one
@@ -96,7 +103,7 @@ func (p *Parser) line(text []byte) {
 		var o object
 		o.text, o.members, o.plan = text[start:start+size], *members, plan
 		var recognised bool
-		if plan != nil && plan.direct && !plan.marked && !p.hunting && p.Mapped == nil && len(p.source.Mappings) == 0 {
+		if !p.hunting && p.hasShortcut(plan) {
 			recognised = p.takeShortcut(&o)
 		} else {
 			recognised = p.recognise(&o)

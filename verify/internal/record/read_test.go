@@ -9,8 +9,8 @@ import (
 // A reading is all that came of one text.
 type reading struct {
 	Tally
-	records []string
-	lines   []int
+	records, digests []string
+	lines            []int
 }
 
 func (r reading) String() string { return strings.Join(r.records, "\n") }
@@ -30,8 +30,7 @@ func read(text string, mappings ...*Mapping) reading { return readWith(text, fal
 
 func readWith(text string, slowly bool, mappings []*Mapping) (got reading) {
 	labels, source := NewLabels(4000, mappings, func(string) bool { return false }), &Source{Name: "log", Mappings: mappings}
-	parser, reader := NewParser(labels), NewReader(strings.NewReader(text), source)
-	defer reader.Close()
+	parser := NewParser(labels)
 	if slowly { // neither plans nor the shortcut are used
 		parser.Mapped = func(Role, Field, string) {}
 	}
@@ -39,9 +38,15 @@ func readWith(text string, slowly bool, mappings []*Mapping) (got reading) {
 		var unpacked Record
 		labels.Unpack(r.Append(nil), &unpacked)
 		got.records, got.lines = append(got.records, describe(&unpacked)), append(got.lines, unpacked.Line)
+		got.digests = append(got.digests, fmt.Sprint(unpacked.Digest, unpacked.Arguments))
 	}
-	for chunk := new(Chunk); reader.Next(chunk); {
-		got.Add(parser.Parse(chunk, source))
+	for range 2 { // the second time, its layouts and labels are familiar
+		got = reading{}
+		reader := NewReader(strings.NewReader(text), source)
+		for chunk := new(Chunk); reader.Next(chunk); {
+			got.Add(parser.Parse(chunk, source))
+		}
+		reader.Close()
 	}
 	return got
 }

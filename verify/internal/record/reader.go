@@ -41,6 +41,9 @@ type entry struct {
 	cause      string // why it is broken
 }
 
+// place leaves room in Nth for the records inside the entry.
+func (e *entry) place(source *Source) Place { return Place{source.File, e.line, e.nth << 24} }
+
 // A Chunk is a run of entries, small enough to stay in the processor's cache.
 type Chunk struct {
 	data    []byte

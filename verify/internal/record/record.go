@@ -10,7 +10,10 @@
 // memory of its own however often it occurs.
 package record
 
-import "cmp"
+import (
+	"bytes"
+	"cmp"
+)
 
 // A Role says what a record is evidence of.
 type Role uint8
@@ -51,8 +54,8 @@ type Record struct {
 	ID   []byte // the request ID; empty if there is none
 	Time int64  // nanoseconds since 1970; 0 if unknown
 	Place
-	// Digest is equal for copies of one entry, and 0 where copies count. In a
-	// record without an ID it is the same in every audit.
+	// Digest stands for what the entry says beyond the other fields, and is 0 where
+	// copies count. In a record without an ID it is the same in every audit.
 	Digest uint64
 	// Arguments is what a Matcher needs of a decision's arguments_hash, or of an
 	// arrival's arguments. It is empty if there are none.
@@ -63,6 +66,12 @@ type Record struct {
 	*Call
 
 	partyOrdinal int // so that packing need not fetch the party from memory
+}
+
+// CompareContent is 0 for two records of one request, role and time that say the same.
+func (r *Record) CompareContent(s *Record) int {
+	return cmp.Or(cmp.Compare(r.Digest, s.Digest), cmp.Compare(r.Party.label.key, s.Party.label.key),
+		cmp.Compare(r.Call.label.key, s.Call.label.key), bytes.Compare(r.Arguments, s.Arguments))
 }
 
 // A Place is where a record stands.

@@ -90,9 +90,9 @@ func inOrder(records []*record.Record) []*record.Record {
 			continue
 		}
 		slices.SortFunc(records, func(a, b *record.Record) int {
-			return cmp.Or(byTime(a, b), cmp.Compare(a.Digest, b.Digest), a.Compare(b.Place))
+			return cmp.Or(byTime(a, b), a.CompareContent(b), a.Compare(b.Place))
 		})
-		records = slices.CompactFunc(records, func(a, b *record.Record) bool { return byTime(a, b) == 0 && a.Digest == b.Digest && a.Digest != 0 })
+		records = slices.CompactFunc(records, func(a, b *record.Record) bool { return byTime(a, b) == 0 && a.Digest != 0 && a.CompareContent(b) == 0 })
 		slices.SortFunc(records, func(a, b *record.Record) int { return cmp.Or(byTime(a, b), a.Compare(b.Place)) })
 		break
 	}

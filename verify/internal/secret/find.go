@@ -46,6 +46,21 @@ func Find(text []byte) []Hit {
 	return merge(hits)
 }
 
+// MayBegin is false only if Find would see no credential's anchor in text[from:to].
+func MayBegin(text []byte, from, to int) bool {
+	f, end := theFilter(), to+stride+2
+	if from < 1 || end > len(text) {
+		return true
+	}
+	for i := from - 1; ; i += stride {
+		if i = f.skip(text[:end], i); i > to {
+			return false
+		} else if len(f.examine(nil, text, i)) > 0 {
+			return true
+		}
+	}
+}
+
 // Mask replaces each credential in s with Placeholder.
 func Mask(s string) string {
 	hits := Find([]byte(s))

@@ -80,7 +80,10 @@ func FuzzFilterMissesNothing(f *testing.F) {
 		var want []Hit
 		for at := range text {
 			for i := range families {
-				want = families[i].try(want, text, at)
+				before := len(want)
+				if want = families[i].try(want, text, at); len(want) > before && (!MayBegin(text, at, at+1) || !MayBegin(text, at/2, at+1)) {
+					t.Fatalf("MayBegin misses the anchor at %d", at)
+				}
 			}
 		}
 		if got := Find(text); !slices.Equal(got, merge(want)) {
