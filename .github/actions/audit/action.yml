@@ -1,0 +1,62 @@
+name: govverify
+description: Audit AgentGovBench evidence, and write the verdict to the job summary.
+
+inputs:
+  path:
+    description: The results folder, the lab above it, or an archive of either.
+    default: results
+  config:
+    description: The policy file.
+  signers:
+    description: An allowed_signers file, which makes a signature necessary.
+  fail-on:
+    description: The mildest severity that fails the step.
+    default: gap
+  reports:
+    description: The folder for report.json, .html, .md, .sarif and .xml, and the cards.
+    default: govverify-reports
+
+outputs:
+  verdict:
+    description: PASS, FAIL or INCOMPLETE.
+    value: ${{ steps.audit.outputs.verdict }}
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-go@v5
+      with:
+        go-version: "1.26"
+        cache: false
+
+    - name: Build govverify
+      shell: bash
+      run: CGO_ENABLED=0 GOBIN="$RUNNER_TEMP/govverify" go install -C "$GITHUB_ACTION_PATH/../../.." ./cmd/govverify
+
+    - name: Audit
+      id: audit
+      shell: bash
+      env:
+        EVIDENCE: ${{ inputs.path }}
+        CONFIG: ${{ inputs.config }}
+        SIGNERS: ${{ inputs.signers }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        REPORTS: ${{ inputs.reports }}
+      run: |
+        flags=(--fail-on "$FAIL_ON" --cards "$REPORTS/cards")
+        for extension in json html md sarif xml; do flags+=(-o "$REPORTS/report.$extension"); done
+        if [ -n "$CONFIG" ]; then flags+=(--config "$CONFIG"); fi
+        if [ -n "$SIGNERS" ]; then flags+=(--signers "$SIGNERS"); fi
+
+        # The table quotes the logs, whose text must not pass for a workflow command.
+        pause="$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')"
+        echo "::stop-commands::$pause"
+        code=0
+        "$RUNNER_TEMP/govverify/govverify" bundle "${flags[@]}" -- "$EVIDENCE" || code=$?
+        echo "::$pause::"
+
+        if [ "$code" -le 1 ] || [ "$code" -eq 3 ]; then
+          cat "$REPORTS/report.md" >> "$GITHUB_STEP_SUMMARY"
+          sed -n 's/^## govverify: /verdict=/p' "$REPORTS/report.md" >> "$GITHUB_OUTPUT"
+        fi
+        exit "$code"
