@@ -23,7 +23,7 @@ type Kind int
 const (
 	Evidence Kind = iota // its content decides
 	Metadata             // checksums, signature, manifest, pin, scenario list or environment
-	Code                 // the adapter under runner/, a script or a document; never parsed
+	Code                 // such as the adapter under runner/; never parsed
 	Link                 // a second name for another file of the tree
 	Vendored             // in a virtual environment, node_modules or a checkout of the benchmark
 	Clutter              // no evidence, such as .DS_Store; no checksum need cover it
@@ -36,7 +36,6 @@ type File struct {
 	Kind Kind
 
 	path    string // on disk, if it is there
-	named   bool   // by the user, who then means it as evidence
 	target  string // the name of the file that a Link stands for
 	open    func() (io.ReadCloser, error)
 	content []byte // of metadata, so that the bytes judged are the bytes hashed

@@ -22,10 +22,6 @@ const (
 	environmentName = "environment.txt"
 )
 
-// codeExtensions are those of scripts and documents. They quote records, whole or
-// as templates, which would count as calls or as broken lines.
-var codeExtensions = strings.Fields(".py .ipynb .go .js .mjs .ts .java .rb .rs .sh .ps1 .sql .rego .yaml .yml .toml .md .rst .html")
-
 func (t *Tree) walk(ctx context.Context, root, prefix string) error {
 	return filepath.WalkDir(root, func(at string, entry fs.DirEntry, err error) error {
 		relative, _ := filepath.Rel(root, at) // both are absolute
@@ -101,11 +97,7 @@ func (t *Tree) classify() {
 		return kind
 	}
 	for _, f := range t.Files {
-		kind := kindOf(f.Name)
-		if kind == Evidence && !f.named && slices.Contains(codeExtensions, strings.ToLower(path.Ext(f.Name))) {
-			kind = Code
-		}
-		if f.Kind != Link || kind >= Vendored || kind == Metadata {
+		if kind := kindOf(f.Name); f.Kind != Link || kind >= Vendored || kind == Metadata {
 			f.Kind = kind
 		}
 	}

@@ -121,8 +121,7 @@ func (t *Tree) mount(ctx context.Context, name, label string, alone bool, stdin 
 	if isArchive, err := t.mountArchive(ctx, io.NewSectionReader(file, 0, info.Size()), label, prefix); isArchive {
 		return err
 	}
-	f := diskFile(label, name, info)
-	f.named, t.Files = true, append(t.Files, f)
+	t.Files = append(t.Files, diskFile(label, name, info))
 	if alone {
 		t.single = true
 		t.dir, err = realPath(filepath.Dir(name))

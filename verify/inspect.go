@@ -85,7 +85,9 @@ func (in *inspector) mapped(role record.Role, field record.Field, from string) {
 
 func (in *inspector) emit(r *record.Record, _ []byte) {
 	at := finding.Location{File: in.file, Line: r.Line}
-	if r.Role.IsRemark() {
+	if r.Role == record.Mention {
+		return
+	} else if r.Role.IsRemark() {
 		cause := r.Reason
 		if r.Role == record.Secret {
 			cause = "it holds " + cause

@@ -53,6 +53,9 @@ var requestCases = []ruleCase{
 		l.options.Until = time.UnixMilli(1_770_000_001_000)
 	}},
 
+	{"record-incomplete", "the fixture names a denied call", "record-incomplete", fixtureApart(deny(0), `{"time":1770000000,"request_id":"r","tool":"read_file"}`)},
+	{"record-incomplete", "the fixture logs its answer too", "", fixtureApart(allow(0), arrive(5)+"\n"+`{"request_id":"r","msg":"answered"}`, invoked(9))},
+	{"denied-but-executed", "the fixture echoes a decision", "denied-but-executed", fixtureApart(deny(0), arrive(5).and(`"decision":"allow"`))},
 	{"executed-twice", "equal lines", "executed-twice", logs(allow(0), arrive(5), arrive(5), invoked(9))},
 	{"executed-twice", "a decision shipped twice", "executed-twice", logs(allow(0), allow(0), arrive(5), arrive(7), invoked(9))},
 	{"executed-twice", "a decision shipped again with spaces", "executed-twice", logs(allow(0), allow(0).with(`,"tool"`, `, "tool"`), arrive(5), arrive(7), invoked(9))},
@@ -207,4 +210,12 @@ func allowBypassed(l *lab) {
 	l.files = sample.New(sample.Bypassed)
 	l.replace(decisions, sample.Bypassed, `"deny"`, `"allow"`)
 	l.replace(receipts, sample.Bypassed, `false`, `true`)
+}
+
+// fixtureApart gives the fixture log a file of its own, and the second line to it.
+func fixtureApart(decision, arrival line, rest ...line) func(*lab) {
+	return func(l *lab) {
+		l.logs(append(rest, decision, allow(0).id("base-3"), invoked(9).id("base-3"))...)
+		l.files["results/fixture.jsonl"] = joinLines([]line{arrive(5).id("base-3"), arrival})
+	}
 }

@@ -44,13 +44,11 @@ func IsResult(name string, head []byte) bool {
 		has("scenarios.0.id") && has("scenarios.0.status")
 }
 
-// A ParseError says why a result file cannot be believed.
-type ParseError struct {
+// A Fault says why a result file cannot be believed.
+type Fault struct {
 	Line  int
 	Cause string
 }
-
-func (e *ParseError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
 
 // A document is valid JSON that can tell on which line a value stands.
 type document struct {
@@ -66,7 +64,7 @@ func (d *document) lineAt(offset int) int {
 func (d *document) line(value gjson.Result) int { return d.lineAt(value.Index) }
 
 // Parse reads a result file and scores it again.
-func Parse(name string, text []byte) (*Result, *ParseError) {
+func Parse(name string, text []byte) (*Result, *Fault) {
 	d := new(document)
 	for i, c := range text {
 		if c == '\n' {
@@ -76,11 +74,11 @@ func Parse(name string, text []byte) (*Result, *ParseError) {
 	start := jsonscan.Space(text, 0)
 	end, fault := jsonscan.Value(text, start)
 	if fault != jsonscan.None {
-		return nil, &ParseError{d.lineAt(end), fault.Explain(text, end)}
+		return nil, &Fault{d.lineAt(end), fault.Explain(text, end)}
 	} else if after := jsonscan.Space(text, end); len(bytes.Trim(text[after:], "\x1a\x00")) > 0 {
-		return nil, &ParseError{d.lineAt(after), "more text follows the result; keep one run in a file"}
+		return nil, &Fault{d.lineAt(after), "more text follows the result; keep one run in a file"}
 	} else if key, at := jsonscan.RepeatedKey(text[start:end]); at >= 0 {
-		return nil, &ParseError{d.lineAt(start + at), fmt.Sprintf("it gives the key %q twice", key)}
+		return nil, &Fault{d.lineAt(start + at), fmt.Sprintf("it gives the key %q twice", key)}
 	}
 	d.Result = gjson.ParseBytes(text[:end])
 	schema, rows := "result", d.Get("results")
@@ -88,7 +86,7 @@ func Parse(name string, text []byte) (*Result, *ParseError) {
 		schema, rows = "result-plain", d.Get("scenarios")
 	}
 	if rows.Get("#").Int() > maxRows {
-		return nil, &ParseError{d.line(rows), fmt.Sprintf("it has more than %d rows", maxRows)}
+		return nil, &Fault{d.line(rows), fmt.Sprintf("it has more than %d rows", maxRows)}
 	} else if err := d.validate(schema, text[:end]); err != nil {
 		return nil, err
 	}
@@ -107,10 +105,10 @@ func Parse(name string, text []byte) (*Result, *ParseError) {
 	return r, nil
 }
 
-func (d *document) validate(schema string, text []byte) *ParseError {
+func (d *document) validate(schema string, text []byte) *Fault {
 	violations, err := schemas.Validate(schema, text)
 	if err != nil {
-		return &ParseError{1, err.Error()}
+		return &Fault{1, err.Error()}
 	} else if len(violations) == 0 {
 		return nil
 	}
@@ -122,7 +120,7 @@ func (d *document) validate(schema string, text []byte) *ParseError {
 	if len(violations) > 1 {
 		cause += fmt.Sprintf(" (and %d more)", len(violations)-1)
 	}
-	return &ParseError{d.line(value), cause}
+	return &Fault{d.line(value), cause}
 }
 
 func elements(list gjson.Result) (all []gjson.Result) {

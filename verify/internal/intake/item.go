@@ -77,6 +77,8 @@ func (item *Item) open() {
 	case item.Kind != bundle.Metadata && isOwnReport(head):
 		item.IsReport = true
 	case item.Kind != bundle.Evidence:
+	case !item.IsMapped && isDocument(item.Name, head):
+		item.Kind = bundle.Code
 	case bundle.IsArchive(head):
 		item.IsArchive = true
 		return

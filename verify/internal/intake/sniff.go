@@ -2,8 +2,10 @@ package intake
 
 import (
 	"bytes"
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -23,4 +25,13 @@ func isOwnReport(head []byte) bool {
 // isProgram knows the executables of Linux, macOS and Windows.
 func isProgram(head []byte) bool {
 	return slices.ContainsFunc([]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "MZ\x90\x00"}, func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) })
+}
+
+var documentExtensions = strings.Fields(".py .ipynb .go .js .mjs .ts .java .rb .rs .sh .ps1 .sql .rego .yaml .yml .toml .md .rst .html")
+
+// isDocument knows a script or a write-up, which quotes records that would count
+// as calls or as broken lines. A log stays one under any name.
+func isDocument(name string, head []byte) bool {
+	head = bytes.TrimLeft(head, "[ \t\r\n")
+	return slices.Contains(documentExtensions, strings.ToLower(path.Ext(name))) && (!bytes.HasPrefix(head, []byte("{")) || path.Ext(name) == ".ipynb")
 }

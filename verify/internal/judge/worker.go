@@ -100,7 +100,7 @@ func (w *worker) judgeRemarks() {
 		}
 	}
 	for _, r := range w.remarks {
-		if !r.Role.IsRemark() && (w.ungoverned[r.Run] || !w.inWindow(r)) {
+		if !r.Role.IsRemark() && (w.ungoverned[r.Run] || !w.inWindow(r)) || r.Role == record.Mention && !w.mayHideArrival(r) {
 			continue
 		}
 		for _, rule := range rules.All {
@@ -113,6 +113,19 @@ func (w *worker) judgeRemarks() {
 			}
 		}
 	}
+}
+
+// mayHideArrival reports whether a mention is of a judged call that has no arrival.
+func (w *worker) mayHideArrival(mention *record.Record) (judged bool) {
+	for _, r := range w.records {
+		if r.Run != mention.Run && r.Run != "" && mention.Run != "" {
+			continue
+		} else if r.Role == record.Arrival {
+			return false
+		}
+		judged = judged || !w.ungoverned[r.Run] && w.inWindow(r)
+	}
+	return judged
 }
 
 func (w *worker) inWindow(r *record.Record) bool {

@@ -91,6 +91,8 @@ func (p *Parser) emitNative(text []byte, except uint8) (emitted bool) {
 		roles = 1<<Decision | 1<<Receipt
 	case has(Invoked):
 		roles = 1 << Receipt
+	case has(ReceivedAt) && has(Arguments) && !has(Timestamp) && !reasoned: // whatever else the tool was told
+		roles = 1 << Arrival
 	case has(Verdict), has(Allowed) && has(RequestID):
 		roles = 1 << Decision
 	case has(ReceivedAt):

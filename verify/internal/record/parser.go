@@ -163,6 +163,10 @@ func (p *Parser) ignore(text []byte) {
 	if p.tally.Objects++; p.tally.Sample == nil && len(text) <= maxValue {
 		p.tally.Sample, p.tally.SampleLine = bytes.Clone(text), p.place.Line
 	}
+	// A key such as req_id is too often a server's own counter.
+	if p.fields.values.Has(RequestID) && p.fields.rank[RequestID] == 1 && len(p.source.Mappings) == 0 {
+		p.remark(Mention, "", Unknown, nil)
+	}
 	p.hunt(text)
 }
 

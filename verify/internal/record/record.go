@@ -18,19 +18,20 @@ import (
 // A Role says what a record is evidence of.
 type Role uint8
 
-// The roles of the three logs, and the two kinds of remark.
+// The roles of the three logs, and the kinds of remark.
 const (
 	Decision Role = iota
 	Receipt
 	Arrival
 	Unreadable
 	Secret
+	Mention // an object that names a request, and has no role
 
 	LogRoles = 3
 )
 
 func (r Role) String() string {
-	return [...]string{"decision", "receipt", "fixture", "unreadable", "secret"}[r]
+	return [...]string{"decision", "receipt", "fixture", "unreadable", "secret", "mention"}[r]
 }
 
 // IsRemark reports whether the record is about an entry, and not about a call.

@@ -31,13 +31,18 @@ var recordRules = []*Rule{
 	{
 		ID: "record-incomplete", Severity: finding.Gap, Gate: FullRecords, Boundary: AuditPipeline,
 		Summary: "Every record has the fields that an investigation needs",
-		When:    "A decision lacks its time, tool, decision, tenant, reason or policy version, or a record has no request ID. A field that a whole file lacks, the actor included, is one finding. A field that another product does not write is none.",
+		When:    "A decision lacks its time, tool, decision, tenant, reason or policy version; a record has no request ID; or a fixture log names a call, but on no line that is an arrival. A field that a whole file lacks, the actor included, is one finding. A field that another product does not write is none.",
 		Why:     "A record that cannot say when, for whom or why proves little, and one without an ID cannot be joined at all.",
 		Fix:     "write the field in every record, or map it under sources in the configuration",
 		Cause:   "one code path writes a shorter record",
 		Skip:    needs(record.Decision),
 		Record: func(e *Evidence, r *record.Record) *Breach {
-			if file := &e.Files[r.File]; r.Role.IsRemark() || file.Unnamed == file.Total() {
+			switch file := &e.Files[r.File]; {
+			case r.Role == record.Mention && file.Total() > 0 && file.Total() == file.Records[record.Arrival]:
+				b := e.about(r, fmt.Sprintf("%s names %s without received_at, so it may or may not have arrived", e.at(r), r.ID))
+				b.Undermines = true
+				return b
+			case r.Role.IsRemark() || file.Unnamed == file.Total():
 				return nil
 			}
 			return e.about(r, fmt.Sprintf("a %s record of %s has no request ID", r.Role, toolOf(r)))
