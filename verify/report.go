@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/intake"
 	"github.com/govverify/govverify/verify/internal/rules"
 )
 
@@ -72,6 +73,11 @@ func (a *audit) status(rule *rules.Rule) finding.RuleStatus {
 }
 
 func (a *audit) summary(r *finding.Report) string {
+	if r.Verdict == finding.Incomplete && !slices.ContainsFunc(a.items, func(item *intake.Item) bool {
+		return item.IsResult || item.Total()+item.Unreadable > 0 || item.Fault != nil
+	}) {
+		return fmt.Sprintf("No result and no log record was found, in %s; check the path, or try govverify inspect on a file.", rules.Plural(len(r.Inputs), "file"))
+	}
 	if r.Verdict != finding.Pass && len(r.Cards) > 0 {
 		card := r.Cards[0]
 		if card.Rule != rules.Contradicted && a.scoredPass(card.Scenario) && rules.Find(card.Rule).Group == rules.Requests && card.RequestID != "" {
