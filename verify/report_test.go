@@ -97,6 +97,7 @@ func TestConfigurationMistakesNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"min_pass: 1\nwaiverz: []":                           ":2: waiverz: unknown key",
 		"\n\nmin_pass: many":                                 ":3: min_pass",
+		strings.Repeat("#\n", 5<<20):                         ": it is larger than 8 MiB",
 		"min_pass: 1\nmin_pass: 2":                           `:2: the key "min_pass" is given twice`,
 		"owners:\n\t- a":                                     ":2: ",
 		"min_pass: 1\n---\nmin_pass: 2":                      "a second document",

@@ -75,8 +75,13 @@ func (c *Config) toJSON(raw []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", c.path, err)
 	}
 	defer text.Close()
+	if raw, err = io.ReadAll(io.LimitReader(text, maxSize+1)); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.path, err)
+	} else if len(raw) > maxSize {
+		return nil, fmt.Errorf("%s: it is larger than %d MiB", c.path, maxSize>>20)
+	}
 	var document, second yaml.Node
-	decoder := yaml.NewDecoder(io.LimitReader(text, maxSize))
+	decoder := yaml.NewDecoder(bytes.NewReader(raw))
 	if err = decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, nil
 	} else if err == nil {

@@ -50,7 +50,7 @@ func (l *Layout) Learn(data []byte, members []Member) bool {
 // otherwise returns -1. It also does so unless data is shorter than Reach and its
 // capacity is at least Room. It may look at that room, and never relies on it.
 func (l *Layout) Match(data []byte, members *[]Member) (end int) {
-	if len(l.glue) == 0 || len(data) >= Reach || cap(data) < Room {
+	if len(l.glue) == 0 || len(data) >= Reach || cap(data) < Room || (binary.LittleEndian.Uint64(data[:8])^l.glue[0].words[0])&l.glue[0].masks[0] != 0 {
 		return -1
 	}
 	if cap(*members) < len(l.glue) {

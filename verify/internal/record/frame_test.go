@@ -60,6 +60,8 @@ var framings = []readCase{
 
 var wrappings = []readCase{
 	{"Docker", `{"log":` + q(one[:30]) + `,"stream":"stdout","time":` + shipped + "}\n" + `{"log":` + q(two+"\n") + `,"stream":"stderr"}` + "\n" + `{"log":` + q(one[30:]+"\n") + `,"stream":"stdout"}`, twoRead + "\n" + oneRead},
+	{"seven wrappers", strings.Repeat(`{"log":`, 7) + one + strings.Repeat("}", 7), oneRead},
+	{"eight wrappers", strings.Repeat(`{"log":`, 8) + one + strings.Repeat("}", 8), "unreadable  no it is wrapped too many times over"},
 	{"CRI", "2030-01-01T00:00:00Z stdout P " + one[:30] + "\n2030-01-01T00:00:00Z stdout F " + one[30:] + "\n2030-01-01T00:00:00Z stdout P " + two, both},
 	{"CloudWatch", `{"logEvents":[{"timestamp":1,"message":` + q(one) + `},{"message":"START"},{"message":` + q("INFO "+two) + `}]}`, both},
 	{"Cloud Logging", `[{"insertId":"a","timestamp":` + shipped + `,"jsonPayload":` + one + `},{"textPayload":` + q(two) + `}]`, both},

@@ -25,7 +25,7 @@ var (
 // unwrap reads what a shipper has put inside an object, and reports whether
 // there was anything. The wrapper's own time is never the record's.
 func (p *Parser) unwrap(o object) (found bool) {
-	if p.depth+1 >= maxWrapping || is("preview", "true")(o) { // Splunk sends a preview's rows again
+	if is("preview", "true")(o) { // Splunk sends a preview's rows again
 		return false
 	}
 	outer := p.copyID
