@@ -38,7 +38,7 @@ func readWith(text string, slowly bool, mappings []*Mapping) (got reading) {
 		var unpacked Record
 		labels.Unpack(r.Append(nil), &unpacked)
 		got.records, got.lines = append(got.records, describe(&unpacked)), append(got.lines, unpacked.Line)
-		got.digests = append(got.digests, fmt.Sprint(unpacked.Digest, unpacked.Arguments))
+		got.digests = append(got.digests, fmt.Sprintf("%d %x", unpacked.Digest, unpacked.Arguments))
 	}
 	for range 2 { // the second time, its layouts and labels are familiar
 		got = reading{}

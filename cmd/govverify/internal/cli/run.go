@@ -48,10 +48,10 @@ func Run(ctx context.Context, args []string, env Env) int {
 	case err = <-done:
 	case <-ctx.Done():
 		select { // a read from a terminal or a pipe cannot be interrupted
-		case <-done:
+		case err = <-done:
 		case <-time.After(2 * time.Second):
+			err = ctx.Err()
 		}
-		err = ctx.Err()
 	}
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
