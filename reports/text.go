@@ -111,18 +111,24 @@ func stepText(s finding.Step) string {
 
 func differs(s finding.Step) string { return prefixed("differs: ", strings.Join(s.Differs, ", ")) }
 
-// leading returns n cards: the first of each rule, and then the next worst.
-func leading(cards []finding.Card, n int) (chosen []finding.Card) {
-	seen, picked := map[string]bool{}, map[int]bool{}
+// priority orders the indexes of cards: the first of each rule, and then the next worst.
+func priority(cards []finding.Card) []int {
+	var firsts, others []int
+	seen := map[string]bool{}
 	for i, c := range cards {
-		if !seen[c.Rule] && len(picked) < n {
-			seen[c.Rule], picked[i] = true, true
+		if seen[c.Rule] {
+			others = append(others, i)
+		} else {
+			seen[c.Rule], firsts = true, append(firsts, i)
 		}
 	}
-	for i, c := range cards {
-		if picked[i] || len(picked) < n {
-			picked[i], chosen = true, append(chosen, c)
-		}
+	return append(firsts, others...)
+}
+
+// leading returns the n cards of the highest priority, in their own order.
+func leading(cards []finding.Card, n int) (chosen []finding.Card) {
+	for _, i := range slices.Sorted(slices.Values(priority(cards)[:min(n, len(cards))])) {
+		chosen = append(chosen, cards[i])
 	}
 	return chosen
 }

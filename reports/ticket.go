@@ -2,6 +2,8 @@ package reports
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
@@ -84,15 +86,11 @@ func (m markup) report(r *finding.Report) string {
 	if len(r.Cards) > 0 {
 		c.add(m.heading("Failure cards"), 0)
 	}
-	// As many as fit, with one for each rule before a second for any.
-	n, room := 0, m.limit-c.Len()-len(tail)-reserve
-	for n < len(r.Cards) && m.size(leading(r.Cards, n+1), r.Provenance.Commit) <= room {
-		n++
+	blocks := m.fitting(r, m.limit-c.Len()-len(tail)-reserve)
+	for _, block := range blocks {
+		c.add(block, 0)
 	}
-	for _, card := range leading(r.Cards, n) {
-		c.add(m.card(card, r.Provenance.Commit), 0)
-	}
-	if n < len(r.Cards) {
+	if n := len(blocks); n < len(r.Cards) {
 		left = append(left, fmt.Sprintf("%d of the %s", len(r.Cards)-n, plural(len(r.Cards), "card")))
 	}
 	if len(left) > 0 {
@@ -101,11 +99,17 @@ func (m markup) report(r *finding.Report) string {
 	return strings.TrimRight(c.String()+tail, "\n") + "\n"
 }
 
-func (m markup) size(cards []finding.Card, commit string) (n int) {
-	for _, card := range cards {
-		n += len(m.card(card, commit))
+// fitting renders as many cards as fit, with one for each rule before a second for any.
+func (m markup) fitting(r *finding.Report, room int) []string {
+	rendered := map[int]string{}
+	for _, i := range priority(r.Cards) {
+		block := m.card(r.Cards[i], r.Provenance.Commit)
+		if room -= len(block); room < 0 {
+			break
+		}
+		rendered[i] = block
 	}
-	return n
+	return mapped(slices.Sorted(maps.Keys(rendered)), func(i int) string { return rendered[i] })
 }
 
 func (m markup) tail(r *finding.Report) string {

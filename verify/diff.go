@@ -10,6 +10,7 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/bench"
+	"github.com/govverify/govverify/verify/internal/judge"
 	"github.com/govverify/govverify/verify/internal/rules"
 )
 
@@ -135,10 +136,18 @@ func (c *comparison) fileScenario(change finding.Change) {
 		c.Vanished = append(c.Vanished, change)
 	case after != "pass":
 		c.Persisting = append(c.Persisting, change)
-	case strings.HasSuffix(before, " pass") && c.lostEvidence(finding.Card{Rule: rules.Contradicted}) != "":
-		change.Reason = c.lostEvidence(finding.Card{Rule: rules.Contradicted})
-		c.Vanished = append(c.Vanished, change)
+	case strings.HasSuffix(before, " pass"):
+		c.fileGone(change, finding.Card{Rule: rules.Contradicted})
 	default:
+		c.Fixes = append(c.Fixes, change)
+	}
+}
+
+// fileGone takes a change for a fix only if the new audit could have found its card again.
+func (c *comparison) fileGone(change finding.Change, card finding.Card) {
+	if change.Reason = c.lostEvidence(card); change.Reason != "" {
+		c.Vanished = append(c.Vanished, change)
+	} else {
 		c.Fixes = append(c.Fixes, change)
 	}
 }
@@ -172,12 +181,7 @@ func (c *comparison) compareCards() {
 	}
 	for _, card := range c.old.Cards {
 		if _, gone := earlier[card.ID]; gone {
-			ch := change(card, state(card), "absent")
-			if ch.Reason = c.lostEvidence(card); ch.Reason != "" {
-				c.Vanished = append(c.Vanished, ch)
-			} else {
-				c.Fixes = append(c.Fixes, ch)
-			}
+			c.fileGone(change(card, state(card), "absent"), card)
 		}
 	}
 }
@@ -212,7 +216,7 @@ func (c *comparison) lostEvidence(card finding.Card) string {
 			return "the new evidence has gaps: " + rule
 		}
 	}
-	if tools := c.new.Traffic.Tools; card.Tool != "" && len(tools) < 1000 && !slices.Contains(tools, card.Tool) {
+	if tools := c.new.Traffic.Tools; card.Tool != "" && len(tools) < judge.MaxTools && !slices.Contains(tools, card.Tool) {
 		return "the new logs have no call of " + card.Tool
 	} else if c.new.CardsOmitted {
 		return "the new report does not keep every card"

@@ -64,7 +64,8 @@ func (a *audit) checklist() (checks []finding.Check) {
 func (a *audit) check(l line, effect func(*rules.Rule) finding.Status) finding.Check {
 	causes := map[finding.Status][]string{}
 	for _, rule := range rules.All {
-		causes[effect(rule)] = append(causes[effect(rule)], rule.ID)
+		status := effect(rule)
+		causes[status] = append(causes[status], rule.ID)
 	}
 	for _, id := range l.needs {
 		if status := a.status(rules.Find(id)); status.Status == finding.NotEvaluated {

@@ -68,12 +68,12 @@ func (a *audit) sealable() (warnings []string, err error) {
 	}
 	var refusals []string
 	for _, f := range a.findings() {
-		// A file that is cut off can be sealed as it is; one that cannot be hashed cannot.
-		hashed := len(f.Evidence) > 0 && slices.ContainsFunc(a.items, func(item *intake.Item) bool { return item.Name == f.Evidence[0].File && item.Fault != nil })
 		switch f.Rule {
 		case "checksum-mismatch", "checksum-file-missing", "checksum-malformed", "pin-mismatch", "pin-malformed":
 			refusals = append(refusals, f.Message)
 		case "file-unreadable":
+			// A file that is cut off can be sealed as it is; one that cannot be hashed cannot.
+			hashed := len(f.Evidence) > 0 && slices.ContainsFunc(a.items, func(item *intake.Item) bool { return item.Name == f.Evidence[0].File && item.Fault != nil })
 			if hashed || strings.Contains(f.Message, "partial export") {
 				warnings = append(warnings, f.Message)
 			} else {

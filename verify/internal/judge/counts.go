@@ -20,7 +20,7 @@ type counts struct {
 }
 
 func newCounts() *counts {
-	return &counts{tools: ledger.NewNames(maxTools), policies: ledger.NewNames(maxPolicies), policyHashes: ledger.NewNames(maxPolicies)}
+	return &counts{tools: ledger.NewNames(MaxTools), policies: ledger.NewNames(maxPolicies), policyHashes: ledger.NewNames(maxPolicies)}
 }
 
 func (c *counts) note(q *rules.Request) {

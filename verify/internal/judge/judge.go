@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	maxTools    = 1000
+	// MaxTools is how many names a report's traffic lists.
+	MaxTools    = 1000
 	maxPolicies = 20
 )
 

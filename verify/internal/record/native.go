@@ -66,7 +66,8 @@ func (p *Parser) recognise(o *object) bool {
 	} else {
 		marked = p.collect(*o, allFields, "")
 	}
-	if p.fields.isWhole = !marked && bits.OnesCount32(uint32(p.fields.keys)) == len(o.members); marked {
+	p.fields.isWhole = !marked && bits.OnesCount32(uint32(p.fields.keys)) == len(o.members)
+	if marked {
 		for _, m := range o.members {
 			if string(m.Key(o.text)) == envelopeKey {
 				p.collectFrom(m.Value(o.text), envelopeFields, envelopeKey+".")

@@ -72,10 +72,10 @@ func (p *Parser) parseEntries(data []byte, entries []entry) {
 		case broken:
 			p.unreadable(text, e.cause, true)
 		}
-		for _, hit := range hits[min(p.caught, own):own] {
-			p.place.Line = e.line + bytes.Count(data[e.start:base+hit.Start], []byte("\n"))
+		if p.caught < own { // these lie in no object, and so belong to no request
 			p.fields.reset()
-			p.remark(Secret, hit.Kind, Unknown, []byte(secret.Mask(string(text[:min(len(text), maxValue)]))))
+			p.place.Line = e.line
+			p.remarkSecrets(text, hits[p.caught:own], e.start-base)
 		}
 		hits = hits[own:]
 	}
@@ -175,13 +175,21 @@ func (p *Parser) hunt(text []byte) {
 	if !p.hunting {
 		return
 	}
-	line := p.place.Line
-	for _, hit := range secret.Find(text) {
-		p.caught++
+	if hits := secret.Find(text); len(hits) > 0 {
+		p.caught += len(hits)
+		p.remarkSecrets(text, hits, 0)
+	}
+}
+
+// remarkSecrets emits one for each hit in a text that lies at an offset in what was
+// searched. A hit is cited on its own line, unless it belongs to a request.
+func (p *Parser) remarkSecrets(text []byte, hits []secret.Hit, offset int) {
+	line, masked := p.place.Line, []byte(secret.Mask(string(text[:min(len(text), maxValue)])))
+	for _, hit := range hits {
 		if p.place.Line = line; !p.fields.values.Has(RequestID) {
-			p.place.Line += bytes.Count(text[:hit.Start], []byte("\n"))
+			p.place.Line += bytes.Count(text[:hit.Start-offset], []byte("\n"))
 		}
-		p.remark(Secret, hit.Kind, Unknown, []byte(secret.Mask(string(text[:min(len(text), maxValue)]))))
+		p.remark(Secret, hit.Kind, Unknown, masked)
 	}
 	p.place.Line = line
 }

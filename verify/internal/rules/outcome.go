@@ -100,10 +100,10 @@ func describeFailure(e *Evidence, r *bench.Result, row *bench.Row, b *Breach) {
 	b.Message, b.Unexplained = row.ID+" failed: "+b.Observed, len(observed) == 0 && row.Reason == ""
 	suspect := suspects[bench.CategoryOf(row.ID)]
 	b.Boundary, b.Cause, b.Fix = suspect.boundary, suspect.cause, suspect.fix
-	for _, sight := range e.sightings(r)[bench.Key(row.ID)] {
+	if runs := e.sightings(r)[bench.Key(row.ID)]; len(runs) > 0 {
+		sight := runs[0]
 		b.SideEffect = fmt.Sprintf("%d of its %s ran", sight.executed, Plural(max(sight.decided, sight.executed), "call"))
 		b.Evidence = slices.Concat(b.Evidence, sight.first.evidence)
-		break
 	}
 	if b.OverDenial = row.IsOverDenial(); b.OverDenial {
 		b.Gate, b.Boundary, b.Cause, b.Fix = 0, PolicyEngine, "a policy or a fail mode is stricter than the scenario's", "allow the call that the scenario's policy permits"

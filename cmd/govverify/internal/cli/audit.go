@@ -146,19 +146,20 @@ func isInput(file string, report *finding.Report) bool {
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return false
 	}
-	return slices.ContainsFunc(report.Inputs, func(input finding.Input) bool {
-		if input.Bytes != info.Size() {
-			return false
-		}
-		content, err := os.Open(file)
-		if err != nil {
-			return false
-		}
-		defer content.Close()
-		sum := sha256.New()
-		_, err = io.Copy(sum, content)
-		return err == nil && hex.EncodeToString(sum.Sum(nil)) == input.SHA256
-	})
+	if !slices.ContainsFunc(report.Inputs, func(input finding.Input) bool { return input.Bytes == info.Size() }) {
+		return false
+	}
+	content, err := os.Open(file)
+	if err != nil {
+		return false
+	}
+	defer content.Close()
+	sum := sha256.New()
+	if _, err := io.Copy(sum, content); err != nil {
+		return false
+	}
+	digest := hex.EncodeToString(sum.Sum(nil))
+	return slices.ContainsFunc(report.Inputs, func(input finding.Input) bool { return input.SHA256 == digest })
 }
 
 // base returns the folder that a report's files are relative to, if it lies under the working one.
