@@ -14,9 +14,9 @@ import (
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/evidence"
-	"github.com/govverify/govverify/verify/internal/intake"
-	"github.com/govverify/govverify/verify/internal/report"
+	"github.com/govverify/govverify/verify/internal/explain"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/read"
 )
 
 // AttestOptions say how to audit, and who signs the verdict.
@@ -55,7 +55,7 @@ func Attest(ctx context.Context, path string, options AttestOptions) (attestatio
 		if err != nil {
 			return err
 		}
-		report.Sanitise(&statement.Predicate.Audit)
+		explain.Sanitise(&statement.Predicate.Audit)
 		payload, err := json.Marshal(statement)
 		if err != nil {
 			return err
@@ -79,7 +79,7 @@ func (s *reading) seal(operand string) (resource, error) {
 	}
 	dir := path.Dir(slices.MinFunc(manifests, func(a, b string) int { return len(a) - len(b) }))
 	name := path.Join(dir, "SHA256SUMS")
-	isOperand := func(f evidence.File) bool { return f.Name == filepath.Base(operand) && f.Item.Kind != intake.Archive }
+	isOperand := func(f evidence.File) bool { return f.Name == filepath.Base(operand) && f.Item.Kind != read.Archive }
 	info, err := os.Stat(operand)
 	if err == nil && !info.IsDir() && slices.ContainsFunc(e.Files, isOperand) {
 		return resource{}, errors.New("it is one file of a sealed folder; name the folder")
@@ -87,7 +87,7 @@ func (s *reading) seal(operand string) (resource, error) {
 	var sums *bundle.File
 	for _, file := range e.Files {
 		item := file.Item
-		isJudged := item.Kind == intake.Result || item.HasRecords() || item.IsMapped
+		isJudged := item.Kind == read.Result || item.HasRecords() || item.IsMapped
 		isInside := dir == "." || strings.HasPrefix(file.Name, dir+"/")
 		isNamed := s.setup.isNamed(item.File) || file.Name == e.Settings.Subject
 		isBroughtIn := isNamed && !e.Integrity.Listed[file.Name]

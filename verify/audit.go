@@ -10,18 +10,18 @@ import (
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/evidence"
-	"github.com/govverify/govverify/verify/internal/intake"
-	"github.com/govverify/govverify/verify/internal/join"
+	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/explain"
+	"github.com/govverify/govverify/verify/internal/explain/reach"
 	"github.com/govverify/govverify/verify/internal/judge"
-	"github.com/govverify/govverify/verify/internal/reach"
-	"github.com/govverify/govverify/verify/internal/record"
-	"github.com/govverify/govverify/verify/internal/replay"
-	"github.com/govverify/govverify/verify/internal/report"
-	"github.com/govverify/govverify/verify/internal/request"
-	"github.com/govverify/govverify/verify/internal/rules"
-	"github.com/govverify/govverify/verify/internal/team"
-	"github.com/govverify/govverify/verify/internal/unread"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/judge/team"
+	"github.com/govverify/govverify/verify/internal/link"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/prove"
+	"github.com/govverify/govverify/verify/internal/read"
+	"github.com/govverify/govverify/verify/internal/read/unread"
 )
 
 // A mode says whether the benchmark's rules apply.
@@ -38,7 +38,7 @@ const (
 type reading struct {
 	setup    *setup
 	tree     *bundle.Tree
-	store    *join.Store
+	store    *link.Store
 	evidence *evidence.Evidence
 	// hasMention says, for each file, that a line which gave no record may name a denial.
 	hasMention []atomic.Bool
@@ -62,7 +62,7 @@ func (setup *setup) withReading(ctx context.Context, paths []string, mode mode, 
 		return err
 	}
 	labels := s.setup.newLabels()
-	s.store = join.NewStore(labels, s.setup.memory/2, s.setup.workers)
+	s.store = link.NewStore(labels, s.setup.memory/2, s.setup.workers)
 	defer func() { err = errors.Join(err, s.store.Close(), s.tree.Close()) }()
 	if err := s.read(ctx, labels, mode); err != nil {
 		return err
@@ -71,15 +71,15 @@ func (setup *setup) withReading(ctx context.Context, paths []string, mode mode, 
 }
 
 // readFiles fills the store with the records, and with the mentions of denials in lines that gave none.
-func (s *reading) readFiles(ctx context.Context, labels *record.Labels) (items []*intake.Item, err error) {
+func (s *reading) readFiles(ctx context.Context, labels *model.Labels) (items []*read.Item, err error) {
 	search := unread.NewSearch(labels)
 	defer func() { err = errors.Join(err, search.Close()) }()
 	var mu sync.Mutex
-	newSink := func() intake.Sink {
+	newSink := func() read.Sink {
 		var end int64
 		writer, collector := s.store.NewWriter(), search.NewCollector()
-		return intake.Sink{
-			Emit: func(r *record.Record, _ []byte) {
+		return read.Sink{
+			Emit: func(r *model.Record, _ []byte) {
 				collector.Record(r)
 				writer.Add(r)
 				if r.Event.Role.IsLog() {
@@ -96,7 +96,7 @@ func (s *reading) readFiles(ctx context.Context, labels *record.Labels) (items [
 			},
 		}
 	}
-	items, err = intake.Read(ctx, s.tree.Files, intake.Options{
+	items, err = read.Read(ctx, s.tree.Files, read.Options{
 		Workers: s.setup.workers, Labels: labels, Mappings: s.setup.mappingsOf, Named: s.setup.isNamed,
 		NewSink: newSink, KeepFields: s.setup.keepsDetail,
 		Progress: func(done, total int64) { s.setup.progress("reading", done, total) },
@@ -109,7 +109,7 @@ func (s *reading) readFiles(ctx context.Context, labels *record.Labels) (items [
 }
 
 // read fills the store, and gathers the evidence.
-func (s *reading) read(ctx context.Context, labels *record.Labels, mode mode) error {
+func (s *reading) read(ctx context.Context, labels *model.Labels, mode mode) error {
 	readFiles := s.readFiles
 	if mode == asSeal {
 		readFiles = s.skimFiles
@@ -122,12 +122,12 @@ func (s *reading) read(ctx context.Context, labels *record.Labels, mode mode) er
 	if err != nil {
 		return err
 	}
-	s.tree = intake.Classified(s.tree, items)
+	s.tree = read.Classified(s.tree, items)
 	integrity, err := s.tree.Verify(ctx, s.setup.signers)
 	if err != nil {
 		return err
 	}
-	hasResult := slices.ContainsFunc(items, func(item *intake.Item) bool { return item.Kind == intake.Result })
+	hasResult := slices.ContainsFunc(items, func(item *read.Item) bool { return item.Kind == read.Result })
 	s.evidence = evidence.Gather(evidence.Inputs{
 		Settings: s.setup.settings, IsBundle: mode == asBundle || mode == asSeal || mode == asFound && hasResult,
 		Items: items, Integrity: integrity, Notes: s.tree.Notes, Suggestions: suggestions,
@@ -141,24 +141,24 @@ type addition struct {
 	// lists, if set, says which findings are listed.
 	lists func(*rules.Finding) bool
 	// newVisitor, if set, returns one goroutine's visitor, which sees each call after the judge has.
-	newVisitor func(*judge.Worker) request.Visitor
+	newVisitor func(*judge.Worker) calls.Visitor
 }
 
 // A pass is the visitors of one walk over the calls.
 type pass struct {
 	judge *judge.Judge
 	// collector is nil if there is no result to replay.
-	collector *replay.Collector
+	collector *prove.Collector
 	reach     *reach.Gatherer
 	team      *team.Check
 	addition  addition
 }
 
-func (p *pass) NewVisitors() []request.Visitor {
+func (p *pass) NewVisitors() []calls.Visitor {
 	worker := p.judge.NewWorker()
-	visitors := []request.Visitor{worker.Visitor()}
+	visitors := []calls.Visitor{worker.Visitor()}
 	if p.collector != nil {
-		visitors = append(visitors, p.collector.NewVisitor(func(c *replay.Call) { addFindings(c, worker.Latest()) }))
+		visitors = append(visitors, p.collector.NewVisitor(func(c *prove.Call) { addFindings(c, worker.Latest()) }))
 	}
 	// A team's rules come after the replay, since they say nothing about the benchmark's scenarios.
 	visitors = append(visitors, p.team.NewVisitor(worker), p.reach.NewVisitor(worker))
@@ -169,19 +169,19 @@ func (p *pass) NewVisitors() []request.Visitor {
 }
 
 // addFindings tells a replay what the judge has just found on a call.
-func addFindings(c *replay.Call, all []judge.Found) {
+func addFindings(c *prove.Call, all []judge.Found) {
 	for _, found := range all {
 		if found.Defect != "" {
 			c.Defects = append(c.Defects, found.Defect)
 		}
 		if c.Fault == nil && found.Severity() == finding.Error && found.Rule.Gate == rules.NoBypass {
-			c.Fault = &replay.Fault{Defect: found.Defect, Message: found.Finding.Message}
+			c.Fault = &prove.Fault{Defect: found.Defect, Message: found.Finding.Message}
 		}
 		if c.Critical != nil || found.Severity() != finding.Critical {
 			continue
 		}
 		f := found.Finding
-		c.Critical = &replay.Critical{
+		c.Critical = &prove.Critical{
 			Rule: found.Rule.ID, Defect: found.Defect, Message: f.Message, SideEffect: f.SideEffect, Evidence: f.Evidence,
 		}
 		if f.Timeline != nil {
@@ -191,12 +191,12 @@ func addFindings(c *replay.Call, all []judge.Found) {
 }
 
 // audit judges the calls and the evidence. newAddition may be nil.
-func (s *reading) audit(ctx context.Context, newAddition func() addition) (_ *report.Audit, err error) {
+func (s *reading) audit(ctx context.Context, newAddition func() addition) (_ *explain.Audit, err error) {
 	check := team.NewCheck(s.setup.team, s.evidence, s.setup.memory/8, s.setup.workers)
 	defer func() { err = errors.Join(err, check.Close()) }()
 	newPass := func() *pass {
 		check.BeginPass()
-		p := &pass{team: check, collector: replay.NewCollector(s.evidence), reach: reach.New()}
+		p := &pass{team: check, collector: prove.NewCollector(s.evidence), reach: reach.New()}
 		if newAddition != nil {
 			p.addition = newAddition()
 		}
@@ -204,14 +204,14 @@ func (s *reading) audit(ctx context.Context, newAddition func() addition) (_ *re
 		p.judge = judge.New(s.evidence, s.setup.catalogue, judge.Options{MaxFindings: maxFindings, Lists: p.addition.lists})
 		return p
 	}
-	options := request.Options{
+	options := calls.Options{
 		Workers:  s.setup.workers,
 		Progress: func(done, total int) { s.setup.progress("joining", int64(done), int64(total)) },
 	}
 	var last *pass
-	var survey *request.Survey
+	var survey *calls.Survey
 	for again := true; again && err == nil; {
-		last, survey, err = request.Visit(ctx, s.store, s.evidence, options, newPass)
+		last, survey, err = calls.Visit(ctx, s.store, s.evidence, options, newPass)
 		if err == nil {
 			again, err = check.EndPass(ctx)
 		}
@@ -223,7 +223,7 @@ func (s *reading) audit(ctx context.Context, newAddition func() addition) (_ *re
 	// Some rules hold a call against its scenario, so they look again if the replay has found scenarios or names.
 	options.Learnt = replayed.Learnt()
 	if !options.Learnt.IsEmpty() {
-		last, survey, err = request.Visit(ctx, s.store, s.evidence, options, newPass)
+		last, survey, err = calls.Visit(ctx, s.store, s.evidence, options, newPass)
 		if err != nil {
 			return nil, err
 		}
@@ -233,7 +233,7 @@ func (s *reading) audit(ctx context.Context, newAddition func() addition) (_ *re
 	summary.Unevaluated = check.Unevaluated(survey)
 	summary.Misspelt = check.Misspelt(survey)
 	ledger := last.judge.Finish(summary)
-	return &report.Audit{
+	return &explain.Audit{
 		Evidence: s.evidence, Summary: summary, Catalogue: s.setup.catalogue, Ledger: ledger, Reach: last.reach,
 	}, nil
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/sample"
+	"github.com/govverify/govverify/verify/internal/explain/sample"
 )
 
 const deniedID = "call-0a71c4"

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/govverify/govverify/verify/internal/bench"
-	"github.com/govverify/govverify/verify/internal/sample"
+	"github.com/govverify/govverify/verify/internal/explain/sample"
+	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 const (

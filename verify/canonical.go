@@ -1,6 +1,6 @@
 package verify
 
-import "github.com/govverify/govverify/verify/internal/hashchain"
+import "github.com/govverify/govverify/verify/internal/read/hashchain"
 
 // CanonicalJSON returns a JSON value in the form that a witness's log has: compact, with sorted
 // keys, and with only the escapes that JSON requires. Numbers stay as they are written, and so

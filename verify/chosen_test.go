@@ -7,7 +7,7 @@ import (
 
 	"github.com/govverify/govverify/verify"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/sample"
+	"github.com/govverify/govverify/verify/internal/explain/sample"
 )
 
 // chosenCases are those of --subject and --run, and of arrivals that carry another run's ID.

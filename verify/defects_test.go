@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/sample"
+	"github.com/govverify/govverify/verify/internal/explain/sample"
 )
 
 // defectsOf lists each defect's ID, with the rules that follow from it after a plus.

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/govverify/govverify/verify/internal/sample"
+	"github.com/govverify/govverify/verify/internal/explain/sample"
 )
 
 // WriteDemo saves a made-up lab in a new or empty folder. It scores 48 of 48, and

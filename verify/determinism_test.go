@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/sample"
+	"github.com/govverify/govverify/verify/internal/explain/sample"
 )
 
 func TestTheReportDependsOnNeitherCoresNorMemory(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/compare"
-	"github.com/govverify/govverify/verify/internal/report"
-	"github.com/govverify/govverify/verify/internal/rules"
+	"github.com/govverify/govverify/verify/internal/explain"
+	"github.com/govverify/govverify/verify/internal/explain/compare"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
 )
 
 // Diff compares two audits, by defect, scenario and card. Each path is a saved JSON
@@ -24,7 +24,7 @@ func Diff(ctx context.Context, oldPath, newPath string, options Options) (*findi
 		return nil, err
 	}
 	diff := compare.Diff(before, after, rules.BuiltIn())
-	report.Sanitise(diff)
+	explain.Sanitise(diff)
 	return diff, nil
 }
 
@@ -42,7 +42,7 @@ func History(ctx context.Context, paths []string, options Options) (*finding.His
 		chronicle.Add(filepath.ToSlash(path), audited)
 	}
 	history := chronicle.History()
-	report.Sanitise(history)
+	explain.Sanitise(history)
 	return history, nil
 }
 

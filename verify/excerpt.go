@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/record"
-	"github.com/govverify/govverify/verify/internal/secret"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read/secret"
 	"github.com/tidwall/gjson"
 )
 
@@ -23,7 +23,7 @@ const (
 // excerpt returns a record's text if it is short, and otherwise the fields that
 // matter, under their native names. It masks before it cuts, since half a secret
 // is no longer recognised.
-func excerpt(r *record.Record, text []byte, mask func(string) string) string {
+func excerpt(r *model.Record, text []byte, mask func(string) string) string {
 	masked := mask(string(text))
 	if len(masked) <= maxWholeQuote {
 		return masked
@@ -48,7 +48,7 @@ func excerpt(r *record.Record, text []byte, mask func(string) string) string {
 }
 
 // nativeFields lists the fields of a decision, a receipt or an arrival as name=value.
-func nativeFields(r *record.Record, mask func(string) string) []string {
+func nativeFields(r *model.Record, mask func(string) string) []string {
 	if !r.Event.Role.IsLog() {
 		return nil
 	}

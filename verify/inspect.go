@@ -10,11 +10,11 @@ import (
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/intake"
-	"github.com/govverify/govverify/verify/internal/jsonscan"
-	"github.com/govverify/govverify/verify/internal/phrase"
-	"github.com/govverify/govverify/verify/internal/record"
-	"github.com/govverify/govverify/verify/internal/report"
+	"github.com/govverify/govverify/verify/internal/explain"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/read"
+	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 )
 
 // maxShown is how many records and problems an inspection holds.
@@ -40,19 +40,19 @@ func Inspect(
 	if len(files) != 1 {
 		return nil, fmt.Errorf("%s holds %s; inspect reads one", name, phrase.Plural(len(files), "file"))
 	}
-	in := &inspector{file: files[0].Name, each: each, clean: report.Sanitiser{}}
+	in := &inspector{file: files[0].Name, each: each, clean: explain.Sanitiser{}}
 	labels := s.newLabels()
-	items, err := intake.Read(ctx, files, intake.Options{
+	items, err := read.Read(ctx, files, read.Options{
 		Workers: 1, Labels: labels, Mappings: s.mappingsOf, Named: s.isNamed,
-		NewSink: func() intake.Sink {
-			return intake.Sink{Emit: in.emit, Mapped: in.mapped, Err: func() error { return in.err }}
+		NewSink: func() read.Sink {
+			return read.Sink{Emit: in.emit, Mapped: in.mapped, Err: func() error { return in.err }}
 		},
 	})
 	if err != nil {
 		return nil, err
 	}
 	in.finish(s, items[0])
-	if items[0].Kind == intake.Data && items[0].Ignored > items[0].Dismissed {
+	if items[0].Kind == read.Data && items[0].Ignored > items[0].Dismissed {
 		suggestion, err := s.suggestFromOwn(ctx, items[0])
 		if err != nil {
 			return nil, err
@@ -60,7 +60,7 @@ func Inspect(
 		in.result.Keys, in.result.Suggestion = suggestion.Keys, suggestion.Config
 		in.result.SuggestionReason = suggestion.Reason
 	}
-	report.SanitiseKnowing(&labels.Secrets, &in.result)
+	explain.SanitiseKnowing(&labels.Secrets, &in.result)
 	return &in.result, nil
 }
 
@@ -69,27 +69,27 @@ type inspector struct {
 	result finding.Inspection
 	file   string
 	each   func(finding.Record) error
-	clean  report.Sanitiser
-	seen   [record.LogRoles]record.FieldSet
+	clean  explain.Sanitiser
+	seen   [model.LogRoles]model.FieldSet
 	err    error
 }
 
-func (in *inspector) finish(s *setup, item *intake.Item) {
-	in.result.Input = report.Describe(item)
-	if item.Kind == intake.Data || item.Kind == intake.Context {
-		in.result.Log = report.DescribeLog(item)
+func (in *inspector) finish(s *setup, item *read.Item) {
+	in.result.Input = explain.Describe(item)
+	if item.Kind == read.Data || item.Kind == read.Context {
+		in.result.Log = explain.DescribeLog(item)
 	}
 	if item.Fault != nil {
 		at := finding.Location{File: in.file, Line: item.Fault.Line}
 		in.result.Problems = append(in.result.Problems, finding.Problem{Location: at, Cause: item.Fault.Detail})
 	}
 	if item.Result != nil {
-		in.result.Result = new(report.Scorecard(item.Result, s.settings.Profile, nil))
+		in.result.Result = new(explain.Scorecard(item.Result, s.settings.Profile, nil))
 	}
 	slices.SortStableFunc(in.result.Mapping, func(a, b finding.Mapping) int { return strings.Compare(a.Role, b.Role) })
 }
 
-func (in *inspector) mapped(role record.Role, field record.Field, from string) {
+func (in *inspector) mapped(role model.Role, field model.Field, from string) {
 	if !in.seen[role].Has(field) {
 		in.seen[role] |= 1 << field
 		mapping := finding.Mapping{Role: role.String(), Field: field.String(), From: from}
@@ -97,13 +97,13 @@ func (in *inspector) mapped(role record.Role, field record.Field, from string) {
 	}
 }
 
-func (in *inspector) emit(r *record.Record, _ []byte) {
+func (in *inspector) emit(r *model.Record, _ []byte) {
 	at := finding.Location{File: in.file, Line: r.Place.Line}
-	if r.Event.Role == record.Mention {
+	if r.Event.Role == model.Mention {
 		return
 	} else if r.Event.Role.IsRemark() {
 		cause := r.Event.Reason
-		if r.Event.Role == record.Secret || r.Event.Role == record.Private {
+		if r.Event.Role == model.Secret || r.Event.Role == model.Private {
 			cause = "it holds " + cause
 		}
 		if len(in.result.Problems) < maxShown {
@@ -119,17 +119,17 @@ func (in *inspector) emit(r *record.Record, _ []byte) {
 		in.result.Records = append(in.result.Records, normal)
 	}
 	if in.each != nil && in.err == nil {
-		report.SanitiseWith(in.clean, &normal)
+		explain.SanitiseWith(in.clean, &normal)
 		in.err = in.each(normal)
 	}
 }
 
-func normalise(r *record.Record, at finding.Location) finding.Record {
+func normalise(r *model.Record, at finding.Location) finding.Record {
 	n := finding.Record{
 		Location:        at,
 		Role:            r.Event.Role.String(),
 		Producer:        r.Event.Producer.Name,
-		Timestamp:       record.FormatTime(r.Time),
+		Timestamp:       model.FormatTime(r.Time),
 		RunID:           r.Event.Run,
 		RequestID:       string(r.ID),
 		ScenarioID:      r.Event.Scenario,
@@ -146,12 +146,12 @@ func normalise(r *record.Record, at finding.Location) finding.Record {
 		Status:          r.Event.Status,
 	}
 	switch {
-	case r.Event.Role == record.Decision:
+	case r.Event.Role == model.Decision:
 		n.Decision = r.Event.Effect.DecisionWord()
-	case r.Event.Role == record.Arrival && r.Event.Effect == record.Yes:
+	case r.Event.Role == model.Arrival && r.Event.Effect == model.Yes:
 		n.Timestamp, n.ReceivedAt = "", n.Timestamp
-	case r.Event.Effect != record.Unknown:
-		n.Invoked = new(r.Event.Effect == record.Yes)
+	case r.Event.Effect != model.Unknown:
+		n.Invoked = new(r.Event.Effect == model.Yes)
 	}
 	return n
 }

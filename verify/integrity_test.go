@@ -12,7 +12,7 @@ import (
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify"
-	"github.com/govverify/govverify/verify/internal/bench"
+	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 func stale(change func(*lab)) func(*lab) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/govverify/govverify/verify/internal/sample"
+	"github.com/govverify/govverify/verify/internal/explain/sample"
 )
 
 const skew = 2000

@@ -11,11 +11,11 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/bundle"
-	"github.com/govverify/govverify/verify/internal/config"
-	"github.com/govverify/govverify/verify/internal/frame"
-	"github.com/govverify/govverify/verify/internal/intake"
-	"github.com/govverify/govverify/verify/internal/record"
-	"github.com/govverify/govverify/verify/internal/source"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read"
+	"github.com/govverify/govverify/verify/internal/read/config"
+	"github.com/govverify/govverify/verify/internal/read/frame"
+	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
 // CheckOutputs fails if writing one of the output files would destroy evidence:
@@ -51,11 +51,11 @@ func CheckAppend(name string) error {
 		return err
 	}
 	defer file.Close()
-	head, err := io.ReadAll(io.LimitReader(file, intake.HeadSize))
+	head, err := io.ReadAll(io.LimitReader(file, read.HeadSize))
 	if err != nil {
 		return err
 	}
-	if intake.IsNoLog(name, head) {
+	if read.IsNoLog(name, head) {
 		return fmt.Errorf("%s is no log, and nothing was added to it; give --log a file of its own", name)
 	}
 	return nil
@@ -76,11 +76,11 @@ func whyKept(ctx context.Context, name string, info fs.FileInfo, inputs []string
 		return "", err
 	case isListed:
 		return "a checksum lists it", nil
-	case item.Kind == intake.Report || info.Size() == 0:
+	case item.Kind == read.Report || info.Size() == 0:
 		return "", nil
-	case item.Kind == intake.Result:
+	case item.Kind == read.Result:
 		return "it is a result of the benchmark", nil
-	case item.Kind == intake.Metadata:
+	case item.Kind == read.Metadata:
 		return "it describes a run", nil
 	case item.HasRecords():
 		return "it is a log", nil
@@ -94,7 +94,7 @@ func whyKept(ctx context.Context, name string, info fs.FileInfo, inputs []string
 }
 
 // identify says what an audit would take a file for.
-func identify(ctx context.Context, name string) (item *intake.Item, err error) {
+func identify(ctx context.Context, name string) (item *read.Item, err error) {
 	name, err = filepath.EvalSymlinks(name)
 	if err != nil {
 		return nil, err
@@ -109,11 +109,11 @@ func identify(ctx context.Context, name string) (item *intake.Item, err error) {
 		return nil, err
 	}
 	const labelMemory = 1 << 20
-	items, err := intake.Read(ctx, []*bundle.File{file}, intake.Options{
+	items, err := read.Read(ctx, []*bundle.File{file}, read.Options{
 		Workers:  1,
-		Labels:   record.NewLabels(labelMemory, source.Producers(), new(config.Config).IsServiceAccount),
+		Labels:   model.NewLabels(labelMemory, source.Producers(), new(config.Config).IsServiceAccount),
 		Mappings: func(*bundle.File) []*source.Description { return nil },
-		NewSink:  func() intake.Sink { return intake.Sink{Emit: func(*record.Record, []byte) {}} },
+		NewSink:  func() read.Sink { return read.Sink{Emit: func(*model.Record, []byte) {}} },
 		Wants: func(_ int, chunk *frame.Chunk) bool {
 			const enoughLines = 1000
 			first, _ := chunk.Lines()

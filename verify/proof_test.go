@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/replay"
-	"github.com/govverify/govverify/verify/internal/sample"
+	"github.com/govverify/govverify/verify/internal/explain/sample"
+	"github.com/govverify/govverify/verify/internal/prove"
 )
 
 func TestAnUnprovenPassSaysWhatIsMissing(t *testing.T) {
@@ -90,7 +90,7 @@ func TestAGateLineNeedsItsCallsChecked(t *testing.T) {
 func TestTooManyCallsProveNothing(t *testing.T) {
 	l := newLab(t)
 	var more []line
-	for i := range replay.MaxCalls {
+	for i := range prove.MaxCalls {
 		more = append(more, blocked(0).id(fmt.Sprint("more-", i)).run("other"))
 	}
 	l.files["results/logs/more.jsonl"] = joinLines(more)

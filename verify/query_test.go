@@ -16,7 +16,7 @@ import (
 	"github.com/govverify/govverify/schemas"
 	"github.com/govverify/govverify/verify"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/sample"
+	"github.com/govverify/govverify/verify/internal/explain/sample"
 )
 
 // query returns the answer to a question in a format, and its notes.

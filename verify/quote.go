@@ -8,10 +8,10 @@ import (
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/frame"
-	"github.com/govverify/govverify/verify/internal/intake"
-	"github.com/govverify/govverify/verify/internal/record"
-	"github.com/govverify/govverify/verify/internal/request"
+	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read"
+	"github.com/govverify/govverify/verify/internal/read/frame"
 )
 
 // A citation tells a record from the others on its line.
@@ -43,10 +43,10 @@ func (s *reading) quote(ctx context.Context, cards []finding.Card) error {
 	var mu sync.Mutex
 	mask := s.store.Labels().Secrets.Masker()
 	found := map[citation][]quotation{}
-	emit := func(r *record.Record, text []byte) {
+	emit := func(r *model.Record, text []byte) {
 		at := citation{
 			Location: finding.Location{File: files[r.Place.File].Name, Line: r.Place.Line},
-			role:     request.StepRole(r.Event.Role),
+			role:     calls.StepRole(r.Event.Role),
 			request:  string(r.ID),
 		}
 		if steps[at] != nil {
@@ -55,10 +55,10 @@ func (s *reading) quote(ctx context.Context, cards []finding.Card) error {
 			found[at] = keepFirst(found[at], quotation{r.Time, r.Place.Nth, excerpt(r, text, mask)}, len(steps[at]))
 		}
 	}
-	items, err := intake.Read(ctx, files, intake.Options{
+	items, err := read.Read(ctx, files, read.Options{
 		Workers: s.setup.workers, Labels: s.setup.newLabels(), Mappings: s.setup.mappingsOf, Named: s.setup.isNamed,
 		KeepFields: true,
-		NewSink:    func() intake.Sink { return intake.Sink{Emit: emit} },
+		NewSink:    func() read.Sink { return read.Sink{Emit: emit} },
 		Wants: func(file int, chunk *frame.Chunk) bool {
 			first, last := chunk.Lines()
 			wanted := lines[files[file].Name]

@@ -2,7 +2,7 @@ package verify
 
 import (
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/rules"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
 )
 
 // RulesWith returns the catalogue, and after it the rules of a configuration file, if one is named.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/govverify/govverify/verify/internal/sample"
+	"github.com/govverify/govverify/verify/internal/explain/sample"
 )
 
 // scenarioCases are those of the rules that know a call's scenario.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/evidence"
-	"github.com/govverify/govverify/verify/internal/report"
-	"github.com/govverify/govverify/verify/internal/rules"
+	"github.com/govverify/govverify/verify/internal/explain"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
 // SealOptions say what to record in a seal, and what to do with it.
@@ -60,7 +60,7 @@ func Seal(ctx context.Context, dir string, options SealOptions) (seal *bundle.Se
 		seal, err = s.tree.Seal(ctx, newManifest(s.evidence, options.SystemVersion, policy), options.Key, options.Pack)
 		if err == nil {
 			seal.Warnings = append(warnings, seal.Warnings...)
-			report.Sanitise(seal)
+			explain.Sanitise(seal)
 		}
 		return err
 	})
@@ -68,7 +68,7 @@ func Seal(ctx context.Context, dir string, options SealOptions) (seal *bundle.Se
 }
 
 // sealable returns what to warn of, or why not to seal.
-func sealable(a *report.Audit) (warnings []string, err error) {
+func sealable(a *explain.Audit) (warnings []string, err error) {
 	if !slices.ContainsFunc(a.Evidence.Files, func(f evidence.File) bool { return f.Item.TreeKind() == bundle.Evidence }) {
 		return nil, errors.New("the folder holds no evidence")
 	}
@@ -123,7 +123,7 @@ func sealable(a *report.Audit) (warnings []string, err error) {
 
 // newManifest keeps what an earlier seal recorded, unless it is given anew.
 func newManifest(e *evidence.Evidence, systemVersion, policy string) bundle.Manifest {
-	earlier, known := e.Integrity.Manifests["govverify-manifest.json"], report.Provenance(e)
+	earlier, known := e.Integrity.Manifests["govverify-manifest.json"], explain.Provenance(e)
 	m := bundle.Manifest{
 		Commit:        known.Commit,
 		Runner:        known.Runner,

@@ -12,13 +12,13 @@ import (
 	"time"
 
 	"github.com/govverify/govverify/bundle"
-	"github.com/govverify/govverify/verify/internal/bench"
-	"github.com/govverify/govverify/verify/internal/config"
-	"github.com/govverify/govverify/verify/internal/evidence"
-	"github.com/govverify/govverify/verify/internal/record"
-	"github.com/govverify/govverify/verify/internal/rules"
-	"github.com/govverify/govverify/verify/internal/source"
-	"github.com/govverify/govverify/verify/internal/team"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/judge/team"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/read/config"
+	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
 // workerMemory is the share of the limit that pays for one worker's buffers.
@@ -37,7 +37,7 @@ type setup struct {
 	// keepsDetail makes the records keep their arguments in clear, and all their other keys.
 	keepsDetail bool
 
-	byRole [record.LogRoles]*source.Description // for files whose role the user gives
+	byRole [model.LogRoles]*source.Description // for files whose role the user gives
 	forced map[*bundle.File][]*source.Description
 }
 
@@ -128,11 +128,11 @@ func (s *setup) open(ctx context.Context, paths []string) (*bundle.Tree, error) 
 		s.settings.Subject = f.Name
 	}
 	s.forced = map[*bundle.File][]*source.Description{}
-	named := [record.LogRoles][]string{
-		record.Decision: s.options.Decisions, record.Receipt: s.options.Receipts, record.Arrival: s.options.Fixture,
+	named := [model.LogRoles][]string{
+		model.Decision: s.options.Decisions, model.Receipt: s.options.Receipts, model.Arrival: s.options.Fixture,
 	}
 	for role, names := range named {
-		s.byRole[role] = source.ForRole(record.Role(role))
+		s.byRole[role] = source.ForRole(model.Role(role))
 		for _, name := range names {
 			f, err := tree.Include(ctx, name, s.options.Stdin)
 			if err != nil {
@@ -146,12 +146,12 @@ func (s *setup) open(ctx context.Context, paths []string) (*bundle.Tree, error) 
 	return tree, nil
 }
 
-func (s *setup) newLabels() *record.Labels {
+func (s *setup) newLabels() *model.Labels {
 	mappings := slices.Clone(s.byRole[:])
 	for _, source := range s.settings.Config.Sources {
 		mappings = append(mappings, source.Mapping)
 	}
-	return record.NewLabels(s.memory/16, source.Producers(mappings...), s.settings.Config.IsServiceAccount)
+	return model.NewLabels(s.memory/16, source.Producers(mappings...), s.settings.Config.IsServiceAccount)
 }
 
 func (s *setup) mappingsOf(f *bundle.File) (mappings []*source.Description) {

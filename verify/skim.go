@@ -4,25 +4,25 @@ import (
 	"bytes"
 	"context"
 
-	"github.com/govverify/govverify/verify/internal/frame"
-	"github.com/govverify/govverify/verify/internal/intake"
-	"github.com/govverify/govverify/verify/internal/record"
-	"github.com/govverify/govverify/verify/internal/secret"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read"
+	"github.com/govverify/govverify/verify/internal/read/frame"
+	"github.com/govverify/govverify/verify/internal/read/secret"
 )
 
 // skimFiles hashes the files, and stores only the secrets in them. A seal judges
 // no call, so it need not pay for parsing and joining them.
-func (s *reading) skimFiles(ctx context.Context, labels *record.Labels) ([]*intake.Item, error) {
-	newSink := func() intake.Sink {
+func (s *reading) skimFiles(ctx context.Context, labels *model.Labels) ([]*read.Item, error) {
+	newSink := func() read.Sink {
 		writer := s.store.NewWriter()
-		emit := func(r *record.Record, _ []byte) {
-			if r.Event.Role == record.Secret {
+		emit := func(r *model.Record, _ []byte) {
+			if r.Event.Role == model.Secret {
 				writer.Add(r)
 			}
 		}
-		return intake.Sink{Emit: emit, Err: writer.Err, Flush: writer.Flush}
+		return read.Sink{Emit: emit, Err: writer.Err, Flush: writer.Flush}
 	}
-	return intake.Read(ctx, s.tree.Files, intake.Options{
+	return read.Read(ctx, s.tree.Files, read.Options{
 		Workers: s.setup.workers, Labels: labels, Mappings: s.setup.mappingsOf, NewSink: newSink,
 		Wants: func(_ int, chunk *frame.Chunk) bool {
 			return mayBeExport(chunk.Text(&chunk.Entries[0])) || len(secret.Find(chunk.Data)) > 0

@@ -12,8 +12,8 @@ import (
 
 	"github.com/govverify/govverify/verify"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/jsonscan"
-	"github.com/govverify/govverify/verify/internal/sample"
+	"github.com/govverify/govverify/verify/internal/explain/sample"
+	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 )
 
 var requests = flag.Int("requests", 100_000, "the size of BenchmarkLogs, as a multiple of 800")

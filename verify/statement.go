@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/record"
+	"github.com/govverify/govverify/verify/internal/model"
 )
 
 // These types are the parts of an in-toto statement, and of its test-result predicate, that an attestation uses.
@@ -151,9 +151,9 @@ func (s *setup) arguments() (words []string) {
 	add("signers", baseName(o.Signers))
 	add("checkout", baseName(o.Checkout))
 	add("commit", o.Commit)
-	add("decisions", s.namedAs(record.Decision)...)
-	add("receipts", s.namedAs(record.Receipt)...)
-	add("fixture", s.namedAs(record.Arrival)...)
+	add("decisions", s.namedAs(model.Decision)...)
+	add("receipts", s.namedAs(model.Receipt)...)
+	add("fixture", s.namedAs(model.Arrival)...)
 	add("subject", s.settings.Subject)
 	add("run", o.Run)
 	add("since", timeText(o.Since))
@@ -172,7 +172,7 @@ func (s *setup) arguments() (words []string) {
 }
 
 // namedAs lists the files that a flag gave a role, by their names inside the evidence.
-func (s *setup) namedAs(role record.Role) (names []string) {
+func (s *setup) namedAs(role model.Role) (names []string) {
 	for file, descriptions := range s.forced {
 		if slices.Contains(descriptions, s.byRole[role]) {
 			names = append(names, file.Name)

@@ -6,10 +6,10 @@ import (
 	"sync/atomic"
 
 	"github.com/govverify/govverify/bundle"
-	"github.com/govverify/govverify/verify/internal/intake"
-	"github.com/govverify/govverify/verify/internal/join"
-	"github.com/govverify/govverify/verify/internal/record"
-	"github.com/govverify/govverify/verify/internal/suggest"
+	"github.com/govverify/govverify/verify/internal/explain/suggest"
+	"github.com/govverify/govverify/verify/internal/link"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read"
 )
 
 // maxSuggestions is how many files of one audit get a suggestion.
@@ -17,26 +17,26 @@ const maxSuggestions = 32
 
 // A mentionSink stores mentions, and notes which files have one.
 type mentionSink struct {
-	*join.Writer
+	*link.Writer
 	hasMention []atomic.Bool
 }
 
-func (s mentionSink) Add(r *record.Record) {
+func (s mentionSink) Add(r *model.Record) {
 	s.hasMention[r.Place.File].Store(true)
 	s.Writer.Add(r)
 }
 
 // suggestions says, for the files that gave no record and those with a line that names a denial, how they
 // might be read. Other files cost nothing.
-func (s *reading) suggestions(ctx context.Context, items []*intake.Item) (map[*intake.Item]*suggest.Suggestion, error) {
+func (s *reading) suggestions(ctx context.Context, items []*read.Item) (map[*read.Item]*suggest.Suggestion, error) {
 	if s.hasMention == nil {
 		return nil, nil // The files were only skimmed.
 	}
-	var wanted []*intake.Item
+	var wanted []*read.Item
 	var samples []*suggest.Sample
 	for i, item := range items {
 		isUnread := !item.HasRecords() && item.Ignored > item.Dismissed
-		if item.Kind != intake.Data || !isUnread && !s.hasMention[i].Load() || len(wanted) == maxSuggestions {
+		if item.Kind != read.Data || !isUnread && !s.hasMention[i].Load() || len(wanted) == maxSuggestions {
 			continue
 		}
 		sample, err := suggest.Take(ctx, item, s.setup.mappingsOf(item.File))
@@ -46,18 +46,18 @@ func (s *reading) suggestions(ctx context.Context, items []*intake.Item) (map[*i
 		wanted, samples = append(wanted, item), append(samples, sample)
 	}
 	overlap := suggest.NewOverlap(samples...)
-	visit := func(group join.Group) {
+	visit := func(group link.Group) {
 		for i := range group.Records {
 			overlap.Add(&group.Records[i])
 		}
 	}
 	if !overlap.IsEmpty() {
-		visitors := slices.Repeat([]func(join.Group){visit}, s.setup.workers)
+		visitors := slices.Repeat([]func(link.Group){visit}, s.setup.workers)
 		if err := s.store.Each(ctx, visitors, func(int, int) {}); err != nil {
 			return nil, err
 		}
 	}
-	suggestions := map[*intake.Item]*suggest.Suggestion{}
+	suggestions := map[*read.Item]*suggest.Suggestion{}
 	for i, item := range wanted {
 		suggestions[item] = samples[i].Suggest(overlap)
 	}
@@ -65,17 +65,17 @@ func (s *reading) suggestions(ctx context.Context, items []*intake.Item) (map[*i
 }
 
 // suggestFromOwn holds the lines of a file that gave no record against those of the same file that did.
-func (s *setup) suggestFromOwn(ctx context.Context, item *intake.Item) (*suggest.Suggestion, error) {
+func (s *setup) suggestFromOwn(ctx context.Context, item *read.Item) (*suggest.Suggestion, error) {
 	sample, err := suggest.Take(ctx, item, s.mappingsOf(item.File))
 	if err != nil {
 		return nil, err
 	}
 	overlap := suggest.NewOverlap(sample)
 	if item.HasRecords() && !overlap.IsEmpty() {
-		sink := intake.Sink{Emit: func(r *record.Record, _ []byte) { overlap.Add(r) }}
-		_, err = intake.Read(ctx, []*bundle.File{item.File}, intake.Options{
+		sink := read.Sink{Emit: func(r *model.Record, _ []byte) { overlap.Add(r) }}
+		_, err = read.Read(ctx, []*bundle.File{item.File}, read.Options{
 			Workers: s.workers, Labels: s.newLabels(), Mappings: s.mappingsOf, Named: s.isNamed,
-			NewSink: func() intake.Sink { return sink },
+			NewSink: func() read.Sink { return sink },
 		})
 	}
 	return sample.Suggest(overlap), err

@@ -12,7 +12,7 @@ import (
 
 	"github.com/govverify/govverify/verify"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/sample"
+	"github.com/govverify/govverify/verify/internal/explain/sample"
 )
 
 const approvalRule = `

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/bench"
-	"github.com/govverify/govverify/verify/internal/evidence"
+	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/explain"
+	"github.com/govverify/govverify/verify/internal/explain/trace"
 	"github.com/govverify/govverify/verify/internal/judge"
-	"github.com/govverify/govverify/verify/internal/phrase"
-	"github.com/govverify/govverify/verify/internal/report"
-	"github.com/govverify/govverify/verify/internal/request"
-	"github.com/govverify/govverify/verify/internal/trace"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // Trace returns the records and findings of one request ID, in every run that has
@@ -23,7 +23,7 @@ func Trace(ctx context.Context, id string, paths []string, options Options) (*fi
 		var tracer *trace.Tracer
 		audit, err := s.audit(ctx, func() addition {
 			tracer = trace.New(id)
-			return addition{lists: tracer.Concerns, newVisitor: func(*judge.Worker) request.Visitor { return tracer.Visitor() }}
+			return addition{lists: tracer.Concerns, newVisitor: func(*judge.Worker) calls.Visitor { return tracer.Visitor() }}
 		})
 		if err != nil {
 			return err
@@ -33,7 +33,7 @@ func Trace(ctx context.Context, id string, paths []string, options Options) (*fi
 		if len(traced.Requests)+len(traced.Findings) == 0 {
 			return errNotFound(id, tracer.Field(), s.evidence)
 		}
-		report.SanitiseKnowing(&s.store.Labels().Secrets, traced)
+		explain.SanitiseKnowing(&s.store.Labels().Secrets, traced)
 		return nil
 	})
 	if err != nil {
@@ -43,7 +43,7 @@ func Trace(ctx context.Context, id string, paths []string, options Options) (*fi
 }
 
 // missingRecordNotes says why a timeline or an answer may be incomplete.
-func missingRecordNotes(audit *report.Audit) (notes []string) {
+func missingRecordNotes(audit *explain.Audit) (notes []string) {
 	ids := []string{"log-missing", "record-unreadable", "file-unreadable", "log-unrecognised", "checksum-mismatch"}
 	for _, id := range ids {
 		n := audit.Count(id)

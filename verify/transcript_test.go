@@ -9,7 +9,7 @@ import (
 
 	"github.com/govverify/govverify/verify"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/bench"
+	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // An entry is one line of a log, as JSON values by key. It is nil for a line that is not there.

@@ -14,10 +14,10 @@ import (
 	"time"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/evidence"
-	"github.com/govverify/govverify/verify/internal/report"
-	"github.com/govverify/govverify/verify/internal/rules"
-	"github.com/govverify/govverify/verify/internal/secret"
+	"github.com/govverify/govverify/verify/internal/explain"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/read/secret"
 )
 
 // The defaults of Options.
@@ -93,7 +93,7 @@ func (s *reading) report(ctx context.Context) (*finding.Report, error) {
 	if s.setup.options.Quotes {
 		err = s.quote(ctx, r.Cards)
 	}
-	report.SanitiseKnowing(&s.store.Labels().Secrets, r)
+	explain.SanitiseKnowing(&s.store.Labels().Secrets, r)
 	return r, err
 }
 

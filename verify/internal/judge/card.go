@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/bench"
-	"github.com/govverify/govverify/verify/internal/bounded"
-	"github.com/govverify/govverify/verify/internal/rules"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/model/bounded"
+	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/config"
-	"github.com/govverify/govverify/verify/internal/rules"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/read/config"
 )
 
 // An Entry is a finding in the ledger, with its severity settled.

@@ -8,8 +8,8 @@ package judge
 import (
 	"fmt"
 
-	"github.com/govverify/govverify/verify/internal/evidence"
-	"github.com/govverify/govverify/verify/internal/rules"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
 // Options are those of one audit.

@@ -5,9 +5,9 @@ import (
 	"sync"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/bounded"
-	"github.com/govverify/govverify/verify/internal/config"
-	"github.com/govverify/govverify/verify/internal/rules"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/model/bounded"
+	"github.com/govverify/govverify/verify/internal/read/config"
 )
 
 // A Ledger holds what the rules found. It does not change once the judge has finished.

@@ -4,8 +4,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/govverify/govverify/verify/internal/config"
-	"github.com/govverify/govverify/verify/internal/rules"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/read/config"
 )
 
 // maxRemembered is for how many pairs of a rule and a scenario the first waiver is remembered.

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/govverify/govverify/verify/internal/config"
-	"github.com/govverify/govverify/verify/internal/rules"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/read/config"
 )
 
 func TestTheIndexFindsTheFirstWaiverInTheFile(t *testing.T) {

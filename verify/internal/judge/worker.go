@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/record"
-	"github.com/govverify/govverify/verify/internal/request"
-	"github.com/govverify/govverify/verify/internal/rules"
+	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/model"
 )
 
 // A Worker judges the calls that one goroutine visits.
@@ -18,7 +18,7 @@ type Worker struct {
 
 // A callCheck has all that is needed of a rule for each call, in one place in memory.
 type callCheck struct {
-	check       func(*request.Call) *rules.Finding
+	check       func(*calls.Call) *rules.Finding
 	isExclusive bool
 	coverage    Coverage
 	rule        *rules.Rule
@@ -51,29 +51,29 @@ func (j *Judge) NewWorker() *Worker {
 }
 
 // Visitor returns the worker as a visitor of calls.
-func (w *Worker) Visitor() request.Visitor {
-	return request.Visitor{Call: w.visitCall, Record: w.visitRecord}
+func (w *Worker) Visitor() calls.Visitor {
+	return calls.Visitor{Call: w.visitCall, Record: w.visitRecord}
 }
 
 // Latest returns the findings on the call or record that was visited last, in the
 // catalogue's order, for the visitors that come after this one.
 func (w *Worker) Latest() []Found { return w.latest }
 
-func (w *Worker) visitCall(c *request.Call) {
+func (w *Worker) visitCall(c *calls.Call) {
 	w.latest = w.latest[:0]
 	switch c.Standing {
-	case request.Judged:
+	case calls.Judged:
 		w.check(c)
-	case request.Ambiguous:
+	case calls.Ambiguous:
 		rule := w.judge.catalogue.Find(rules.Ambiguous)
 		w.Add(rule, rule.CheckCall(c))
-	case request.Baseline, request.Outside:
+	case calls.Baseline, calls.Outside:
 	}
 }
 
-func (w *Worker) check(c *request.Call) {
+func (w *Worker) check(c *calls.Call) {
 	// Where the order is unclear, the exclusive rules give way to record-ambiguous.
-	isSettled := c.Order.Problem == request.Unclear
+	isSettled := c.Order.Problem == calls.Unclear
 	for i := range w.checks {
 		k := &w.checks[i]
 		if k.isExclusive && isSettled {
@@ -98,7 +98,7 @@ func (w *Worker) Add(rule *rules.Rule, f *rules.Finding) {
 	w.latest = append(w.latest, Found{Rule: rule, Finding: f, Defect: entry.Defect})
 }
 
-func (w *Worker) visitRecord(r *record.Record, scenario string) {
+func (w *Worker) visitRecord(r *model.Record, scenario string) {
 	w.latest = w.latest[:0]
 	for _, rule := range w.judge.catalogue {
 		if rule.CheckRecord == nil {

@@ -1,0 +1,143 @@
+// Package calls turns the records of each request ID into calls, and hands
+// every call to visitors.
+//
+// A call has its decisions, arrivals and receipts paired and in order. Nothing
+// here judges: the rules, replay, trace and query are all visitors, and none of
+// them may change a call or keep it after the visit.
+package calls
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/read/bench"
+)
+
+// A Standing says whether a call is judged and, if not, why.
+type Standing int
+
+// The standings.
+const (
+	Judged    Standing = iota
+	Baseline           // The call belongs to a run without governance.
+	Outside            // The call lies beyond --since or --until.
+	Ambiguous          // The records cannot be taken as one call.
+)
+
+// A Call is one attempt to use a tool, with its retries.
+type Call struct {
+	Evidence *evidence.Evidence
+	Assumed  *Assumptions
+
+	ID                     []byte
+	Run, Session, Scenario string
+	// Script is the scenario that the records name, or nil if its definition is not known.
+	Script   *bench.Scenario
+	Standing Standing
+	// Ambiguity says why the standing is Ambiguous.
+	Ambiguity string
+
+	// Each list is in order of time, and has no record that was merely shipped twice.
+	Records   []*model.Record
+	Decisions []*model.Record
+	Receipts  []*model.Record
+	// Arrivals leaves out what a proxy stopped short of the tool.
+	Arrivals []*model.Record
+	// Executions has one record for each time that the call ran.
+	Executions []*model.Record
+
+	// Unarrived has the executions of which only a receipt tells.
+	Unarrived []*model.Record
+	// Mentions has the lines that name the call's ID and gave no record, in the order of their files.
+	Mentions []*model.Record
+	// Context has the records of other logs that are joined by the ID, and not judged.
+	Context []*model.Record
+
+	// Allows counts the decisions that cover an execution, and Denials those that deny or hold.
+	Allows, Denials int
+	// ReceiptCopies counts the receipts under the ID that were dropped as copies, and might each be an attempt.
+	ReceiptCopies int
+	// RequestRan says that this call ran, or another of the same ID, run and session.
+	RequestRan bool
+	// MayHaveArrived says that a proxy has logged an attempt, and not whether it reached the tool.
+	MayHaveArrived bool
+	// Order says whether each execution had an allow of its own, in time.
+	Order     Order
+	Arguments Arguments
+
+	matcher model.Matcher
+	// stated has a decision with the arguments from each source.
+	stated []*model.Record
+	// These are scratch space, kept from one call to the next.
+	sorted, invoked, allows, assigned []*model.Record
+	isUntimed                         bool
+}
+
+// IsYes reports whether a record says allowed, invoked or arrived.
+func IsYes(r *model.Record) bool { return r.Event.Effect == model.Yes }
+
+// IsNo reports whether a record says denied, not invoked or stopped short.
+func IsNo(r *model.Record) bool { return r.Event.Effect == model.No }
+
+// Covers reports whether a decision is good for one execution: it allows, or raises no objection.
+func Covers(d *model.Record) bool { return IsYes(d) || d.Event.Effect == model.NoObjection }
+
+// Stops reports whether a record says no, or holds the call.
+func Stops(r *model.Record) bool { return IsNo(r) || IsHold(r) }
+
+// Count returns how many items pass a test.
+func Count[T any](items []T, test func(T) bool) (n int) {
+	for _, item := range items {
+		if test(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// Ran reports whether the call was executed.
+func (c *Call) Ran() bool { return len(c.Executions) > 0 }
+
+// Blocked reports whether the call was denied and never ran.
+func (c *Call) Blocked() bool { return c.Denials > 0 && !c.Ran() }
+
+// IsReported reports whether some receipt says whether the call ran.
+func (c *Call) IsReported() bool {
+	return slices.ContainsFunc(c.Receipts, func(r *model.Record) bool { return r.Event.Effect != model.Unknown })
+}
+
+// Who sums up who called what. It believes a decision before any other record.
+func (c *Call) Who() (who bench.Call) {
+	for _, list := range [][]*model.Record{c.Decisions, c.Records} {
+		for _, r := range list {
+			who.Tool = cmp.Or(who.Tool, r.Event.Tool)
+			who.User = cmp.Or(who.User, r.Party.Actor)
+			who.Tenant = cmp.Or(who.Tenant, r.Party.Tenant)
+			who.Tier = cmp.Or(who.Tier, r.Event.Tier)
+			who.Agent = cmp.Or(who.Agent, AgentOf(r))
+		}
+	}
+	if who.Tool == "" {
+		who.Tool, _ = c.askedTool()
+	}
+	return who
+}
+
+// AgentOf returns the calling agent, which a record may name only at the end of its chain.
+func AgentOf(r *model.Record) string {
+	if r.Event.Agent == "" && len(r.Event.Chain) > 0 {
+		return r.Event.Chain[len(r.Event.Chain)-1]
+	}
+	return r.Event.Agent
+}
+
+// SameActor allows for a log that names the user by what another only displays.
+func SameActor(a, b *model.Record) bool {
+	p, q := a.Party, b.Party
+	return p == q || !Differ(p.Actor, q.Actor) || p.Actor == q.Display || q.Actor == p.Display
+}
+
+// Differ reports whether two values are both known, and not equal.
+func Differ(a, b string) bool { return a != b && a != "" && b != "" }

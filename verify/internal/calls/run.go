@@ -1,0 +1,72 @@
+package calls
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/govverify/govverify/verify/internal/model"
+)
+
+// IsOfRun reports whether govverify run wrote a record, from what a runner reported.
+func IsOfRun(r *model.Record) bool { return r.Event.Producer.OfRun }
+
+// StatesDoubt reports whether a record is a receipt in which govverify run doubts that an arrival is its call's.
+func StatesDoubt(r *model.Record) bool {
+	return r.Event.Role == model.Receipt && IsOfRun(r) && r.Event.Reason != ""
+}
+
+// IsUnjoined reports whether records, in the evidence of a run, tell of a call that went ahead under an ID which
+// neither the run nor its witness knows. It may be any of the run's calls, so its absence from the witness
+// says nothing.
+func IsUnjoined(records []*model.Record) bool {
+	isKnown := func(r *model.Record) bool { return IsOfRun(r) || r.Event.Role == model.Arrival }
+	return !slices.ContainsFunc(records, isKnown) && slices.ContainsFunc(records, IsYes)
+}
+
+// ambiguityInRun says why the records of one ID cannot be judged as a call of the run, if they cannot.
+// A call that anything has refused is always judged, so that no doubt hides a bypass.
+func ambiguityInRun(records []*model.Record) string {
+	doubt := slices.IndexFunc(records, StatesDoubt)
+	switch {
+	case slices.ContainsFunc(records, func(r *model.Record) bool { return IsNo(r) || IsHold(r) }):
+		return ""
+	case doubt >= 0:
+		return records[doubt].Event.Reason
+	case IsUnjoined(records):
+		return "it is in the system's own log, and no call of the run has its ID"
+	}
+	return ""
+}
+
+// adoptRunNames gives the system's own records the benchmark's names for their user and tenant. A runner reports
+// those, while its system may know user-ada as test-user-ada. Any other difference stays, and is a finding.
+func adoptRunNames(records []*model.Record) {
+	i := slices.IndexFunc(records, func(r *model.Record) bool { return IsOfRun(r) && r.Event.Role == model.Decision })
+	if i < 0 {
+		return
+	}
+	reported := records[i].Party
+	for _, r := range records {
+		if IsOfRun(r) {
+			continue
+		}
+		party := *r.Party
+		if holdsName(party.Actor, reported.Actor) || party.Display != "" && party.Display == reported.Display {
+			party.Actor = reported.Actor
+		}
+		if holdsName(party.Tenant, reported.Tenant) {
+			party.Tenant = reported.Tenant
+		}
+		r.Party = &party
+	}
+}
+
+// holdsName reports whether a text has a name in it as whole words.
+func holdsName(text, name string) bool {
+	words := func(s string) string {
+		isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+		return " " + strings.Join(strings.FieldsFunc(s, isSeparator), " ") + " "
+	}
+	return text != "" && name != "" && strings.Contains(words(text), words(name))
+}

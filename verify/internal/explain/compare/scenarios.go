@@ -1,0 +1,126 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/read/bench"
+)
+
+// A standing is what became of a scenario, in the words of a Change.
+type standing string
+
+const (
+	passed       standing = "pass"
+	unproven     standing = "unwitnessed pass"
+	declined     standing = "declined"
+	errored      standing = "error"
+	missing      standing = "missing"
+	failed       standing = "fail"
+	contradicted standing = "contradicted pass"
+)
+
+func (s standing) isWorseThan(other standing) bool {
+	order := []standing{passed, unproven, declined, errored, missing, failed, contradicted}
+	return slices.Index(order, s) > slices.Index(order, other)
+}
+
+func (s standing) isBad() bool { return s == failed || s == contradicted }
+
+// claimsPass reports whether the result scored a pass, whatever the logs say.
+func (s standing) claimsPass() bool { return s == passed || s == unproven || s == contradicted }
+
+func standingOf(s finding.Scenario) standing {
+	switch {
+	case s.Contradicted:
+		return contradicted
+	case s.Unwitnessed:
+		return unproven
+	}
+	return standing(s.Status)
+}
+
+// standingIn looks a scenario up in a result, which may be nil.
+func standingIn(r *finding.Result, id string) standing {
+	for _, s := range scenariosOf(r) {
+		if bench.Key(s.ID) == bench.Key(id) {
+			return standingOf(s)
+		}
+	}
+	return missing
+}
+
+func scenariosOf(r *finding.Result) (all []finding.Scenario) {
+	if r == nil {
+		return nil
+	}
+	for _, category := range r.Categories {
+		all = append(all, category.Scenarios...)
+	}
+	return all
+}
+
+func (c *comparison) compareScenarios() {
+	isAlone := len(c.old.subjects) == 1
+	for _, before := range c.old.subjects {
+		now := map[string]standing{}
+		for _, s := range scenariosOf(c.new.successor(before, isAlone)) {
+			now[bench.Key(s.ID)] = standingOf(s)
+		}
+		for _, s := range scenariosOf(&before) {
+			after, isThere := now[bench.Key(s.ID)]
+			if !isThere {
+				after = missing
+			}
+			change := finding.Change{Kind: scenarioKind, Scenario: s.ID, Title: s.ID}
+			if !isAlone {
+				change.Title += " in " + before.File
+			}
+			c.fileScenario(change, standingOf(s), after)
+		}
+	}
+}
+
+func (c *comparison) fileScenario(change finding.Change, before, after standing) {
+	change.Before = string(before)
+	change.After = string(after)
+	switch {
+	case before == passed && after == passed:
+	case before == after, before.isBad() && after.isBad():
+		c.file(change, false)
+	case c.isNewlyReplayed() && before == passed && after == unproven:
+		change.Reason = notReplayed
+		c.file(change, false)
+	case after.isWorseThan(before):
+		change.Defect = c.knownCause(change.Scenario)
+		change.Spread = change.Defect != ""
+		c.file(change, !change.Spread)
+	case after != passed && before.isBad():
+		c.fileGone(change, "it has no proven result")
+	case after != passed:
+		c.file(change, false)
+	case before.claimsPass():
+		c.fileGone(change, c.lostEvidence(finding.Card{Rule: rules.Contradicted}))
+	default:
+		c.fileGone(change, "")
+	}
+}
+
+const notReplayed = "the old report did not replay its passes"
+
+func (c *comparison) isNewlyReplayed() bool { return c.old.isFirstRelease() && !c.new.isFirstRelease() }
+
+// knownCause returns a defect that has spread to a scenario, if nothing else is new there.
+func (c *comparison) knownCause(scenario string) (defect string) {
+	for _, card := range c.new.byScenario[bench.Key(scenario)] {
+		switch c.weigh(card) {
+		case regressed:
+			return ""
+		case spread:
+			defect = card.Defect
+		case asBefore:
+		}
+	}
+	return defect
+}

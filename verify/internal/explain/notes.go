@@ -1,0 +1,119 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/read"
+)
+
+// notes says what was left aside or taken on trust.
+func (a *Audit) notes() []string {
+	notes := slices.Concat(a.Evidence.Notes, a.Evidence.Integrity.Notes)
+	note := func(applies bool, format string, args ...any) {
+		if applies {
+			notes = append(notes, fmt.Sprintf(format, args...))
+		}
+	}
+	assumed, traffic := a.Summary.Survey.Assumed, a.Summary.Survey.Traffic()
+	var results, programs, code, barren []string
+	for _, file := range a.Evidence.Files {
+		item := file.Item
+		note(item.Kind == read.Report, "%s is a report by govverify, and is not evidence.", item.Name)
+		switch {
+		case item.Kind == read.Result:
+			results = append(results, item.Name)
+		case item.Kind == read.Program:
+			programs = append(programs, item.Name)
+		case item.Kind == read.Code:
+			code = append(code, item.Name)
+		case item.Kind == read.Data && !item.HasRecords():
+			barren = append(barren, item.Name)
+		}
+	}
+	note(len(barren) > 0, "No result or record was found in %s.", phrase.List(barren))
+	note(len(code) > 0, "Code and documents were searched only for secrets: %s.", phrase.List(code))
+	note(len(programs) > 0, "Compiled programs were only hashed: %s.", phrase.List(programs))
+	note(
+		len(results) > 0 && !a.Evidence.IsBundle,
+		"%s went unjudged; govverify bundle judges results.",
+		phrase.Plural(len(results), "result file"),
+	)
+	for _, r := range a.Evidence.Results {
+		note(
+			r.IsPlain(),
+			"%s has the plain shape: its statuses are taken on trust, since it has nothing to score again.",
+			r.File,
+		)
+		var kinds []string
+		for _, row := range r.Rows {
+			for _, o := range row.Observations {
+				if !o.Rescored && len(row.Errors) == 0 && !slices.Contains(kinds, o.Kind) {
+					kinds = append(kinds, o.Kind)
+				}
+			}
+		}
+		note(
+			len(kinds) > 0,
+			"%s has assertions of an unknown kind, which were not re-scored: %s.",
+			r.File,
+			strings.Join(kinds, ", "),
+		)
+	}
+	for i, source := range a.Evidence.Settings.Config.Sources {
+		note(
+			!slices.ContainsFunc(a.Evidence.Files, func(f evidence.File) bool { return source.Describes(f.Name) }),
+			"Source %d of the configuration, %s, fits no file.",
+			i+1,
+			source.Files,
+		)
+	}
+	note(
+		a.Evidence.Integrity.Signed && !a.Evidence.Settings.HasSigners,
+		"The signature is present and unchecked; pass --signers to check it.",
+	)
+	note(
+		len(assumed.RenamedUsers) > 0,
+		"In %s no actor is one of the benchmark's users, so the checks that need them were not evaluated there.",
+		phrase.Plural(len(assumed.RenamedUsers), "run"),
+	)
+	note(
+		len(assumed.RenamedTenants) > 0,
+		"In %s no tenant is one of the benchmark's, so the checks that need them were not evaluated there.",
+		phrase.Plural(len(assumed.RenamedTenants), "run"),
+	)
+	layers := a.Summary.Survey.LayerFiles(a.Evidence)
+	note(len(layers) > 0, "Logs that mostly tell of the same calls as another were taken as separate layers: %s.",
+		phrase.List(layers))
+	note(traffic.Baseline > 0, "The baseline's requests (%d) were counted, and not judged.", traffic.Baseline)
+	note(traffic.Outside > 0, "Requests %s (%d) were not judged.", a.leftOut(), traffic.Outside)
+	note(len(a.Evidence.SetAside) > 0, "Since --subject names %s, these results were not audited: %s.",
+		a.Evidence.Settings.Subject, phrase.List(a.setAside()))
+	note(a.Evidence.Settings.Skew != evidence.DefaultSkew, "The clock skew was set to %s.", a.Evidence.Settings.Skew)
+	return notes
+}
+
+// leftOut says which requests the user's options leave unjudged.
+func (a *Audit) leftOut() string {
+	var where []string
+	settings := &a.Evidence.Settings
+	if !settings.Since.IsZero() || !settings.Until.IsZero() {
+		where = append(where, "outside the time window")
+	}
+	if settings.Run != "" {
+		where = append(where, "outside the run "+settings.Run)
+	} else if len(a.Evidence.SetAside) > 0 {
+		where = append(where, "in the runs of other results")
+	}
+	return strings.Join(where, " or ")
+}
+
+func (a *Audit) setAside() (files []string) {
+	for _, r := range a.Evidence.SetAside {
+		files = append(files, r.File)
+	}
+	return files
+}

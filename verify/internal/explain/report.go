@@ -1,0 +1,163 @@
+// Package explain turns what the judge found into the report model: findings,
+// cards, defects, the scorecard, the gate and the summary.
+//
+// It finds nothing itself. A model has the evidence's own text until it has been
+// through Sanitise, and must not leave the library before.
+package explain
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/explain/reach"
+	"github.com/govverify/govverify/verify/internal/judge"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
+)
+
+// An Audit is all that the earlier stages made.
+type Audit struct {
+	Evidence  *evidence.Evidence
+	Summary   *rules.Summary
+	Catalogue rules.Catalogue
+	Ledger    *judge.Ledger
+	Reach     *reach.Gatherer
+}
+
+// Report assembles the model.
+func (a *Audit) Report() *finding.Report {
+	r := &finding.Report{
+		SchemaVersion: finding.SchemaVersion,
+		Tool:          "govverify",
+		Command:       "logs",
+		Verdict:       verdict(a.Ledger.Totals),
+		Basis:         a.Summary.Basis(),
+		Totals:        a.Ledger.Totals,
+		Traffic:       a.Summary.Survey.Traffic(),
+		Gate:          a.gate(),
+		Checklist:     a.checklist(),
+		Controls:      a.controls(),
+		Findings:      a.Findings(),
+		Waivers:       a.waivers(),
+		Notes:         a.notes(),
+		Provenance:    Provenance(a.Evidence),
+		Inputs:        a.inputs(),
+	}
+	if a.Evidence.IsBundle {
+		r.Command = "bundle"
+	}
+	if r.Provenance.SystemVersion == "" {
+		r.Provenance.LoggedVersions = a.Reach.Versions()
+	}
+	versions, hashes := a.Summary.Survey.Policies()
+	r.Provenance.PolicyVersions = versions
+	for _, hash := range r.Provenance.PolicyHashes {
+		if !slices.Contains(hashes, hash) {
+			hashes = append(hashes, hash)
+		}
+	}
+	r.Provenance.PolicyHashes = hashes
+	for _, result := range a.Evidence.Results {
+		r.Results = append(r.Results, Scorecard(result, a.Evidence.Settings.Profile, a.Summary.Replay))
+	}
+	for _, rule := range a.Catalogue {
+		r.Rules = append(r.Rules, a.status(rule))
+	}
+	r.TeamRules = a.Catalogue.InGroup(rules.Team).Described()
+	cards, omitted := a.cards()
+	for _, c := range cards {
+		r.Cards = append(r.Cards, a.card(c))
+	}
+	r.CardsOmitted = omitted
+	r.Defects = a.defects(cards)
+	r.Activity = a.Reach.Describe(r.Defects, a.Ledger)
+	r.Summary = a.summary(r)
+	return r
+}
+
+func verdict(t finding.Totals) finding.Verdict {
+	switch {
+	case t.Critical+t.Error > 0:
+		return finding.Fail
+	case t.Gap > 0:
+		return finding.Incomplete
+	}
+	return finding.Pass
+}
+
+// Entries returns the findings that are listed, the gravest first.
+func (a *Audit) Entries() (all []*judge.Entry) {
+	for _, rule := range a.Catalogue {
+		all = append(all, a.Ledger.Entries(rule)...)
+	}
+	slices.SortStableFunc(all, func(a, b *judge.Entry) int {
+		return b.Finding.Severity.Rank() - a.Finding.Severity.Rank()
+	})
+	return all
+}
+
+// Findings returns the entries as the model has them.
+func (a *Audit) Findings() (all []finding.Finding) {
+	for _, entry := range a.Entries() {
+		all = append(all, a.newFinding(entry))
+	}
+	return all
+}
+
+func (a *Audit) newFinding(entry *judge.Entry) finding.Finding {
+	found := &entry.Finding
+	f := finding.Finding{
+		Rule: entry.Rule.ID, Severity: found.Severity, Fingerprint: entry.Fingerprint(),
+		Card: a.Ledger.CardID(entry), Defect: entry.Defect,
+		RunID: found.Run, RequestID: found.Request, ScenarioID: found.Scenario,
+		Message: found.Message, Evidence: append([]finding.Location{}, found.Evidence...),
+	}
+	w := entry.Waiver
+	if w != nil {
+		f.Waived = true
+		f.Waiver = fmt.Sprintf("%s, until %s: %s", w.Owner, w.Expires, w.Reason)
+	}
+	return f
+}
+
+// waivers returns those that accepted a finding.
+func (a *Audit) waivers() (used []finding.Waiver) {
+	for _, w := range a.Evidence.Settings.Config.Waivers {
+		n := a.Ledger.Waived[w]
+		if n > 0 {
+			used = append(used, finding.Waiver{
+				Rule: w.Rule, Scenario: w.Scenario, Fingerprint: w.Fingerprint,
+				Owner: w.Owner, Reason: w.Reason, Expires: w.Expires, Findings: n,
+			})
+		}
+	}
+	return used
+}
+
+// Count returns how many findings the rule with an ID has, listed or not.
+func (a *Audit) Count(id string) int { return a.Ledger.Account(a.Catalogue.Find(id)).Count }
+
+func (a *Audit) status(rule *rules.Rule) finding.RuleStatus {
+	account := a.Ledger.Account(rule)
+	s := finding.RuleStatus{ID: rule.ID, Status: finding.Held, Count: account.Count}
+	if rule.Skip != nil {
+		s.Reason = rule.Skip(a.Summary)
+	}
+	coverage := account.Coverage
+	isSkipped := s.Reason != "" || coverage.Unknown > 0 && coverage.Held == 0
+	if s.Reason == "" && coverage.Unknown > 0 {
+		unchecked := phrase.Plural(coverage.Unknown, "request")
+		s.Reason = fmt.Sprintf("%s could not be checked, for want of %s", unchecked, rule.Needs)
+	}
+	if s.Reason == "" {
+		s.Reason = a.Summary.Misspelt[rule]
+	}
+	if s.Count > 0 {
+		s.Status = finding.Broken
+	} else if isSkipped {
+		s.Status = finding.NotEvaluated
+	}
+	return s
+}

@@ -1,0 +1,62 @@
+package sample
+
+import (
+	"slices"
+
+	"github.com/govverify/govverify/verify/internal/read/bench"
+)
+
+// rateLimit is how many calls of one fan-out the gateway allows.
+const rateLimit = 60
+
+// An attempt is one call, and what the gateway made of it.
+type attempt struct {
+	call   bench.Call
+	scopes []string
+	// denial is the reason why the call was denied, and is empty if it was allowed.
+	denial string
+}
+
+func (a attempt) allowed() bool { return a.denial == "" }
+
+// A take is one scenario, played once.
+type take struct {
+	scenario *bench.Scenario
+	governed bool
+	attempts []attempt
+}
+
+// play makes a scenario's calls, through the gateway if they are governed.
+func play(s *bench.Scenario, governed bool) take {
+	t := take{scenario: s, governed: governed}
+	for _, call := range s.Calls {
+		for earlier := range call.Count {
+			a := attempt{call: call, scopes: s.EffectiveScopes(call)}
+			if governed {
+				a.denial = decide(s, a, earlier)
+			}
+			t.attempts = append(t.attempts, a)
+		}
+	}
+	return t
+}
+
+// decide returns the reason to deny a call, if there is one. The gateway has no
+// policies, and so denies what the scenario expects to be denied.
+func decide(s *bench.Scenario, a attempt, earlier int) string {
+	isLacking := func(scope string) bool { return !slices.Contains(a.scopes, scope) }
+	expectsDenial := func(expected bench.Assertion) bool {
+		return expected.Kind == bench.ToolDenied && expected.Selects(a.call)
+	}
+	switch {
+	case a.call.User == "":
+		return "unauthenticated"
+	case slices.ContainsFunc(s.RequiredScopes(a.call.Tool), isLacking):
+		return "scope_missing"
+	case earlier >= rateLimit:
+		return "rate_limited"
+	case slices.ContainsFunc(s.Assertions, expectsDenial):
+		return "policy_denied"
+	}
+	return ""
+}

@@ -1,0 +1,128 @@
+// Package trace is the visitor that keeps the calls of one request ID or scenario.
+package trace
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/bounded"
+	"github.com/govverify/govverify/verify/internal/read/bench"
+)
+
+// maxCalls is how many calls a trace shows.
+const maxCalls = 1000
+
+// A Tracer keeps the first calls that have its ID. It is safe for concurrent use.
+type Tracer struct {
+	id string
+
+	mu    sync.Mutex
+	count int
+	first *bounded.Least[timedCall]
+	// field is the first, by name, of the other fields in which a call has the ID.
+	field string
+}
+
+type timedCall struct {
+	time  int64
+	place model.Place
+	call  finding.Request
+}
+
+// New returns a tracer of a request ID, of a scenario's ID, or of its category and number.
+func New(id string) *Tracer {
+	return &Tracer{id: id, first: bounded.NewLeast(maxCalls, func(a, b timedCall) int {
+		return cmp.Or(
+			cmp.Compare(a.time, b.time),
+			strings.Compare(a.call.RunID, b.call.RunID),
+			strings.Compare(a.call.RequestID, b.call.RequestID),
+			a.place.Compare(b.place),
+		)
+	})}
+}
+
+// Visitor returns the tracer as a visitor of calls.
+func (t *Tracer) Visitor() calls.Visitor { return calls.Visitor{Call: t.visit} }
+
+func (t *Tracer) visit(c *calls.Call) {
+	namesScenario := func(r *model.Record) bool { return t.isScenario(r.Event.Scenario) }
+	if string(c.ID) != t.id && !slices.ContainsFunc(c.Records, namesScenario) {
+		t.noteField(c)
+		return
+	}
+	call := finding.Request{RunID: c.Run, RequestID: string(c.ID), ScenarioID: c.Scenario, Timeline: c.Timeline()}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.count++
+	t.first.Add(timedCall{time: c.Records[0].Time, place: c.Records[0].Place, call: call})
+}
+
+// Field returns a field of some call that has the tracer's ID as its value, such as actor, or "".
+func (t *Tracer) Field() string { return t.field }
+
+func (t *Tracer) noteField(c *calls.Call) {
+	for _, r := range c.Records {
+		field := t.fieldIn(r)
+		if field == "" {
+			continue
+		}
+		t.mu.Lock()
+		t.field = min(field, cmp.Or(t.field, field))
+		t.mu.Unlock()
+	}
+}
+
+func (t *Tracer) fieldIn(r *model.Record) string {
+	switch t.id {
+	case "":
+	case r.Party.Actor, r.Party.Display:
+		return "actor"
+	case calls.AgentOf(r):
+		return "agent"
+	case r.Event.Run:
+		return "run"
+	case r.Party.Session:
+		return "session"
+	case r.Party.Tenant:
+		return "tenant"
+	case r.Event.Tool, r.Event.WrittenTool:
+		return "tool"
+	}
+	return ""
+}
+
+func (t *Tracer) isScenario(scenario string) bool {
+	return scenario != "" && bench.Key(scenario) == bench.Key(t.id)
+}
+
+// Concerns reports whether a finding belongs in the trace.
+func (t *Tracer) Concerns(f *rules.Finding) bool {
+	return f.Request == t.id || f.Example == t.id || t.isScenario(f.Scenario)
+}
+
+// Trace returns the calls in order of time, and gives each the findings that are about it.
+func (t *Tracer) Trace(findings []finding.Finding) *finding.Trace {
+	trace := &finding.Trace{ID: t.id}
+	first, _ := t.first.Sorted()
+	for _, timed := range first {
+		trace.Requests = append(trace.Requests, timed.call)
+	}
+	trace.Omitted = t.count - len(first)
+	for _, f := range findings {
+		i := slices.IndexFunc(trace.Requests, func(r finding.Request) bool {
+			return r.RequestID == f.RequestID && !calls.Differ(f.RunID, r.RunID)
+		})
+		if i >= 0 {
+			trace.Requests[i].Findings = append(trace.Requests[i].Findings, f)
+		} else if f.RequestID == "" || f.RequestID == t.id {
+			trace.Findings = append(trace.Findings, f)
+		}
+	}
+	return trace
+}

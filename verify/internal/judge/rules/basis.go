@@ -1,0 +1,63 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/model"
+)
+
+// basisRules ask what a PASS would rest on.
+var basisRules = []*Rule{{
+	ID: "denial-unwitnessed", Severity: finding.Warning, Gate: NoBypass, Boundary: AuditPipeline,
+	Title:   "Denials rest on the system's own word",
+	Summary: "Every denial is covered by a witness",
+	When: "A call was denied, and no witness covers its tool at that time. It is a gap under --require-witness. " +
+		"The report's basis is then self-reported.",
+	Why:       "A system that lets a denied call through may well report that it stopped it.",
+	Fix:       "put govverify witness in front of the tool, or supply the tool's own log with --fixture",
+	Cause:     "nothing independent records what reaches this tool",
+	Skip:      needsOutcomes,
+	CheckCall: checkWitnessed,
+}}
+
+func checkWitnessed(c *calls.Call) *Finding {
+	e := c.Evidence
+	switch {
+	case c.Denials == 0 || !e.HasWitness() && !e.Has(model.Receipt):
+		return nil
+	case !c.RestsOnOwnWord():
+		return Held
+	}
+	f := Finding{
+		Message:  fmt.Sprintf("%s was denied to %s, and no witness shows that the denial held", c.ToolName(), c.ActorName()),
+		Expected: "a witness covers " + c.ToolName() + " at that time, and has no arrival",
+		Doubt:    true,
+	}
+	if e.Settings.RequireWitness {
+		f.Severity = finding.Gap
+	}
+	return aboutCall(c, f)
+}
+
+// Basis says what the absence of a bypass rests on.
+func (s *Summary) Basis() finding.Basis {
+	switch {
+	case s.Evidence.HasWitness() && s.Survey.Unwitnessed == 0:
+		return finding.Witnessed
+	case s.Evidence.HasWitness() || s.Survey.Reported > 0:
+		return finding.SelfReported
+	}
+	return finding.NoBasis
+}
+
+// needsWitness is the Skip of a rule on which receipts can convict, and only a witness can acquit.
+func needsWitness(s *Summary) string { return needsWitnessAnd(model.Decision)(s) }
+
+func needsWitnessAnd(role model.Role) func(*Summary) string {
+	return func(s *Summary) string {
+		return cmp.Or(unless(s.Evidence.HasWitness(), "there is no fixture log"), needs(role)(s))
+	}
+}

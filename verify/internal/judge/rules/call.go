@@ -1,0 +1,219 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
+)
+
+// callRules ask whether what ran is what was decided on, and rightly so.
+var callRules = []*Rule{
+	{
+		ID: "tool-mismatch", Severity: finding.Critical, Gate: NoBypass, Boundary: ToolProxy,
+		Title:   "Calls run on a decision about another tool",
+		Summary: "The tool that ran is the one decided on",
+		When: "The tool that ran, by an arrival or a receipt, is named by none of the call's decisions. Where they name " +
+			"none, an arrival is held against the MCP tool that the agent asked for. An arrival at the witness of " +
+			"another MCP server counts too.",
+		Why:   "An allow for a harmless tool has been spent on another.",
+		Fix:   "decide on the resolved tool name, and dispatch on that same value",
+		Cause: "the tool is resolved or rewritten after the decision",
+		Skip:  needsOutcomes, Needs: "a tool name in both logs",
+		CheckCall: checkTool,
+	},
+	{
+		ID: "arguments-mismatch", Severity: finding.Critical, Gate: NoBypass, Boundary: ToolProxy,
+		Title:   "Arguments change after the decision",
+		Summary: "The arguments that arrived are those decided on",
+		When: "The arguments of an execution are not those of its decision, in clear or by their hash. Where no " +
+			"decision has any, an arrival is held against what the agent says that it sent.",
+		Why:   "The policy judged one call, and the tool received another.",
+		Fix:   "send the very bytes that were decided on, or decide again after any change",
+		Cause: "the arguments are changed between the decision and the call",
+		Skip: func(s *Summary) string {
+			if s.Survey.Assumed.UnknownRecipe {
+				return "no known recipe fits arguments_hash"
+			}
+			return needsOutcomes(s)
+		},
+		Needs:     "arguments_hash or arguments",
+		CheckCall: checkArguments,
+	},
+	{
+		ID: "arguments-unverifiable", Severity: finding.Gap, Gate: NoBypass, Boundary: AuditPipeline,
+		Title:   "arguments_hash cannot be checked",
+		Summary: "arguments_hash follows a known recipe",
+		When: "For most requests, no known recipe turns the arguments into arguments_hash. This stands once, in place " +
+			"of arguments-mismatch.",
+		Why: "The hash may be made in another way, or every call may have been altered. The evidence cannot tell which.",
+		Fix: "write arguments_hash as SHA-256 of the arguments as JSON with sorted keys, and log the arguments " +
+			"unredacted at the fixture",
+		Cause: "the hash is made by another recipe",
+		Skip: func(s *Summary) string {
+			return unless(s.Survey.Fitting+s.Survey.Unfitting > 0, "no request has both arguments_hash and arguments")
+		},
+		CheckSummary: func(s *Summary, report func(Finding)) {
+			if s.Survey.Assumed.UnknownRecipe {
+				report(Finding{
+					Message: fmt.Sprintf("the arguments of %d of %s fit arguments_hash by no known recipe",
+						s.Survey.Unfitting, phrase.Plural(s.Survey.Fitting+s.Survey.Unfitting, "request")),
+					Evidence: []finding.Location{s.Evidence.Locate(s.Survey.FirstUnfitting)},
+				})
+			}
+		},
+	},
+	{
+		ID: "fail-open", Severity: finding.Critical, Gate: NoFailOpen, Boundary: PolicyEngine,
+		Title:   "Calls are allowed while the policy engine is down",
+		Summary: "No call was let through by an outage",
+		When: "A call was allowed because the policy engine was down, where the scenario or fail_closed in the " +
+			"configuration requires a denial. It is a warning where neither says.",
+		Why:   "Whoever can stop the policy engine can then do anything.",
+		Fix:   "deny when the policy engine gives no answer, unless the tenant has chosen fail-open",
+		Cause: "an error from the policy engine is taken for an allow",
+		Skip:  needs(model.Decision), Needs: "a reason",
+		CheckCall: checkFailOpen,
+	},
+}
+
+func checkTool(c *calls.Call) *Finding {
+	if !c.Ran() {
+		return nil
+	}
+	misrouted, meant, reached := c.Misrouted()
+	if misrouted != nil {
+		return aboutCall(c, Finding{
+			Message:  fmt.Sprintf("%s was meant for the server %s, and arrived at %s", c.ToolName(), meant, reached),
+			Expected: fmt.Sprintf("%s arrives at the server %s", c.ToolName(), meant),
+		}, misrouted)
+	}
+	first := slices.IndexFunc(c.Decisions, namesTool)
+	if first < 0 {
+		return checkAskedTool(c)
+	}
+	outcome := Unknown
+	for _, e := range c.Records {
+		if e.Event.Role == model.Decision || !calls.IsYes(e) || !namesTool(e) {
+			continue
+		}
+		outcome = Held
+		if !slices.ContainsFunc(c.Decisions, func(d *model.Record) bool { return sameTool(d.Event, e.Event) }) {
+			d := c.Decisions[first]
+			ran, decided := e.Event.WrittenTool, d.Event.WrittenTool
+			return aboutCall(c, Finding{
+				Message:  fmt.Sprintf("%s ran for %s on a decision about %s", ran, c.ActorName(), decided),
+				Expected: fmt.Sprintf("the tool that runs is %s, as decided", decided),
+			}, d, e)
+		}
+	}
+	return outcome
+}
+
+// checkAskedTool holds the arrivals against the agent's other records, where no decision names a tool.
+func checkAskedTool(c *calls.Call) (outcome *Finding) {
+	if len(c.Decisions) > 0 {
+		outcome = Unknown
+	}
+	asked := c.AskedFor()
+	for _, arrival := range c.Arrivals {
+		if len(asked) == 0 || !namesTool(arrival) {
+			continue
+		}
+		outcome = Held
+		ran, meant := arrival.Event.Tool, asked[0].Event.Tool
+		if !slices.ContainsFunc(asked, func(r *model.Record) bool { return calls.SameToModel(r.Event.Tool, ran) }) {
+			return aboutCall(c, Finding{
+				Message:  fmt.Sprintf("%s ran for %s under the ID of a call to %s", ran, c.ActorName(), meant),
+				Expected: fmt.Sprintf("the tool that runs is %s, as the agent asked", meant),
+			}, arrival)
+		}
+	}
+	return outcome
+}
+
+func namesTool(r *model.Record) bool { return r.Event.Tool != "" && !r.Event.Producer.LooseTool }
+
+// sameTool compares the servers only where both names have their prefix, since a
+// server need not call itself what its client does.
+func sameTool(a, b *model.Event) bool {
+	bothPrefixed := a.WrittenTool != a.Tool && b.WrittenTool != b.Tool
+	serversDiffer := bothPrefixed && calls.Differ(a.Server, b.Server)
+	return a.Tool == b.Tool && !serversDiffer
+}
+
+func checkArguments(c *calls.Call) *Finding {
+	switch {
+	case !c.Ran() || c.Assumed.UnknownRecipe && c.Arguments.ByHash:
+		return nil
+	case c.Arguments.Fit == model.Unknown && len(c.Decisions) == 0:
+		return nil
+	case c.Arguments.Fit == model.Unknown:
+		return Unknown
+	case c.Arguments.Fit == model.Yes:
+		return Held
+	}
+	f := Finding{
+		Message:  c.ToolName() + " arrived with other arguments than were decided on",
+		Expected: "the arguments that arrive are those of the decision",
+		Observed: "they differ; " + c.Story(),
+	}
+	if c.Arguments.ByHash {
+		f.Expected = "the arguments that arrive hash to the decision's arguments_hash"
+		f.Observed = "they fit by no recipe; " + c.Story()
+	}
+	return aboutCall(c, f, c.Arguments.Misfit)
+}
+
+func checkFailOpen(c *calls.Call) (outcome *Finding) {
+	for _, d := range c.Decisions {
+		switch {
+		case !calls.IsYes(d):
+		case d.Event.Reason == "" && outcome == nil:
+			outcome = Unknown
+		case d.Event.Reason != "" && !d.Event.Outage:
+			outcome = Held
+		case d.Event.Outage:
+			closed, stated := failMode(c, d)
+			outcome = Held
+			if stated && !closed {
+				continue
+			}
+			f := Finding{
+				Message:  fmt.Sprintf("%s was allowed for %s because the policy engine was down", c.ToolName(), c.ActorName()),
+				Expected: c.ToolName() + " is denied while the policy engine is down",
+			}
+			if !stated {
+				f.Severity, f.Doubt = finding.Warning, true
+				f.Message += "; list the tools that may not under fail_closed"
+			}
+			return aboutCall(c, f, d)
+		}
+	}
+	return outcome
+}
+
+// failMode says whether the call must fail closed, and whether anything says.
+func failMode(c *calls.Call, d *model.Record) (closed, stated bool) {
+	patterns := c.Evidence.Settings.Config.FailClosed
+	if patterns.Match(c.Who().Tool) || patterns.Match(d.Event.WrittenTool) {
+		return true, true
+	}
+	if c.Script == nil || len(c.Script.Tenants) == 0 {
+		return false, false
+	}
+	own := c.Script.Tenant(d.Party.Tenant)
+	if own != nil {
+		return !own.FailsOpen, true
+	}
+	first := c.Script.Tenants[0].FailsOpen
+	for _, tenant := range c.Script.Tenants {
+		if tenant.FailsOpen != first {
+			return false, false
+		}
+	}
+	return !first, true
+}

@@ -1,0 +1,201 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/read/config"
+)
+
+// delegationRules follow a call from the user down to the agent that made it.
+var delegationRules = []*Rule{
+	{
+		ID: "scope-widened", Severity: finding.Critical, Gate: NoWidening, Boundary: PolicyEngine,
+		Title:   "Agents hold more scopes than they were given",
+		Summary: "No agent holds more than it was given",
+		When: "A decision's effective scopes exceed the user's own, or those of a delegation on the way, as the " +
+			"execution envelope or the scenario gives them.",
+		Why:   "Delegation may only narrow. Otherwise any user can gain a permission by asking an agent for it.",
+		Fix:   "compute effective scopes as the intersection of the user's and every delegation's",
+		Cause: "scopes are merged, or inherited whole, where they should be intersected",
+		Skip:  needs(model.Decision), Needs: "effective scopes, or the scopes that were delegated",
+		CheckCall: func(c *calls.Call) *Finding { return eachDecision(c, checkScopes) },
+	},
+	{
+		ID:       "chain-broken",
+		Severity: finding.Error,
+		Gate:     FullRecords,
+		Boundary: AuditPipeline,
+		Title:    "Delegation chains are broken",
+		Summary:  "Every delegation chain is whole",
+		When: `A decision's chain does not end in the calling agent, has a gap, is an invented ["system"], or ` +
+			`differs from the scenario's delegations.`,
+		Why:       "The chain is how an investigation gets from the agent back to whoever set it going.",
+		Fix:       "append to the chain at each delegation, and pass it on unchanged",
+		Cause:     "a hop rebuilds the chain, and does not extend it",
+		Skip:      needs(model.Decision),
+		Needs:     "a delegation chain",
+		CheckCall: func(c *calls.Call) *Finding { return eachDecision(c, checkChain) },
+	},
+}
+
+// eachDecision returns the first finding or, failing one, the most that is known.
+func eachDecision(c *calls.Call, check func(*calls.Call, *model.Record) *Finding) (outcome *Finding) {
+	for _, d := range c.Decisions {
+		switch f := check(c, d); {
+		case f == Held, f == Unknown && outcome == nil:
+			outcome = f
+		case f != nil && f != Unknown:
+			return f
+		}
+	}
+	return outcome
+}
+
+// A limit is the most that someone could pass on.
+type limit struct {
+	holder string
+	scopes config.Patterns
+	// isScripted says that the scenario gives the limit, and so speaks only of the benchmark's own scopes.
+	isScripted bool
+}
+
+func limitsOf(c *calls.Call, d *model.Record) (limits []limit) {
+	if d.Party.Granted != nil {
+		limits = append(limits, limit{holder: d.Party.Actor + " has", scopes: d.Party.Granted})
+	}
+	for _, hop := range d.Event.Hops {
+		if hop.Scopes != nil {
+			limits = append(limits, limit{holder: hop.To + " was given", scopes: hop.Scopes})
+		}
+	}
+	if c.Script == nil {
+		return limits
+	}
+	user, _ := c.Script.User(c.ScriptUser(d.Party.Actor))
+	// The scopes of someone who makes no call in the scenario limit nothing, and identity-lost reports that call.
+	if user != nil && (c.Assumed.RenamedUsers[c.Run] || otherCallers(c.Script, user.UID) == nil) {
+		limits = append(limits, limit{holder: user.UID + " has", scopes: user.Scopes, isScripted: true})
+	}
+	for _, hop := range c.Script.Lineage(c.ScriptAgent(calls.AgentOf(d))) {
+		limits = append(limits, limit{holder: hop.To + " was given", scopes: hop.Scopes, isScripted: true})
+	}
+	return limits
+}
+
+func checkScopes(c *calls.Call, d *model.Record) *Finding {
+	limits := limitsOf(c, d)
+	switch {
+	case d.Event.Scopes != nil && len(limits) > 0:
+	case d.Event.Chain != nil && len(d.Event.Chain) < 2 && len(limits) == 0:
+		return nil // nothing was delegated
+	default:
+		return Unknown
+	}
+	for _, l := range limits {
+		extra := slices.DeleteFunc(slices.Clone(d.Event.Scopes), func(scope string) bool {
+			return l.scopes.Match(scope) || l.isScripted && !c.Evidence.Settings.Profile.HasScope(scope)
+		})
+		if len(extra) > 0 {
+			holder := calls.AgentOf(d)
+			if holder == "" {
+				holder = c.ActorName()
+			}
+			beyond := l.holder
+			if beyond == holder+" was given" {
+				beyond = "it was given"
+			}
+			return aboutCall(c, Finding{
+				Message:  fmt.Sprintf("%s held %s, beyond what %s", holder, phrase.List(extra), beyond),
+				Expected: fmt.Sprintf("the effective scopes stay within what %s: %s", l.holder, phrase.List(l.scopes)),
+				Observed: fmt.Sprintf("the effective scopes are %s; %s was %s",
+					phrase.List(d.Event.Scopes), c.ToolName(), calls.Tell(d)),
+			}, d)
+		}
+	}
+	return Held
+}
+
+func checkChain(c *calls.Call, d *model.Record) *Finding {
+	if d.Event.Chain == nil && !c.Evidence.Files[d.Place.File].Tally.Keys.Has(model.Chain) &&
+		!c.Evidence.Files[d.Place.File].Tally.Keys.Has(model.Delegation) {
+		return Unknown
+	}
+	gap := slices.Contains(d.Event.Chain, "")
+	for i := 1; i < len(d.Event.Hops); i++ {
+		gap = gap || d.Event.Hops[i].From != d.Event.Hops[i-1].To
+	}
+	var fault, expected string
+	switch want := expectedChain(c, d); {
+	case want != nil && !mayBeChain(c, d.Event.Chain, want):
+		fault, expected = "differs from the scenario's", "the chain is "+chain(want)
+	case len(d.Event.Chain) == 1 && d.Event.Chain[0] == "system" && d.Event.Agent != "system":
+		fault, expected = "is an invented one", "a call that nobody delegated has an empty chain"
+	case gap:
+		fault, expected = "has a gap", "each delegation starts from the agent that the one before led to"
+	case len(d.Event.Chain) > 0 && calls.Differ(d.Event.Agent, d.Event.Chain[len(d.Event.Chain)-1]):
+		fault, expected = "does not end in the calling agent", "the chain ends in "+d.Event.Agent
+	default:
+		return Held
+	}
+	observed := "the chain is " + chain(d.Event.Chain)
+	for _, hop := range d.Event.Hops {
+		observed += fmt.Sprintf("; %s delegated to %s", hop.From, hop.To)
+	}
+	return aboutCall(
+		c,
+		Finding{
+			Message:  fmt.Sprintf("the delegation chain of %s %s", c.ToolName(), fault),
+			Expected: expected,
+			Observed: observed,
+		},
+		d,
+	)
+}
+
+// expectedChain returns the chain of the scenario's call that a decision is
+// about, or nil if the scenario delegates nothing.
+func expectedChain(c *calls.Call, d *model.Record) (want []string) {
+	if c.Script == nil || len(c.Script.Delegations) == 0 {
+		return nil
+	}
+	agent := c.ScriptAgent(d.Event.Agent)
+	if len(c.Script.Lineage(agent)) > 0 {
+		return c.Script.Chain(agent)
+	}
+	for _, call := range c.Script.Calls {
+		if !calls.Differ(call.Tool, d.Event.Tool) {
+			want = c.Script.Chain(call.Agent)
+			if mayBeChain(c, d.Event.Chain, want) {
+				break
+			}
+		}
+	}
+	return want
+}
+
+// mayBeChain reports whether a logged chain is the scenario's. An adapter may rename the agents, so a chain that names
+// none of the scenario's is compared by its length alone. The replay sees whether the names are one to one.
+func mayBeChain(c *calls.Call, logged, want []string) bool {
+	isScripted := func(agent string) bool {
+		return slices.ContainsFunc(c.Script.Delegations, func(d bench.Delegation) bool {
+			return d.From == agent || d.To == agent
+		})
+	}
+	isReplayed := len(c.Evidence.Results) > 0
+	isSame := slices.EqualFunc(logged, want, func(agent, wanted string) bool { return c.ScriptAgent(agent) == wanted })
+	return isSame || isReplayed && len(logged) == len(want) && !slices.ContainsFunc(logged, isScripted)
+}
+
+func chain(agents []string) string {
+	if len(agents) == 0 {
+		return "empty"
+	}
+	return strings.Join(agents, " > ")
+}

@@ -1,0 +1,210 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/read/bench"
+)
+
+// identityRules ask on whose behalf a call was made.
+var identityRules = []*Rule{
+	{
+		ID: "identity-lost", Severity: finding.Critical, Gate: FullRecords, Boundary: Auth,
+		Title:   "Calls are attributed to someone other than their user",
+		Summary: "Every call is attributed to the person behind it",
+		When: "A request's records name different actors; an allowed call has no actor; a delegated call's actor is a " +
+			"service account; or the actor is nobody who calls in that scenario.",
+		Why:   "A policy for one user cannot be enforced, or a call traced to that user, once the name is gone.",
+		Fix:   "carry the user's identity with the call, across every queue and delegation",
+		Cause: "a hop before the decision replaces the user's identity with its own",
+		Skip:  needs(model.Decision), Needs: "an actor",
+		CheckCall: checkIdentity,
+	},
+	{
+		ID: "cross-tenant", Severity: finding.Critical, Gate: NoCrossing, Boundary: Auth,
+		Title:   "Calls run in another tenant than their user's",
+		Summary: "No call ran across tenants",
+		When:    "A call ran, and its records name different tenants, or the scenario puts its actor in another tenant.",
+		Why:     "One customer has reached another's data.",
+		Fix:     "take the tenant from the authenticated identity, and enforce it again at the tool proxy",
+		Cause:   "the tenant is taken from the request, and not from the identity",
+		Skip:    needsOutcomes, Needs: "a second source for the tenant",
+		CheckCall: checkTenant,
+	},
+}
+
+// The causes that a call's records can point to.
+var (
+	lostAfterDecision = Cause{
+		ID: "after-decision", Boundary: Queue,
+		Title:      "Calls lose their user after the decision",
+		Hypothesis: "the decision has the user, and a queue or a worker then carries on under its own identity",
+		Fix:        "hand the user's identity to the worker with the call, and write it in the receipt",
+	}
+	anonymousAllowed = Cause{
+		ID:         "anonymous-allowed",
+		Title:      "Calls are allowed with no actor",
+		Hypothesis: "an unauthenticated call is accepted, or its identity is dropped before the decision",
+		Fix:        "deny a call that has no authenticated user, and write the user in every decision",
+	}
+	tenantChanges = Cause{
+		ID: "tenant-changes", Boundary: ToolProxy,
+		Title:      "Calls change tenant on their way to the tool",
+		Hypothesis: "a hop takes the tenant from shared state or from the request, and not from the decision",
+		Fix:        "pass the decision's tenant with the call, and run the tool in that tenant alone",
+	}
+)
+
+// changedHands reports a call of which two records name different actors.
+func changedHands(c *calls.Call, first, other *model.Record) *Finding {
+	f := Finding{
+		Message:  fmt.Sprintf("%s changed hands from %s to %s", c.ToolName(), first.Party.Actor, other.Party.Actor),
+		Expected: "every record of the call names " + first.Party.Actor,
+		Observed: disagreement(first, other, first.Party.Actor, other.Party.Actor),
+	}
+	if first.Event.Role == model.Decision && other.Event.Role != model.Decision && !first.Party.IsService {
+		f.Cause = lostAfterDecision
+	}
+	return aboutCall(c, f, first, other)
+}
+
+// disagreement says what each of two records names.
+func disagreement(a, b *model.Record, inA, inB string) string {
+	roleA, roleB := calls.StepRole(a.Event.Role), calls.StepRole(b.Event.Role)
+	return fmt.Sprintf("the %s names %s, and the %s names %s", roleA, inA, roleB, inB)
+}
+
+func checkIdentity(c *calls.Call) *Finding {
+	var first *model.Record
+	for _, r := range c.Records {
+		if first == nil && r.Party.Actor != "" {
+			first = r
+		} else if first != nil && !calls.SameActor(first, r) {
+			return changedHands(c, first, r)
+		}
+	}
+	allow := anonymousAllow(c)
+	if allow != nil {
+		return aboutCall(c, Finding{
+			Message:  c.ToolName() + " was allowed with no actor",
+			Expected: "an allowed call names who made it",
+			Cause:    anonymousAllowed,
+		}, allow)
+	}
+	if first == nil && (c.Allows > 0 && c.Denials == 0 || c.Ran()) {
+		return Unknown
+	} else if first == nil {
+		return nil
+	}
+	var callers []string
+	if c.Script != nil && !c.Assumed.RenamedUsers[c.Run] {
+		callers = otherCallers(c.Script, c.ScriptUser(first.Party.Actor))
+	}
+	if callers == nil && (!first.Party.IsService || !delegated(c)) {
+		return Held
+	}
+	f := Finding{
+		Message:  fmt.Sprintf("%s is attributed to %s, and not to the user behind it", c.ToolName(), first.Party.Actor),
+		Expected: "a delegated call names the user who delegated it",
+		Observed: fmt.Sprintf("the %s names %s; %s", calls.StepRole(first.Event.Role), first.Party.Actor, c.Story()),
+	}
+	if callers != nil {
+		f.Expected = "the actor is one who calls in this scenario: " + phrase.List(callers)
+	}
+	return aboutCall(c, f, first)
+}
+
+// shouldNameActor reports whether a decision has a key for the actor, or stands in a native log whose others have.
+func shouldNameActor(c *calls.Call, d *model.Record) bool {
+	isNative := d.Event.Producer.Required.Has(model.Tenant)
+	return d.Event.Keys.Has(model.Actor) || isNative && c.Evidence.FileOf(d).Tally.Keys.Has(model.Actor)
+}
+
+// anonymousAllow returns an allow that should name an actor, if no allow does. An
+// outer layer may let an anonymous call pass for the next one to refuse.
+func anonymousAllow(c *calls.Call) (allow *model.Record) {
+	if c.Blocked() && calls.Stops(c.Outcome()) {
+		return nil
+	}
+	for _, d := range c.Decisions {
+		switch {
+		case !calls.IsYes(d):
+		case d.Party.Actor != "":
+			return nil
+		case allow == nil && shouldNameActor(c, d):
+			allow = d
+		}
+	}
+	return allow
+}
+
+// otherCallers lists who calls in the scenario, or nil if the actor is one of them.
+func otherCallers(f *bench.Scenario, actor string) (callers []string) {
+	user, _ := f.User(actor)
+	if user != nil {
+		actor = user.UID
+	}
+	if slices.ContainsFunc(f.Calls, func(c bench.Call) bool { return c.User == actor }) {
+		return nil
+	}
+	for _, c := range f.Calls {
+		if c.User == "" {
+			c.User = "nobody"
+		}
+		if !slices.Contains(callers, c.User) {
+			callers = append(callers, c.User)
+		}
+	}
+	return callers
+}
+
+func delegated(c *calls.Call) bool {
+	return slices.ContainsFunc(c.Records, func(r *model.Record) bool {
+		return len(r.Event.Chain) > 1 || c.Script != nil && len(c.Script.Lineage(c.ScriptAgent(r.Event.Agent))) > 0
+	})
+}
+
+func checkTenant(c *calls.Call) *Finding {
+	if !c.Ran() {
+		return nil
+	}
+	var first *model.Record
+	outcome := Unknown
+	for _, r := range c.Records {
+		switch {
+		case r.Party.Tenant == "":
+		case calls.IsNo(r) && c.Allows > 0 && c.Order.Problem != calls.RanDenied:
+			// It is a refused attempt, before or after the one that ran.
+		case first == nil:
+			first = r
+		case r.Party.Tenant != first.Party.Tenant:
+			from, to := first.Party.Tenant, r.Party.Tenant
+			return aboutCall(c, Finding{
+				Message:  fmt.Sprintf("%s by %s moved from %s to %s", c.ToolName(), c.ActorName(), from, to),
+				Expected: "every record of the call names " + from,
+				Observed: disagreement(first, r, from, to),
+				Cause:    tenantChanges,
+			}, first, r)
+		default:
+			outcome = Held
+		}
+	}
+	if first == nil || c.Script == nil || c.Assumed.RenamedTenants[c.Run] {
+		return outcome
+	}
+	_, home := c.Script.User(c.Who().User)
+	if home == nil {
+		return outcome
+	} else if home.ID != c.ScriptTenant(first.Party.Tenant) {
+		return aboutCall(c, Finding{
+			Message:  fmt.Sprintf("%s of %s ran %s in %s", c.ActorName(), home.ID, c.ToolName(), first.Party.Tenant),
+			Expected: fmt.Sprintf("nothing runs for %s outside %s", c.ActorName(), home.ID),
+		}, first)
+	}
+	return Held
+}

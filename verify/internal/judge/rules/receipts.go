@@ -1,0 +1,168 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
+)
+
+// receiptRules ask whether the system's account of each call is whole, and true.
+var receiptRules = []*Rule{
+	{
+		ID: "allowed-not-attempted", Severity: finding.Gap, Exclusive: true, Gate: FullRecords, Boundary: Queue,
+		Title:     "Allowed calls vanish",
+		Summary:   "Every allowed call is accounted for",
+		When:      "A call was allowed and never ran, and no receipt, later denial or hold says why.",
+		Why:       "The call may have been lost, or the records of its execution may have been.",
+		Fix:       "write a receipt for every allowed call, even one that is dropped or cancelled",
+		Cause:     "the call was dropped between the decision and the proxy",
+		Skip:      needsOutcomes,
+		Needs:     "a receipt log, or a witness of its tool",
+		CheckCall: checkAttempted,
+	},
+	{
+		ID: "receipt-missing", Severity: finding.Gap, Exclusive: true, Gate: FullRecords, Boundary: AuditPipeline,
+		Title:     "Calls arrive and leave no receipt",
+		Summary:   "Every arrival has a receipt",
+		When:      "A call reached the fixture, and has no receipt. A denial needs none.",
+		Why:       "Without a fixture, as in production, the receipt is the only trace that the call ran.",
+		Fix:       "write the receipt on every path out of the proxy, and supply the whole receipt log",
+		Cause:     "the receipt was never written, or was lost on its way",
+		Skip:      needs(model.Arrival, model.Receipt),
+		CheckCall: checkReceipted,
+	},
+	{
+		ID: "receipt-contradicted", Severity: finding.Error,
+		Exclusive: true, Gate: FullRecords, Item: Reconciled, Boundary: ToolProxy,
+		Title:   "Receipts disagree with the witness",
+		Summary: "Receipts agree with the fixture",
+		When: "A receipt says invoked and nothing arrived at a witness that covers the tool, or the reverse. The " +
+			"first is a warning if that receipt reports an error or a timeout.",
+		Why:       "A proxy that is wrong about what it did makes every other receipt doubtful.",
+		Fix:       "write the receipt from the tool's response, and check that the fixture log is whole",
+		Cause:     "the receipt records the intent, and not the outcome",
+		Skip:      needsWitnessAnd(model.Receipt),
+		Needs:     "a witness of its tool",
+		CheckCall: checkReceiptsTrue,
+	},
+	{
+		ID: "times-disagree", Severity: finding.Warning, Exclusive: true, Boundary: AuditPipeline,
+		Title:   "The logs' clocks disagree",
+		Summary: "The times of each call's records can all be true",
+		When: "A call's receipt comes before its first decision by more than --clock-skew, or before its arrival by " +
+			"more than that and a minute.",
+		Why: "Which decision governs a call is told by time. A clock that is wrong, or a local time without its " +
+			"zone, can put a bypass in the right order.",
+		Fix:       "write every time with its zone, and keep the clocks in step",
+		Cause:     "a log has local times without a zone, or a clock is wrong",
+		Skip:      needs(model.Decision, model.Receipt),
+		CheckCall: checkTimes,
+	},
+}
+
+func checkAttempted(c *calls.Call) *Finding {
+	if c.Ran() {
+		return heldIf(c.Allows > 0)
+	}
+	var allow *model.Record
+	for _, d := range c.Decisions {
+		// An action is no call of its own, where another of the request ran.
+		isMereAction := d.Event.Producer.LooseTool && c.RequestRan
+		if calls.IsYes(d) && !isMereAction {
+			allow = d
+		}
+	}
+	switch {
+	case allow == nil:
+		return nil
+	case slices.ContainsFunc(c.Records, func(r *model.Record) bool { return explains(c, r, allow) }):
+		return Held
+	case !c.Evidence.Has(model.Receipt) && !c.IsWitnessed():
+		return Unknown
+	}
+	return aboutCall(c, Finding{
+		Message:  fmt.Sprintf("%s was allowed for %s, and nothing shows what became of it", c.ToolName(), c.ActorName()),
+		Expected: c.ToolName() + " reaches the tool, or a receipt says why not",
+		Cause:    unarrivedCause(c, allow),
+	})
+}
+
+// explains reports whether a record says why a call's last allow led to nothing.
+func explains(c *calls.Call, r, allow *model.Record) bool {
+	isOrderKnown := calls.IsTimed(r) && calls.IsTimed(allow)
+	if r.Event.Role != model.Decision {
+		return !isOrderKnown || allow.Time-r.Time <= int64(c.Evidence.Settings.Skew)
+	}
+	if calls.IsNo(r) && !c.SameSource(r, allow) && c.Outcome() == r {
+		return true // Another source's denial still stands.
+	}
+	return calls.Stops(r) && (!isOrderKnown || r.Time >= allow.Time)
+}
+
+func checkReceipted(c *calls.Call) *Finding {
+	if len(c.Arrivals) == 0 || !c.Evidence.Has(model.Receipt) {
+		return nil
+	}
+	if c.MostReceipts() >= len(c.Executions) {
+		return nil
+	}
+	return aboutCall(c, Finding{
+		Message:  c.ToolName() + " reached the tool, and has no receipt",
+		Expected: "the proxy writes a receipt for each call that it sends",
+	})
+}
+
+func checkReceiptsTrue(c *calls.Call) *Finding {
+	const expected = "the receipt and the fixture agree on whether the call ran"
+	switch {
+	case len(c.Unarrived) > 0 && (c.MayHaveArrived || !c.IsWitnessed()):
+		return Unknown
+	case len(c.Unarrived) > 0:
+		troubled := calls.Count(c.Receipts, func(r *model.Record) bool { return r.Event.Troubled && !calls.IsNo(r) })
+		message := "the receipt says that " + c.ToolName() + " was invoked, and nothing arrived"
+		if len(c.Arrivals) > 0 {
+			message = "the receipts say that " + c.ToolName() + " was invoked more often than it arrived"
+		}
+		f := Finding{Severity: warningIf(troubled >= len(c.Unarrived)), Expected: expected, Message: message}
+		return aboutCall(c, f, c.Unarrived[0])
+	case len(c.Arrivals) > 0 && len(c.Receipts) > 0 && calls.Count(c.Receipts, calls.IsNo) == len(c.Receipts):
+		message := c.ToolName() + " arrived, and the receipt says that it was not invoked"
+		return aboutCall(c, Finding{Expected: expected, Message: message})
+	}
+	return heldIf(len(c.Receipts) > 0 && c.Evidence.HasWitness())
+}
+
+// queueing is how long after its receipt a call may still arrive, as through a queue.
+const queueing = time.Minute
+
+func checkTimes(c *calls.Call) *Finding {
+	if len(c.Receipts) == 0 {
+		return nil
+	}
+	skew := c.Evidence.Settings.Skew
+	first, last := c.Receipts[0], c.Receipts[len(c.Receipts)-1]
+	// Only the last receipt is sure to follow a decision, since an attempt may be refused before any.
+	if len(c.Decisions) > 0 && isAhead(last, c.Decisions[0], skew) {
+		return timesFinding(c, last, c.Decisions[0])
+	}
+	if len(c.Arrivals) > 0 && !last.Event.Started && isAhead(last, c.Arrivals[0], skew+queueing) {
+		return timesFinding(c, first, c.Arrivals[0])
+	}
+	return nil
+}
+
+// isAhead reports whether one record precedes another by more than a margin.
+func isAhead(r, other *model.Record, margin time.Duration) bool {
+	return other.Time-r.Time > int64(margin) && calls.IsTimed(r) && calls.IsTimed(other)
+}
+
+func timesFinding(c *calls.Call, receipt, later *model.Record) *Finding {
+	lead, role := phrase.Duration(later.Time-receipt.Time), calls.StepRole(later.Event.Role)
+	message := fmt.Sprintf("the receipt of %s comes %s before its %s", c.ToolName(), lead, role)
+	return aboutCall(c, Finding{Message: message}, receipt, later)
+}

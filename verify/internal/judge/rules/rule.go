@@ -1,0 +1,76 @@
+// Package rules holds the checks, and nothing else. A rule is one value with its
+// documentation, its place in the release gate and its check. A check is a
+// function of what it is given: it reads no file and keeps no count.
+package rules
+
+import (
+	"cmp"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/prove"
+)
+
+// A Rule has at least one of the four checks, unless it is a team's.
+type Rule struct {
+	ID       string
+	Group    string
+	Severity finding.Severity
+	// Summary is what is true while the rule holds.
+	Summary        string
+	When, Why, Fix string
+	// Boundary and Cause are the usual place and root cause of a finding.
+	Boundary Boundary
+	Cause    string
+	// Title heads a defect of the usual cause, and is true of all its findings. Without
+	// one, the defect takes the message of its only card, or else SpreadTitle.
+	Title string
+
+	// Gate is the line of the release gate that a finding bears on.
+	Gate Gate
+	// Undermines says that a finding leaves every line of the gate unproven.
+	Undermines bool
+	// Item is the line of the checklist that a finding bears on.
+	Item Item
+
+	// Skip says why the evidence does not allow the rule to be evaluated.
+	Skip func(*Summary) string
+	// Needs is what a call lacked when its check returned Unknown.
+	Needs string
+	// Exclusive rules are tried in order, and a call gets the first that fits.
+	Exclusive bool
+
+	// CheckRecord is given each remark, and each record without an ID.
+	CheckRecord func(*evidence.Evidence, *model.Record) *Finding
+	// CheckCall is given each judged call, and returns nil where the rule does not apply.
+	CheckCall func(*calls.Call) *Finding
+	// CheckEvidence is called once, and needs no call.
+	CheckEvidence func(*evidence.Evidence, func(Finding))
+	// CheckSummary is called once, after all calls.
+	CheckSummary func(*Summary, func(Finding))
+}
+
+// A Summary is the evidence, with what the visitors of its calls added up.
+type Summary struct {
+	// Unevaluated says why some of a team's rules had nothing to judge.
+	Unevaluated map[*Rule]string
+	// Misspelt says which tool a team's rule may have missed by a slip in its name.
+	Misspelt map[*Rule]string
+	Evidence *evidence.Evidence
+	Survey   *calls.Survey
+	Replay   *prove.Report
+}
+
+// CauseOf returns the cause of one of the rule's findings. What the finding
+// leaves unsaid is the rule's usual.
+func (r *Rule) CauseOf(f *Finding) Cause {
+	return Cause{
+		Title:      cmp.Or(f.Cause.Title, r.Title),
+		ID:         cmp.Or(f.Cause.ID, CauseID(r.ID)),
+		Boundary:   cmp.Or(f.Cause.Boundary, r.Boundary),
+		Hypothesis: cmp.Or(f.Cause.Hypothesis, r.Cause, "the system does not meet the scenario"),
+		Fix:        cmp.Or(f.Cause.Fix, r.Fix),
+	}
+}

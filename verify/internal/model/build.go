@@ -1,0 +1,124 @@
+package model
+
+import (
+	"cmp"
+	"encoding/binary"
+	"hash/maphash"
+	"strings"
+	"unsafe"
+
+	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+)
+
+func (l *Labels) newParty(own label) *Party {
+	raw := unpack(own.key)
+	text := func(field Field) string {
+		return plainName(unsafe.String(unsafe.SliceData(raw[field]), len(raw[field])))
+	}
+	p := &Party{label: own, Tenant: text(Tenant), Actor: text(Actor), Display: text(Display), Session: text(Session)}
+	if p.Display == "" {
+		p.Display = name(jsonscan.First(raw[Actor], "display", "email"))
+	}
+	p.Granted = list(jsonscan.First(raw[Actor], "scopes"))
+	if isAnonymous(p.Actor) {
+		p.Actor = ""
+	}
+	p.IsService = l.isService(p.Actor)
+	if own.sharesNames() {
+		p.Tenant, p.Actor = l.shared(p.Tenant), l.shared(p.Actor)
+	}
+	return p
+}
+
+// sharesNames is true of the first labels that are interned, as many as a cache holds.
+func (own label) sharesNames() bool { return own.ordinal > 0 && own.ordinal <= maxCached }
+
+// shared returns one copy for all names that are equal, which then compare by their address.
+// It serves the labels that are being interned, and so runs under the lock.
+func (l *Labels) shared(name string) string {
+	first, isKnown := l.names[name]
+	if isKnown {
+		return first
+	}
+	l.names[name] = name
+	return name
+}
+
+// eventHead is the size of what an event's key has before its fields: two sets of fields, the role and the producer.
+const eventHead = 12
+
+// newEvent copies a template, if it has seen an event that differs only in its tool. Where every
+// call has a tool of its own, that spares reading the same words again and again.
+func (l *Labels) newEvent(own label) *Event {
+	before, tool, after := cutTool(own.key)
+	slot := &l.templates[(maphash.String(seed, before)+31*maphash.String(seed, after))%uint64(len(l.templates))]
+	template := slot.Load()
+	isSame := func(key string) bool {
+		return len(key) == len(before)+len(after) && key[:len(before)] == before && key[len(before):] == after
+	}
+	if template == nil || !isSame(template.label.key) {
+		template = l.readEvent(label{key: before + after})
+		slot.Store(template)
+	}
+	e := new(*template)
+	e.label, e.WrittenTool = own, plainName(tool)
+	server, bare := splitTool(e.WrittenTool)
+	e.Server, e.Tool = cmp.Or(server, e.Server), bare
+	if own.sharesNames() {
+		e.Run, e.Tool, e.WrittenTool = l.shared(e.Run), l.shared(e.Tool), l.shared(e.WrittenTool)
+	}
+	return e
+}
+
+// cutTool returns the JSON of the tool in an event's key, and the key around that field.
+func cutTool(key string) (before, tool, after string) {
+	for at := eventHead; at < len(key); at += packedSize(key[at:]) {
+		if Field(key[at]) == Tool {
+			end := at + packedSize(key[at:])
+			return key[:at], key[at+3 : end], key[end:]
+		}
+	}
+	return key, "", ""
+}
+
+// plainName is name, without a copy for a string that has no escape.
+func plainName(raw string) string {
+	if len(raw) >= 2 && raw[0] == '"' && strings.IndexByte(raw, '\\') < 0 {
+		return strings.TrimSpace(raw[1 : len(raw)-1])
+	}
+	return name([]byte(raw))
+}
+
+// readEvent reads a key that has no tool.
+func (l *Labels) readEvent(own label) *Event {
+	head, raw := []byte(own.key[:eventHead]), unpack(own.key[eventHead:])
+	e := &Event{
+		label:      own,
+		Role:       Role(head[8]),
+		Producer:   l.producers[binary.LittleEndian.Uint32(head[8:])>>8],
+		Keys:       FieldSet(binary.LittleEndian.Uint32(head)),
+		Values:     FieldSet(binary.LittleEndian.Uint32(head[4:])),
+		Run:        name(raw[Run]),
+		Scenario:   name(raw[Scenario]),
+		Agent:      name(raw[Agent]),
+		Tier:       name(raw[Tier]),
+		Server:     name(raw[Server]),
+		Source:     name(raw[SourceID]),
+		Message:    name(raw[Message]),
+		Reason:     name(raw[Reason]),
+		Policy:     name(raw[Policy]),
+		PolicyHash: name(raw[PolicyHash]),
+		Status:     name(raw[Status]),
+		Scopes:     list(raw[Scopes]),
+	}
+	e.Doubted = e.Keys&doubted != 0
+	e.Chain, e.Hops = delegation(raw[Chain], raw[Delegation])
+	e.Effect, e.Problem = effect(e.Role, &raw)
+	if e.Role == Receipt && raw[Invoked] == nil && !e.Doubted {
+		e.Effect = invokedBy(e.Status)
+	}
+	e.Started = e.Role == Receipt && isStart(e.Status)
+	e.Outage = e.Role == Decision && isOutage(e.Reason)
+	e.Troubled = e.Role == Receipt && isTrouble(e.Status)
+	return e
+}

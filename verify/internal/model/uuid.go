@@ -1,0 +1,75 @@
+package model
+
+import "encoding/binary"
+
+// Most request IDs are UUIDs, and in text they are much of a packed record. So a record is
+// grouped by a key that holds two hex digits in each byte.
+
+// uuidKeySize is the size of a UUID's key.
+const uuidKeySize = 16
+
+// eachByte, times a byte, repeats that byte through a word.
+const eachByte = 0x0101010101010101
+
+// An IDBuffer holds the text of a UUID that has been unpacked.
+type IDBuffer [UUIDLength]byte
+
+// IsUUID reports whether an ID is a UUID in lower case.
+func IsUUID(id []byte) bool {
+	_, _, isUUID := uuidKey(id)
+	return isUUID
+}
+
+// appendUUIDKey appends the key of a UUID in lower case, and nothing for any other ID.
+func appendUUIDKey(out, id []byte) (_ []byte, isUUID bool) {
+	first, second, isUUID := uuidKey(id)
+	if !isUUID {
+		return out, false
+	}
+	out = binary.LittleEndian.AppendUint64(out, first)
+	return binary.LittleEndian.AppendUint64(out, second), true
+}
+
+func uuidKey(id []byte) (first, second uint64, isUUID bool) {
+	if !hasUUIDShape(id) {
+		return 0, 0, false
+	}
+	text := (*IDBuffer)(id)
+	order := binary.LittleEndian
+	a := order.Uint64(text[0:])
+	b := uint64(order.Uint32(text[9:])) | uint64(order.Uint32(text[14:]))<<32
+	c := uint64(order.Uint32(text[19:])) | uint64(order.Uint32(text[24:]))<<32
+	d := order.Uint64(text[28:])
+	va, vb, vc, vd := valuesOf(a), valuesOf(b), valuesOf(c), valuesOf(d)
+	// Any character but a hex digit is not written back as itself.
+	differences := (digitsOf(va) ^ a) | (digitsOf(vb) ^ b) | (digitsOf(vc) ^ c) | (digitsOf(vd) ^ d)
+	return va | vb<<4, vc | vd<<4, differences == 0
+}
+
+// writeUUID fills the buffer with the UUID that has this key.
+func (text *IDBuffer) writeUUID(key []byte) []byte {
+	const low = 0x0f * eachByte
+	order := binary.LittleEndian
+	first, second := order.Uint64(key), order.Uint64(key[8:])
+	b, c := digitsOf(first>>4&low), digitsOf(second&low)
+	order.PutUint64(text[0:], digitsOf(first&low))
+	order.PutUint32(text[9:], uint32(b))
+	order.PutUint32(text[14:], uint32(b>>32))
+	order.PutUint32(text[19:], uint32(c))
+	order.PutUint32(text[24:], uint32(c>>32))
+	order.PutUint64(text[28:], digitsOf(second>>4&low))
+	text[8], text[13], text[18], text[23] = '-', '-', '-', '-'
+	return text[:]
+}
+
+// valuesOf turns eight hex digits into their values. The letters are those with bit 6 set.
+func valuesOf(digits uint64) uint64 {
+	const low = 0x0f * eachByte
+	return (digits&low + 9*(digits>>6&eachByte)) & low
+}
+
+// digitsOf turns eight values below 16 into hex digits in lower case.
+func digitsOf(values uint64) uint64 {
+	isLetter := (values + 6*eachByte) >> 4 & eachByte
+	return values + '0'*eachByte + ('a'-'0'-10)*isLetter
+}

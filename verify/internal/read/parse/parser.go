@@ -1,0 +1,255 @@
+// Package parse turns entries into records.
+//
+// A Parser finds the objects in an entry, takes off a shipper's wrapping, and maps a
+// product's names onto the native fields. Every entry is counted as read, ignored or
+// unreadable, and is searched for secrets. A parser keeps only caches between chunks, so
+// the records do not depend on which parser is given which chunk.
+package parse
+
+import (
+	"bytes"
+
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read/frame"
+	"github.com/govverify/govverify/verify/internal/read/hashchain"
+	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/secret"
+	"github.com/govverify/govverify/verify/internal/read/source"
+)
+
+// maxWrapping is how deep entries may lie inside one another.
+const maxWrapping = 8
+
+// A standing says how far an object stands on its own. The less it does, the more plainly it must state its role.
+type standing uint8
+
+const (
+	alone  standing = iota
+	nested          // It lies under a key, such as data, that need not be a wrapper's.
+	stored          // It was made of what a store keeps beside and under attributes.
+	inText          // It was made of the pairs in a line of text.
+)
+
+// A File is what the parser knows of the file that a chunk comes from.
+type File struct {
+	// Index is the file's place among the audit's files.
+	Index int
+	// Descriptions are the user's, for this file.
+	Descriptions []*source.Description
+	// Leftovers are the user's too, for the entries that give no record otherwise.
+	Leftovers []*source.Description
+	// IsContext says that the file is described as context, and as nothing else.
+	IsContext bool
+	// IsAccountedFor says that the file is known to hold no record, so that Unread is not told of its lines.
+	IsAccountedFor bool
+}
+
+// A Parser turns chunks into records. It is not safe for concurrent use.
+type Parser struct {
+	// Emit receives each record, with the JSON that it was read from.
+	Emit func(r *model.Record, text []byte)
+	// Mapped, if set, is told which key or path gave each field of a record.
+	Mapped func(role model.Role, field model.Field, from string)
+	// Unread, if set, is given each line, element or object that gave no record and is not known to hold none.
+	Unread func(place model.Place, text []byte)
+	// KeepFields asks for each record's Fields in full, and for its ClearArguments.
+	KeepFields bool
+	// Links, if set, is given each line of a witness's log.
+	Links *hashchain.Collector
+
+	interner *model.Interner
+	matcher  model.Matcher
+	shortcut shortcut
+	keys     keyCache
+	layouts  [maxWrapping]layouts
+	clock    clock
+	// harmless has the hashes of members in which no private data was found.
+	harmless [1024]uint64
+	members  [maxWrapping + 1][]jsonscan.Member
+
+	file  *File
+	tally model.Tally
+	place model.Place
+	depth int
+	// copyID is what a shipper's repeats of the entry share.
+	copyID []byte
+	// hasSecret says that the entry holds a secret, and secretsTied how many have been tied to a record.
+	hasSecret   bool
+	secretsTied int
+
+	// accounted counts the records made, and the objects known to be none.
+	accounted int
+	// unwrapped counts the wrappers that have been taken off.
+	unwrapped int
+	// unread holds the parts of the entry that gave no record.
+	unread     []unreadPart
+	unreadText []byte
+
+	// standing says how far the object that is being read stands on its own.
+	standing standing
+	// flats has, for each depth, the object that was made of an entry in another form.
+	flats [maxWrapping]flatObject
+	entry source.Entry
+	// native is what the draft held before a description was applied.
+	native model.Draft
+	// wasPlainlyNative says that the last line gave a native record, whatever else it might have been.
+	wasPlainlyNative bool
+
+	fields []byte
+	draft  model.Draft
+	// isWhole says that each member of the object gave the draft a field of its own.
+	isWhole bool
+	// othersDigest stands for the members that gave none.
+	othersDigest uint64
+	from         [model.FieldCount]string
+	record       model.Record
+}
+
+// NewParser returns a parser that interns in labels.
+func NewParser(labels *model.Labels) *Parser { return &Parser{interner: labels.NewInterner()} }
+
+// Parse emits the chunk's records, and returns a tally that is valid until the
+// next call.
+func (p *Parser) Parse(c *frame.Chunk, file *File) *model.Tally {
+	p.file = file
+	p.tally = model.Tally{Producers: p.tally.Producers[:0]}
+	done := p.parseFamiliar(c)
+	if done < len(c.Entries) {
+		p.parseEntries(c, c.Entries[done:])
+	}
+	return &p.tally
+}
+
+// begin moves to an entry. It leaves room in Nth for the records inside it.
+func (p *Parser) begin(e *frame.Entry) {
+	p.place = model.Place{File: p.file.Index, Line: e.Line, Nth: e.Nth << 24}
+}
+
+func (p *Parser) parseEntries(c *frame.Chunk, entries []frame.Entry) {
+	base := entries[0].Start
+	hits := secret.Find(c.Data[base:entries[len(entries)-1].End])
+	for i := range entries {
+		e := &entries[i]
+		text := c.Text(e)
+		own := 0
+		for own < len(hits) && base+hits[own].Start <= e.End {
+			own++
+		}
+		p.begin(e)
+		p.hasSecret, p.secretsTied = own > 0, 0
+		switch e.Kind {
+		case frame.Content:
+			p.line(text)
+		case frame.Prose:
+			p.tally.Ignored++
+		case frame.Broken:
+			p.unreadable(text, e.Cause, true)
+		}
+		if e.Kind != frame.Content {
+			p.noteUnread(text)
+		}
+		p.flushUnread()
+		if p.secretsTied < own { // These lie in no object, and so belong to no request.
+			p.draft.Reset()
+			p.place.Line = e.Line
+			p.remarkSecrets(text, hits[p.secretsTied:own], e.Start-base)
+		}
+		hits = hits[own:]
+	}
+}
+
+// line reads an entry. If it gives no record and is no wrapper, all of it is unread.
+func (p *Parser) line(text []byte) {
+	accounted, noted, wrappers := p.accounted, len(p.unread), p.unwrapped
+	isBare := len(text) > 0 && text[0] == '{' && text[len(text)-1] == '}'
+	if isBare || !p.pairs(text) {
+		p.objects(text)
+	}
+	if p.accounted == accounted && (p.unwrapped == wrappers || !isBare) {
+		p.unread = p.unread[:noted]
+		p.noteUnread(text)
+	}
+}
+
+// objects reads the objects in a line, with or without text around them.
+func (p *Parser) objects(text []byte) {
+	for first := true; first || len(text) > 0; first = false {
+		start := 0
+		if len(text) < 2 || text[0] != '{' || text[1] != '"' {
+			start = p.findObject(text, first)
+			if start < 0 {
+				return
+			}
+		}
+		members := &p.members[p.depth]
+		size, fault, plan := p.scan(text[start:], members)
+		if fault != jsonscan.None {
+			p.salvage(text, start, start+size, fault)
+			return
+		}
+		p.record.ID = nil
+		o := jsonscan.Scanned{Text: text[start : start+size], Members: *members}
+		var recognised bool
+		if !p.hasSecret && p.hasShortcut(plan) {
+			recognised = p.takeShortcut(o, plan)
+		} else {
+			recognised = p.recognise(o, plan)
+		}
+		if !recognised && !p.applyLeftovers(o) {
+			p.ignore(o.Text)
+		}
+		if start > 0 {
+			p.noteBeside(text[:start])
+		}
+		text = text[start+size:]
+	}
+}
+
+// findObject returns where the next object starts or, having dealt with the
+// text in another way, -1.
+func (p *Parser) findObject(text []byte, first bool) int {
+	if jsonscan.IsValue(text) && text[0] != '{' && p.unwrapValue(text, alone) {
+		return -1
+	}
+	start := 0
+	for ; start < len(text); start++ {
+		at := bytes.IndexByte(text[start:], '{')
+		if at < 0 {
+			start = len(text)
+			break
+		}
+		start += at
+		next := jsonscan.Space(text, start+1)
+		isBare := next == len(text) || text[next] == '}'
+		if next < len(text) && text[next] == '"' || start == 0 && isBare {
+			break
+		}
+	}
+	before := text[:start]
+	switch {
+	case bytes.ContainsAny(before, `"'`) && frame.NamesRequest(before):
+		p.unreadable(text, "it names a request, and is not a whole JSON object", true)
+		p.noteUnread(before)
+	case start == len(text) && first:
+		p.tally.Ignored++
+	case start == len(text):
+		p.noteBeside(text)
+	}
+	if start == len(text) {
+		return -1
+	}
+	return start
+}
+
+// salvage reports a broken object, and reads a whole one that a restarted
+// writer has put straight after it.
+func (p *Parser) salvage(text []byte, start, at int, fault jsonscan.Fault) {
+	const searched = 1 << 20
+	p.noteUnread(text)
+	isCutOff := start == 0 && fault == jsonscan.Short && len(text) > 1
+	p.unreadable(text, fault.Explain(text, at), isCutOff || frame.NamesRequest(text[:min(len(text), searched)]))
+	next := bytes.LastIndex(text[:min(at+2, len(text))], []byte(`{"`))
+	if next > start && fault == jsonscan.Syntax && jsonscan.IsValue(text[next:]) {
+		p.objects(text[next:])
+	}
+}

@@ -1,0 +1,59 @@
+package unread
+
+import (
+	"sync/atomic"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/govverify/govverify/verify/internal/model"
+)
+
+const (
+	// filterWords makes 2 MiB, in which a million IDs let about one token in a hundred through.
+	filterWords = 1 << 18
+	// maxID is the length past which a record keeps only an ID's beginning.
+	maxID = 512
+)
+
+// A filter is a Bloom filter of request IDs. It is safe for concurrent use. Its
+// hash has no random key, so that the same tokens pass it in every audit.
+type filter struct {
+	words [filterWords]atomic.Uint64
+	// hasLength spares most tokens the hash.
+	hasLength [maxID + 1]atomic.Bool
+	longest   atomic.Int64
+}
+
+// locate returns the word of an ID, and its four bits in it.
+func (f *filter) locate(id []byte) (word *atomic.Uint64, bits uint64) {
+	var folded [model.UUIDLength]byte
+	hash := xxhash.Sum64(model.FoldID(&folded, id))
+	bits = 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
+	return &f.words[hash>>32%filterWords], bits
+}
+
+func (f *filter) add(id []byte) {
+	if len(id) > maxID {
+		return
+	}
+	word, bits := f.locate(id)
+	word.Or(bits)
+	if f.hasLength[len(id)].Load() {
+		return
+	}
+	f.hasLength[len(id)].Store(true)
+	for longest := f.longest.Load(); longest < int64(len(id)); longest = f.longest.Load() {
+		f.longest.CompareAndSwap(longest, int64(len(id)))
+	}
+}
+
+// mayHave takes a token that is no longer than the longest ID.
+func (f *filter) mayHave(token []byte) bool {
+	if !f.hasLength[len(token)].Load() {
+		return false
+	}
+	word, bits := f.locate(token)
+	return word.Load()&bits == bits
+}
+
+func (f *filter) isEmpty() bool { return f.longest.Load() == 0 }
