@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/hook"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/hook"
 )
 
 func (env Env) hookCommand() *cli.Command {

@@ -11,7 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/govverify/govverify/bundle"
-	"github.com/govverify/govverify/cmd/govverify/internal/harness"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/harness"
 	"github.com/govverify/govverify/verify"
 	"github.com/govverify/govverify/verify/finding"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/harness"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/harness"
 )
 
 // A statusLine says where a run of the benchmark is. On a terminal it is one line that

@@ -11,7 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/witness"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/witness"
 )
 
 func (env Env) witnessCommand() *cli.Command {

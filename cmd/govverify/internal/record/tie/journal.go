@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/chain"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 )
 
 // A Journal notes a run as it happens. It is safe for concurrent use. The zero value is ready.

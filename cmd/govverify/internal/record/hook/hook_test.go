@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/chain"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 	"github.com/govverify/govverify/schemas"
 )
 

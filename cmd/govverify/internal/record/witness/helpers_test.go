@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/chain"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 )
 
 func logPath(t testing.TB) string {

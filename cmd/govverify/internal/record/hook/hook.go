@@ -15,7 +15,7 @@ import (
 	"io/fs"
 	"os/exec"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/child"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/child"
 )
 
 const (

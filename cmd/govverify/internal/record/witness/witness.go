@@ -12,7 +12,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/chain"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 )
 
 const (

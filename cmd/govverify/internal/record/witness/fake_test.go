@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/chain"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 )
 
 const traceparent = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/chain"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 )
 
 // play tells a journal a story, and says what became of each call and each stray.

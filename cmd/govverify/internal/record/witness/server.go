@@ -9,7 +9,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/chain"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 )
 
 // DefaultAddress is a free port on loopback.

@@ -18,9 +18,9 @@ import (
 	"os"
 	"time"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/chain"
-	"github.com/govverify/govverify/cmd/govverify/internal/tie"
-	"github.com/govverify/govverify/cmd/govverify/internal/witness"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/tie"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/witness"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/chain"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 )
 
 // A recorder puts calls on record, and follows those that a server asks to have sent again.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/chain"
-	"github.com/govverify/govverify/cmd/govverify/internal/child"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/child"
 )
 
 // RelayCommand runs a stdio MCP server behind a relay until it ends, and returns its exit code.

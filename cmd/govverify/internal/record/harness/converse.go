@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/tie"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/tie"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/tie"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/tie"
 )
 
 // A plan tells the wrapper what to run.

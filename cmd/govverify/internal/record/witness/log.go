@@ -13,8 +13,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/chain"
-	"github.com/govverify/govverify/cmd/govverify/internal/logfile"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/logfile"
 	"github.com/govverify/govverify/verify"
 )
 
