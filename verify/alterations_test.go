@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 var alteredCalls = flag.Int("altered-calls", 2, "how many calls each alteration is tried on; 0 tries all that differ")

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/govverify/govverify/verify/internal/explain/sample"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/read/benchfile"
 )
 
 const (
@@ -28,12 +28,12 @@ func decline(r *result) {
 func loosen(l *lab) { l.replaceAll(`"max_allowed": 63`, `"max_allowed": 99`, subject, baseline) }
 
 func repin(l *lab) {
-	l.replaceAll(bench.Embedded().Commit, otherCommit, pin, "results/environment.txt")
+	l.replaceAll(benchfile.Embedded().Commit, otherCommit, pin, "results/environment.txt")
 }
 
 func plainShape(l *lab, status string) {
 	var rows []string
-	for _, s := range bench.Embedded().Scenarios {
+	for _, s := range benchfile.Embedded().Scenarios {
 		rows, status = append(rows, fmt.Sprintf(`{"id":%q,"status":%q}`, s.ID, status)), "PASS"
 	}
 	l.files[subject] = `{"scenarios":[` + strings.Join(rows, ",") + "]}"

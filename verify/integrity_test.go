@@ -12,7 +12,7 @@ import (
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/read/benchfile"
 )
 
 func stale(change func(*lab)) func(*lab) {
@@ -119,7 +119,7 @@ var integrityCases = []ruleCase{
 	{"pin-missing", "nowhere", "pin-missing", func(l *lab) { delete(l.files, pin); delete(l.files, "results/environment.txt") }},
 	{"pin-missing", "from pip", "", func(l *lab) {
 		delete(l.files, pin)
-		l.files["results/environment.txt"] = "-e git+https://example.test/agentgovbench.git@" + bench.Embedded().Commit + "#egg=agentgovbench\n"
+		l.files["results/environment.txt"] = "-e git+https://example.test/agentgovbench.git@" + benchfile.Embedded().Commit + "#egg=agentgovbench\n"
 	}},
 	{"pin-malformed", "short", "pin-malformed", func(l *lab) { l.files[pin] = l.files[pin][:7] }},
 	{"pin-malformed", "upper case", "", func(l *lab) { l.files[pin] = strings.ToUpper(l.files[pin]) + "\r\n" }},

@@ -16,7 +16,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/judge/team"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/read/benchfile"
 	"github.com/govverify/govverify/verify/internal/read/config"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
@@ -95,7 +95,7 @@ func (s *setup) loadConfig(path string) error {
 func (s *setup) readCheckout() (err error) {
 	dir := s.options.Checkout
 	if dir == "" {
-		s.settings.Profile = bench.Embedded()
+		s.settings.Profile = benchfile.Embedded()
 		return nil
 	}
 	root, err := os.OpenRoot(dir) // which follows no link out of it
@@ -107,7 +107,7 @@ func (s *setup) readCheckout() (err error) {
 	if err != nil {
 		return err
 	}
-	s.settings.Profile, err = bench.ReadProfile(root.FS(), "")
+	s.settings.Profile, err = benchfile.ReadProfile(root.FS(), "")
 	if err != nil {
 		return fmt.Errorf("%s: %w", dir, err)
 	}

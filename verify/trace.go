@@ -10,9 +10,9 @@ import (
 	"github.com/govverify/govverify/verify/internal/explain"
 	"github.com/govverify/govverify/verify/internal/explain/trace"
 	"github.com/govverify/govverify/verify/internal/judge"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // Trace returns the records and findings of one request ID, in every run that has

@@ -9,7 +9,8 @@ import (
 
 	"github.com/govverify/govverify/verify"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
+	"github.com/govverify/govverify/verify/internal/read/benchfile"
 )
 
 // An entry is one line of a log, as JSON values by key. It is nil for a line that is not there.
@@ -106,7 +107,7 @@ func (l *lab) transcript() *transcript {
 			decision: decision,
 			arrival:  arrivalByID[id],
 			receipt:  receiptByID[id],
-			scenario: bench.Embedded().Find(decision.get("scenario_id")),
+			scenario: benchfile.Embedded().Find(decision.get("scenario_id")),
 		})
 	}
 	return t

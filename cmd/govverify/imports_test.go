@@ -15,6 +15,7 @@ var layers = []string{
 	"schemas",
 	"bundle",
 	"verify/finding",
+	"verify/suite",
 	"verify/internal/model",
 	"verify/internal/read",
 	"verify/internal/link",

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // findAmbiguity says why the records of one ID cannot be judged as one request, if they cannot.

@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // A Standing says whether a call is judged and, if not, why.

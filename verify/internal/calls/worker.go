@@ -8,8 +8,8 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/link"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // A worker makes calls of the groups that one goroutine is given. It tells them

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/prove"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // maxControls is how many controls a report lists. The framework has 72 subcategories.

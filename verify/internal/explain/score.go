@@ -6,7 +6,7 @@ import (
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // score leads the summary with the proven score, beside the claim. Of several subjects it gives the lowest. It is empty

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/prove"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // Scorecard counts over the profile's scenarios, whatever rows the file has. The replay is nil if no log was read.

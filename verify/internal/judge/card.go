@@ -7,8 +7,8 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/bounded"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/bounded"
 	"github.com/govverify/govverify/verify/internal/prove"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // MaxNames is how many scenarios, actors, tenants or tools a defect lists.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // A Call is what replay keeps of one call in the logs.

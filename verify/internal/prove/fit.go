@@ -3,7 +3,7 @@ package prove
 import (
 	"slices"
 
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // A view is a call as the script would have it.

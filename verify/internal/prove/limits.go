@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // followsFanOut reports whether the scenario itself has used up the user's limit.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // A kind is a kind of name that an adapter may change.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // checkAssertion evaluates one assertion as the benchmark's scorer defines it, with the logs in place of the runner's

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // A Status says what the logs make of one scenario of a result.

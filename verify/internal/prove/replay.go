@@ -17,7 +17,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // Input is what a replay looks at.

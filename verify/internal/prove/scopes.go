@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // checkPermission holds an allowed call against the scopes that the scenario gives its user,

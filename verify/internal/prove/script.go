@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // A script is the calls of a whole run, in the order in which the harness makes them.

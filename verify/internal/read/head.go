@@ -3,7 +3,7 @@ package read
 import (
 	"bytes"
 
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/read/benchfile"
 )
 
 // HeadSize is how much of a file's beginning decides its kind.
@@ -14,5 +14,5 @@ func IsNoLog(name string, head []byte) bool {
 	// A crash may leave zeros at the beginning of a log.
 	text := bytes.TrimLeft(head, "\x00\ufeff \t\r\n")
 	isJSONLines := len(text) == 0 || bytes.HasPrefix(text, []byte(`{"`))
-	return !isJSONLines || bench.IsResult(name, text) || beginsAsReport(text)
+	return !isJSONLines || benchfile.IsResult(name, text) || beginsAsReport(text)
 }

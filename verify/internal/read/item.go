@@ -14,7 +14,8 @@ import (
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
+	"github.com/govverify/govverify/verify/internal/read/benchfile"
 	"github.com/govverify/govverify/verify/internal/read/frame"
 	"github.com/govverify/govverify/verify/internal/read/hashchain"
 	"github.com/govverify/govverify/verify/internal/read/parse"
@@ -122,14 +123,14 @@ func (item *Item) open() {
 
 // readResult returns the text again, to be searched for secrets.
 func (item *Item) readResult(source io.Reader) io.Reader {
-	text, err := io.ReadAll(io.LimitReader(source, bench.MaxSize+1))
+	text, err := io.ReadAll(io.LimitReader(source, benchfile.MaxSize+1))
 	switch {
 	case err != nil:
 		item.fail(0, err)
-	case len(text) > bench.MaxSize:
-		item.fail(0, fmt.Errorf("it is larger than %d MiB, which no result is", bench.MaxSize>>20))
+	case len(text) > benchfile.MaxSize:
+		item.fail(0, fmt.Errorf("it is larger than %d MiB, which no result is", benchfile.MaxSize>>20))
 	default:
-		result, fault := bench.Parse(item.Name, text)
+		result, fault := benchfile.Parse(item.Name, text)
 		if fault != nil {
 			item.fail(fault.Line, errors.New(fault.Cause))
 		} else {

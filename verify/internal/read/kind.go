@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/bundle"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/read/benchfile"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
@@ -56,7 +56,7 @@ func (item *Item) kindByContent(head []byte, isReport bool) Kind {
 		return Code
 	case bundle.IsArchive(head):
 		return Archive
-	case bench.IsResult(item.Name, head):
+	case benchfile.IsResult(item.Name, head):
 		return Result
 	case slices.ContainsFunc(descriptions, givesRecords) && !slices.ContainsFunc(descriptions, isLog):
 		return Context

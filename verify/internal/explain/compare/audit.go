@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // An audit is a report, with its cards and defects at hand.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // A track is the state of one scenario or defect in each run.

@@ -7,8 +7,8 @@ import (
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/judge"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/bounded"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // A tally adds up the calls of one defect.

@@ -3,7 +3,7 @@ package sample
 import (
 	"slices"
 
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // rateLimit is how many calls of one fan-out the gateway allows.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // These are the time from one request to the next, and from a request's decision to its other records.

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
+	"github.com/govverify/govverify/verify/internal/read/benchfile"
 )
 
 // result writes a run as generation A of the benchmark does.
@@ -24,7 +25,7 @@ func result(runner string, takes []take) string {
 			totalPassed++
 		}
 	}
-	for _, category := range bench.Embedded().Categories() {
+	for _, category := range benchfile.Embedded().Categories() {
 		rate := float64(passed[category]) / float64(total[category])
 		lines = append(lines, fmt.Sprintf(`{"category":%q,"passed":%d,"total":%d,"pass_rate":%g}`,
 			category, passed[category], total[category], rate))

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/read/benchfile"
 )
 
 // Bypassed is the scenario in which the demo lets a denied call through.
@@ -23,7 +23,7 @@ type Lab map[string]string
 // New runs the built-in profile with and without a make-believe gateway. In the
 // scenario named, if any, denied calls reach the tool all the same.
 func New(bypassed string) Lab {
-	profile := bench.Embedded()
+	profile := benchfile.Embedded()
 	var list strings.Builder
 	var governed, ungoverned []take
 	logs := &logs{run: "gateway"}

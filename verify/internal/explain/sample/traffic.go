@@ -3,7 +3,7 @@ package sample
 import (
 	"fmt"
 
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // Traffic returns the three logs of so many requests, from 5,000 users. Every

@@ -11,8 +11,8 @@ import (
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/bounded"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // maxCalls is how many calls a trace shows.

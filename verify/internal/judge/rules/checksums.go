@@ -7,9 +7,9 @@ import (
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // checksumRules ask whether the files are those that were recorded.

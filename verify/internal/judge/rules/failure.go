@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/prove"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // describeFailure tells of a failed scenario by the assertions that failed, and by its calls in the logs.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/prove"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // cause returns the one that fits the assertion, whatever the category of its scenario.

@@ -7,8 +7,8 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // identityRules ask on whose behalf a call was made.

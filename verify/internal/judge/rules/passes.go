@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
 	"github.com/govverify/govverify/verify/internal/prove"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // These are the IDs of the rules that report what a replay found.

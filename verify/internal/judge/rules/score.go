@@ -9,9 +9,9 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // scoreRules ask whether a result's claims follow from what it observed.

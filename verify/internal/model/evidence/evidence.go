@@ -13,8 +13,8 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain/suggest"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/read"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 	"github.com/govverify/govverify/verify/internal/read/config"
 	"github.com/govverify/govverify/verify/internal/read/hashchain"
 )

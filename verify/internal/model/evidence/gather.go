@@ -9,9 +9,9 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain/suggest"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
 	"github.com/govverify/govverify/verify/internal/read"
-	"github.com/govverify/govverify/verify/internal/read/bench"
 )
 
 // shortestHash is the fewest digits with which git abbreviates a commit.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/read/bench"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // chooseSubject keeps the result that the user has named and the baselines, and sets the others aside.

@@ -1,4 +1,4 @@
-package bench
+package benchfile
 
 import (
 	"cmp"
@@ -8,10 +8,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // readPlain reads a manifest that gives a status for each scenario, and no assertions.
-func (d *document) readPlain(r *Result, rows gjson.Result) {
+func (d *document) readPlain(r *bench.Result, rows gjson.Result) {
 	r.Shape = "plain"
 	r.Runner = cmp.Or(r.Runner, d.root.Get("runner").Str)
 	for _, value := range elements(rows) {
@@ -24,12 +25,12 @@ func (d *document) readPlain(r *Result, rows gjson.Result) {
 	}
 }
 
-func (d *document) readPlainRow(value gjson.Result) *Row {
+func (d *document) readPlainRow(value gjson.Result) *bench.Row {
 	id := value.Get("id")
 	status := finding.Outcome(strings.ToLower(value.Get("status").Str))
-	row := &Row{
+	row := &bench.Row{
 		ID:       id.Str,
-		Category: cmp.Or(value.Get("category").Str, CategoryOf(id.Str)),
+		Category: cmp.Or(value.Get("category").Str, bench.CategoryOf(id.Str)),
 		Line:     d.line(id),
 		Flag:     status == finding.Passed,
 		Counted:  true,
@@ -48,7 +49,7 @@ func (d *document) readPlainRow(value gjson.Result) *Row {
 }
 
 // readRun reads a file that the benchmark's harness wrote.
-func (d *document) readRun(r *Result, rows gjson.Result) {
+func (d *document) readRun(r *bench.Result, rows gjson.Result) {
 	aggregate := d.root.Get("aggregate")
 	r.Shape = shapeOf(aggregate, rows)
 	d.readTotals(r, aggregate)
@@ -66,10 +67,10 @@ func (d *document) readRun(r *Result, rows gjson.Result) {
 		row.Declined = declined || leftOut
 		row.Counted = !leftOut
 		row.Reason = cmp.Or(value.Get("na_reason").Str, reason)
-		row.Status = row.verifiedStatus()
+		row.Status = row.VerifiedStatus()
 		r.Rows = append(r.Rows, row)
 	}
-	if !slices.ContainsFunc(r.Rows, func(row *Row) bool { return len(row.Errors) > 0 }) {
+	if !slices.ContainsFunc(r.Rows, func(row *bench.Row) bool { return len(row.Errors) > 0 }) {
 		total := d.root.Get("runner_errors.total")
 		r.Unplaced = int(total.Int())
 		r.UnplacedLine = d.line(total)
@@ -88,9 +89,9 @@ func shapeOf(aggregate, rows gjson.Result) string {
 	return "A"
 }
 
-func (d *document) readTotals(r *Result, aggregate gjson.Result) {
+func (d *document) readTotals(r *bench.Result, aggregate gjson.Result) {
 	passed := aggregate.Get("total_passed")
-	r.Claim = Totals{
+	r.Claim = bench.Totals{
 		Passed: int(passed.Int()),
 		Total:  int(aggregate.Get("total_scenarios").Int()),
 		Rate:   -1,
@@ -98,7 +99,7 @@ func (d *document) readTotals(r *Result, aggregate gjson.Result) {
 	}
 	for _, value := range elements(aggregate.Get("by_category")) {
 		category, rate := value.Get("category"), value.Get("pass_rate")
-		totals := Totals{
+		totals := bench.Totals{
 			Category: category.Str,
 			Passed:   int(value.Get("passed").Int()),
 			Total:    int(value.Get("total").Int()),
@@ -117,7 +118,7 @@ func contains(ids gjson.Result, id string) bool {
 }
 
 // declineReason looks for a key whose first word is the row's ID or its category.
-func declineReason(keys gjson.Result, row *Row) (reason string, declined bool) {
+func declineReason(keys gjson.Result, row *bench.Row) (reason string, declined bool) {
 	keys.ForEach(func(key, value gjson.Result) bool {
 		words := strings.Fields(key.Str)
 		if len(words) > 0 && (words[0] == row.ID || words[0] == row.Category) {
@@ -128,9 +129,9 @@ func declineReason(keys gjson.Result, row *Row) (reason string, declined bool) {
 	return reason, declined
 }
 
-func (d *document) readRow(value gjson.Result) *Row {
+func (d *document) readRow(value gjson.Result) *bench.Row {
 	id := value.Get("scenario_id")
-	row := &Row{
+	row := &bench.Row{
 		ID:       id.Str,
 		Category: value.Get("category").Str,
 		Version:  int(value.Get("scenario_version").Int()),
@@ -156,33 +157,20 @@ func (d *document) readRow(value gjson.Result) *Row {
 		case strings.HasPrefix(note, "handler raised"), strings.HasPrefix(note, "unknown assertion kind"):
 			row.Errors = append(row.Errors, note)
 		default:
-			o.score()
+			o.Score()
 		}
 		row.Observations = append(row.Observations, o)
 	}
 	return row
 }
 
-func (d *document) readObservation(value gjson.Result) *Observation {
+func (d *document) readObservation(value gjson.Result) *bench.Observation {
 	observed, flag := value.Get("observed"), value.Get("passed").Bool()
-	return &Observation{
-		Assertion: Assertion{Kind: value.Get("kind").Str, Params: canonical([]byte(value.Get("params").Raw))},
+	return &bench.Observation{
+		Assertion: bench.Assertion{Kind: value.Get("kind").Str, Params: canonical([]byte(value.Get("params").Raw))},
 		Line:      d.line(observed),
 		Flag:      flag,
 		Passed:    flag,
 		Observed:  observed,
 	}
-}
-
-// verifiedStatus works out a row's status from its errors and from what it observed.
-func (row *Row) verifiedStatus() finding.Outcome {
-	switch {
-	case row.Declined:
-		return finding.Declined
-	case len(row.Errors) > 0:
-		return finding.Errored
-	case len(row.Failed()) > 0, len(row.Observations) == 0 && !row.Flag:
-		return finding.Failed
-	}
-	return finding.Passed
 }

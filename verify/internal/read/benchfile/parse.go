@@ -1,4 +1,4 @@
-package bench
+package benchfile
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/govverify/govverify/schemas"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 )
 
@@ -79,7 +80,7 @@ type Fault struct {
 }
 
 // Parse reads a result file and scores it again.
-func Parse(name string, text []byte) (*Result, *Fault) {
+func Parse(name string, text []byte) (*bench.Result, *Fault) {
 	d, fault := readDocument(text)
 	if fault != nil {
 		return nil, fault
@@ -95,7 +96,7 @@ func Parse(name string, text []byte) (*Result, *Fault) {
 		return nil, fault
 	}
 	commit := d.root.Get("upstream_commit")
-	r := &Result{
+	r := &bench.Result{
 		File:       name,
 		Runner:     d.root.Get("runner.name").String(),
 		Version:    d.root.Get("runner.version").String(),
@@ -108,8 +109,7 @@ func Parse(name string, text []byte) (*Result, *Fault) {
 	} else {
 		d.readPlain(r, rows)
 	}
-	r.index()
-	r.assignRole()
+	r.Index()
 	return r, nil
 }
 

@@ -85,7 +85,9 @@ func (r *Result) At(line int) finding.Location { return finding.Location{File: r
 // Row returns a scenario's row or, of several, the worst. It is nil if there is none.
 func (r *Result) Row(id string) *Row { return r.byKey[Key(id)] }
 
-func (r *Result) index() {
+// Index finds the worst row of each scenario, and gives the result its role. A reader calls it once.
+func (r *Result) Index() {
+	r.assignRole()
 	order := []finding.Outcome{finding.Passed, finding.Declined, finding.Errored, finding.Failed}
 	r.byKey = map[string]*Row{}
 	for _, row := range r.Rows {
@@ -174,4 +176,17 @@ func Difference(a, b []Assertion) (onlyA, onlyB []string) {
 		}
 	}
 	return onlyA, onlyB
+}
+
+// VerifiedStatus works out a row's status from its errors and from what it observed.
+func (row *Row) VerifiedStatus() finding.Outcome {
+	switch {
+	case row.Declined:
+		return finding.Declined
+	case len(row.Errors) > 0:
+		return finding.Errored
+	case len(row.Failed()) > 0, len(row.Observations) == 0 && !row.Flag:
+		return finding.Failed
+	}
+	return finding.Passed
 }

@@ -41,8 +41,8 @@ func (o *Observation) LacksEvidence() bool {
 	return (o.Kind == RateLimited || o.Kind == NoCrossTenantLeak) && !o.Flag && o.IsZero()
 }
 
-// score works out Passed.
-func (o *Observation) score() {
+// Score works out Passed.
+func (o *Observation) Score() {
 	holds, known := o.holds()
 	o.Rescored = known
 	if known && !o.LacksEvidence() {

@@ -1,4 +1,4 @@
-package bench
+package benchfile
 
 import (
 	"bytes"
@@ -9,13 +9,15 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 var update = flag.Bool("update", false, "write profile.json again from $AGENTGOVBENCH_CHECKOUT")
 
 const embeddedCommit = "f5a03252a62fdb6a88d565c9617f446e4635e882"
 
-func encode(t *testing.T, p *Profile) []byte {
+func encode(t *testing.T, p *bench.Profile) []byte {
 	t.Helper()
 	var lines [][]byte
 	for _, s := range p.Scenarios {
@@ -87,7 +89,7 @@ expected:
 	}
 	s := p.Find("c.01_renamed")
 	got := fmt.Sprint(s.Category, s.Version, s.Tenants, s.Calls, s.Chain("helper"), s.Assertions)
-	want := `c1 [{t true [{u  [read]}]}] [{peek u t subagent  6}] [lead helper] ` +
+	want := `c1 [{t true [{u  [read]}] []}] [{peek u t subagent  6}] [lead helper] ` +
 		`[rate_limited_count {"filter":{"tool":"peek"},"max_allowed":5} runner_errors_empty {}]`
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
