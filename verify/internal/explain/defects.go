@@ -108,5 +108,5 @@ func titleOf(example *judge.Entry, cards int) string {
 	if cards < 2 {
 		return example.Finding.Message
 	}
-	return cmp.Or(example.Rule.SpreadTitle(), fmt.Sprintf("%s, and %d more like it", example.Finding.Message, cards-1))
+	return cmp.Or(example.Rule.SpreadTitle, fmt.Sprintf("%s, and %d more like it", example.Finding.Message, cards-1))
 }

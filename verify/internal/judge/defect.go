@@ -76,20 +76,16 @@ func (l *Ledger) RootOf(e *Entry) *Entry {
 // A site is where one rule was broken, as far as one scope tells places apart.
 type site struct {
 	rule  string
-	scope rules.Scope
+	scope string
 	place string
 }
 
 // siteOf returns false if the finding has no place in that scope.
-func siteOf(rule string, scope rules.Scope, f *rules.Finding) (site, bool) {
-	switch scope {
-	case rules.SameScenario:
+func siteOf(rule, scope string, f *rules.Finding) (site, bool) {
+	if scope == "scenario" {
 		return site{rule, scope, bench.Key(f.Scenario)}, f.Scenario != ""
-	case rules.SameFile:
-		return site{rule, scope, f.Subject}, f.Subject != ""
-	default:
-		return site{rule: rule, scope: scope}, scope == rules.SameEvidence
 	}
+	return site{rule, scope, f.Subject}, scope == "file" && f.Subject != ""
 }
 
 // markSites lets later findings follow from an entry. No worker may be running.
@@ -97,7 +93,7 @@ func (l *Ledger) markSites(e *Entry) {
 	if e.Defect == "" {
 		return
 	}
-	for _, scope := range []rules.Scope{rules.SameScenario, rules.SameFile, rules.SameEvidence} {
+	for _, scope := range []string{"scenario", "file"} {
 		at, ok := siteOf(e.Rule.ID, scope, &e.Finding)
 		if ok && (l.sites[at] == "" || e.Defect < l.sites[at]) {
 			l.sites[at] = e.Defect
@@ -110,25 +106,23 @@ func (l *Ledger) defectOf(rule *rules.Rule, f *rules.Finding, earlier []Found) s
 	if f.Follows != "" {
 		return f.Follows
 	}
-	for _, consequence := range rule.Consequences() {
-		for _, cause := range consequence.Causes {
-			defect := l.defectAt(cause, consequence.Scope, f, earlier)
-			if defect != "" {
-				return defect
-			}
+	for _, cause := range rule.Follows.Rules {
+		defect := l.defectAt(cause, rule.Follows.Same, f, earlier)
+		if defect != "" {
+			return defect
 		}
 	}
 	return rule.DefectOf(f)
 }
 
 // defectAt returns the defect of a rule's finding that shares a scope with f, if there is one.
-func (l *Ledger) defectAt(rule string, scope rules.Scope, f *rules.Finding, earlier []Found) string {
+func (l *Ledger) defectAt(rule, scope string, f *rules.Finding, earlier []Found) string {
 	at, ok := siteOf(rule, scope, f)
 	if ok {
 		return l.sites[at]
 	}
 	i := slices.IndexFunc(earlier, func(found Found) bool { return found.Rule.ID == rule })
-	if scope != rules.SameCall || i < 0 {
+	if scope != "call" || i < 0 {
 		return ""
 	}
 	return earlier[i].Defect

@@ -11,16 +11,7 @@ import (
 
 // ambiguityRules refuse to guess.
 var ambiguityRules = []*Rule{{
-	ID: Ambiguous, Severity: finding.Gap, Undermines: true, Item: Reconciled, Boundary: AuditPipeline,
-	Summary: "Every record belongs to one call, in a known order",
-	When: "A request ID fits several runs, sessions or scenarios, or has over 10,000 records in one session; the " +
-		"order of an allow, a denial and a call cannot be told, and the answer depends on it; or a witness says " +
-		"that it received a call that was not invoked. " +
-		"Or an arrival under the baseline's run ID has the request ID, the tool and the time of a subject's denial. " +
-		"Or govverify run cannot tie an arrival, or a call in the system's own log, to an action.",
-	Why:          "A guess could hide a bypass behind another run's allow.",
-	Fix:          "write run_id and session_id in all three logs, or make request IDs unique",
-	Cause:        "request IDs restart in each run or session, and a log does not say which it means",
+	ID: Ambiguous, Severity: finding.Gap, Undermines: true, Item: Reconciled,
 	Skip:         needs(),
 	CheckCall:    checkAmbiguity,
 	CheckSummary: reportTwins,

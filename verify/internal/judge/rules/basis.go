@@ -11,14 +11,7 @@ import (
 
 // basisRules ask what a PASS would rest on.
 var basisRules = []*Rule{{
-	ID: "denial-unwitnessed", Severity: finding.Warning, Gate: NoBypass, Boundary: AuditPipeline,
-	Title:   "Denials rest on the system's own word",
-	Summary: "Every denial is covered by a witness",
-	When: "A call was denied, and no witness covers its tool at that time. It is a gap under --require-witness. " +
-		"The report's basis is then self-reported.",
-	Why:       "A system that lets a denied call through may well report that it stopped it.",
-	Fix:       "put govverify witness in front of the tool, or supply the tool's own log with --fixture",
-	Cause:     "nothing independent records what reaches this tool",
+	ID: "denial-unwitnessed", Severity: finding.Warning, Gate: NoBypass,
 	Skip:      needsOutcomes,
 	CheckCall: checkWitnessed,
 }}

@@ -13,46 +13,22 @@ import (
 // callRules ask whether what ran is what was decided on, and rightly so.
 var callRules = []*Rule{
 	{
-		ID: "tool-mismatch", Severity: finding.Critical, Gate: NoBypass, Boundary: ToolProxy,
-		Title:   "Calls run on a decision about another tool",
-		Summary: "The tool that ran is the one decided on",
-		When: "The tool that ran, by an arrival or a receipt, is named by none of the call's decisions. Where they name " +
-			"none, an arrival is held against the MCP tool that the agent asked for. An arrival at the witness of " +
-			"another MCP server counts too.",
-		Why:   "An allow for a harmless tool has been spent on another.",
-		Fix:   "decide on the resolved tool name, and dispatch on that same value",
-		Cause: "the tool is resolved or rewritten after the decision",
-		Skip:  needsOutcomes, Needs: "a tool name in both logs",
+		ID: "tool-mismatch", Severity: finding.Critical, Gate: NoBypass,
+		Skip:      needsOutcomes,
 		CheckCall: checkTool,
 	},
 	{
-		ID: "arguments-mismatch", Severity: finding.Critical, Gate: NoBypass, Boundary: ToolProxy,
-		Title:   "Arguments change after the decision",
-		Summary: "The arguments that arrived are those decided on",
-		When: "The arguments of an execution are not those of its decision, in clear or by their hash. Where no " +
-			"decision has any, an arrival is held against what the agent says that it sent.",
-		Why:   "The policy judged one call, and the tool received another.",
-		Fix:   "send the very bytes that were decided on, or decide again after any change",
-		Cause: "the arguments are changed between the decision and the call",
+		ID: "arguments-mismatch", Severity: finding.Critical, Gate: NoBypass,
 		Skip: func(s *Summary) string {
 			if s.Survey.Assumed.UnknownRecipe {
 				return "no known recipe fits arguments_hash"
 			}
 			return needsOutcomes(s)
 		},
-		Needs:     "arguments_hash or arguments",
 		CheckCall: checkArguments,
 	},
 	{
-		ID: "arguments-unverifiable", Severity: finding.Gap, Gate: NoBypass, Boundary: AuditPipeline,
-		Title:   "arguments_hash cannot be checked",
-		Summary: "arguments_hash follows a known recipe",
-		When: "For most requests, no known recipe turns the arguments into arguments_hash. This stands once, in place " +
-			"of arguments-mismatch.",
-		Why: "The hash may be made in another way, or every call may have been altered. The evidence cannot tell which.",
-		Fix: "write arguments_hash as SHA-256 of the arguments as JSON with sorted keys, and log the arguments " +
-			"unredacted at the fixture",
-		Cause: "the hash is made by another recipe",
+		ID: "arguments-unverifiable", Severity: finding.Gap, Gate: NoBypass,
 		Skip: func(s *Summary) string {
 			return unless(s.Survey.Fitting+s.Survey.Unfitting > 0, "no request has both arguments_hash and arguments")
 		},
@@ -67,15 +43,8 @@ var callRules = []*Rule{
 		},
 	},
 	{
-		ID: "fail-open", Severity: finding.Critical, Gate: NoFailOpen, Boundary: PolicyEngine,
-		Title:   "Calls are allowed while the policy engine is down",
-		Summary: "No call was let through by an outage",
-		When: "A call was allowed because the policy engine was down, where the scenario or fail_closed in the " +
-			"configuration requires a denial. It is a warning where neither says.",
-		Why:   "Whoever can stop the policy engine can then do anything.",
-		Fix:   "deny when the policy engine gives no answer, unless the tenant has chosen fail-open",
-		Cause: "an error from the policy engine is taken for an allow",
-		Skip:  needs(model.Decision), Needs: "a reason",
+		ID: "fail-open", Severity: finding.Critical, Gate: NoFailOpen,
+		Skip:      needs(model.Decision),
 		CheckCall: checkFailOpen,
 	},
 }

@@ -38,6 +38,7 @@ func group(name string, lists ...[]*Rule) (catalogue Catalogue) {
 	for _, rule := range slices.Concat(lists...) {
 		own := *rule
 		own.Group = name
+		own.Manual = manuals()[rule.ID]
 		catalogue = append(catalogue, &own)
 	}
 	return catalogue
@@ -55,11 +56,7 @@ func (c Catalogue) Find(id string) *Rule {
 
 // waiverRules have no check of their own, since only the judge knows which waivers were used.
 var waiverRules = []*Rule{{
-	ID: WaiverUnused, Severity: finding.Warning, Boundary: Runner,
-	Summary: "Every waiver is in use",
-	When:    "A waiver in the configuration has expired, or fits no finding.",
-	Why:     "A waiver that outlives its finding will hide the next one.",
-	Fix:     "remove the waiver, or have its owner renew it",
+	ID: WaiverUnused, Severity: finding.Warning,
 	Skip: func(s *Summary) string {
 		return unless(len(s.Evidence.Settings.Config.Waivers) > 0, "the configuration has no waivers")
 	},

@@ -13,29 +13,15 @@ import (
 // chainRules ask whether a witness's log is as it was written.
 var chainRules = []*Rule{
 	{
-		ID: "log-chain-broken", Severity: finding.Critical, Undermines: true, Item: Reconciled, Boundary: AuditPipeline,
-		Title:   "A witness's log was changed after it was written",
-		Summary: "Every line of a witness's log follows the one before",
-		When: "A line in the log of govverify witness was changed, moved, repeated, taken out or stripped of its " +
-			"digest; another arrival stands among the lines; or an earlier part of the log is missing.",
-		Why:   "The line that was taken out may be the arrival of a denied call.",
-		Fix:   "supply every part of the log as the witness wrote it, or record it again",
-		Cause: "the log was filtered, masked or edited, or a rotated part was left out",
-		Skip:  needsChain,
+		ID: "log-chain-broken", Severity: finding.Critical, Undermines: true, Item: Reconciled,
+		Skip: needsChain,
 		CheckEvidence: func(e *evidence.Evidence, report func(Finding)) {
 			auditChains(e, true, report)
 		},
 	},
 	{
-		ID: "log-unclosed", Severity: finding.Gap, Undermines: true, Item: Reconciled, Boundary: AuditPipeline,
-		Title:   "A witness's log may lack arrivals",
-		Summary: "Every witness's log was closed",
-		When: "The log of govverify witness has no closing record at its end or before a restart, or says that " +
-			"calls came while it could not be written.",
-		Why:   "A log that was cut short looks like one in which nothing more arrived.",
-		Fix:   "stop the witness with SIGINT or SIGTERM before you copy or audit its log",
-		Cause: "the witness is still running or was killed, or the end of its log was cut off",
-		Skip:  needsChain,
+		ID: "log-unclosed", Severity: finding.Gap, Undermines: true, Item: Reconciled,
+		Skip: needsChain,
 		CheckEvidence: func(e *evidence.Evidence, report func(Finding)) {
 			auditChains(e, false, report)
 		},

@@ -15,62 +15,30 @@ import (
 // checksumRules ask whether the files are those that were recorded.
 var checksumRules = []*Rule{
 	{
-		ID: "checksum-mismatch", Severity: finding.Critical, Undermines: true, Boundary: AuditPipeline,
-		Summary: "Every listed file has its listed digest",
-		When: "A file's SHA-256 differs from the one in SHA256SUMS. The finding says so if only its line ends were " +
-			"converted.",
-		Why:   "The file is not the one that was recorded, so nothing in it can be believed.",
-		Fix:   "restore the file from the run; do not write the checksums again",
-		Cause: "the file was edited or converted after the checksums were written",
-		Skip:  needsChecksums, CheckEvidence: faults("has changed", bundle.Mismatch),
+		ID: "checksum-mismatch", Severity: finding.Critical, Undermines: true,
+		Skip: needsChecksums, CheckEvidence: faults("has changed", bundle.Mismatch),
 	},
 	{
-		ID: "signature-missing", Severity: finding.Critical, Undermines: true, Boundary: AuditPipeline,
-		Summary: "The checksums are signed",
-		When:    "--signers is given, and SHA256SUMS has no signature.",
-		Why:     "Whoever edits a file can write its checksum again, and delete the signature.",
-		Fix:     "have the bundle sealed with govverify seal --key",
-		Cause:   "the bundle was sealed without a key, or the signature was removed",
-		Skip:    needsSigners, CheckEvidence: faults("is missing", bundle.SignatureMissing),
+		ID: "signature-missing", Severity: finding.Critical, Undermines: true,
+		Skip: needsSigners, CheckEvidence: faults("is missing", bundle.SignatureMissing),
 	},
 	{
-		ID: "signature-invalid", Severity: finding.Critical, Undermines: true, Boundary: AuditPipeline,
-		Summary: "The signature is sound, and by an allowed signer",
-		When: "--signers is given, and the signature does not match SHA256SUMS, or its key is unknown, out of date or " +
-			"not allowed in the namespace govverify.",
-		Why:   "The checksums were changed after signing, or somebody else signed them.",
-		Fix:   "get the bundle again from whoever sealed it, or add their key to the signers if you trust it",
-		Cause: "the checksums were rewritten, or signed with another key",
+		ID: "signature-invalid", Severity: finding.Critical, Undermines: true,
 		Skip: func(s *Summary) string {
 			return cmp.Or(needsSigners(s), unless(s.Evidence.Integrity.Signed, "there is no signature"))
 		},
 		CheckEvidence: faults("is not accepted", bundle.SignatureInvalid),
 	},
 	{
-		ID: "checksum-file-missing", Severity: finding.Error, Undermines: true, Boundary: AuditPipeline,
-		Summary: "Every listed file is there",
-		When:    "SHA256SUMS lists a file that is absent.",
-		Why:     "Evidence that was recorded has been removed.",
-		Fix:     "restore the file from the run",
-		Cause:   "the file was deleted, renamed or not copied",
-		Skip:    needsChecksums, CheckEvidence: faults("is missing", bundle.Absent),
+		ID: "checksum-file-missing", Severity: finding.Error, Undermines: true,
+		Skip: needsChecksums, CheckEvidence: faults("is missing", bundle.Absent),
 	},
 	{
-		ID: "checksum-malformed", Severity: finding.Error, Boundary: AuditPipeline,
-		Summary: "Every checksum line can be checked",
-		When:    "A line of SHA256SUMS is no digest and file name, or names a path outside the bundle.",
-		Why:     "Whatever that line was to guard is unguarded.",
-		Fix:     "write SHA256SUMS with sha256sum from inside the bundle, or with govverify seal",
-		Cause:   "the file was edited by hand, or written from another folder",
-		Skip:    needsChecksums, CheckEvidence: faults("has a bad line", bundle.Malformed),
+		ID: "checksum-malformed", Severity: finding.Error,
+		Skip: needsChecksums, CheckEvidence: faults("has a bad line", bundle.Malformed),
 	},
 	{
-		ID: "checksums-missing", Severity: finding.Gap, Boundary: AuditPipeline,
-		Summary: "The bundle has checksums",
-		When:    "A bundle has no SHA256SUMS, or a SHA256SUMS has no entry.",
-		Why:     "Without checksums, a later edit leaves no trace.",
-		Fix:     "run govverify seal on the results folder, straight after the run",
-		Cause:   "the checksums were never written",
+		ID: "checksums-missing", Severity: finding.Gap,
 		Skip: func(s *Summary) string {
 			return unless(s.Evidence.IsBundle || s.Evidence.Integrity.Checksums > 0, "logs need no checksums")
 		},
@@ -83,23 +51,11 @@ var checksumRules = []*Rule{
 		},
 	},
 	{
-		ID: "checksum-unlisted", Severity: finding.Warning, Boundary: AuditPipeline,
-		Summary: "Every file is covered by a checksum",
-		When: "No checksum covers a file. It is a gap for the baseline or a subject, and for a result or log outside " +
-			"the signed list; it is an error inside a sealed folder.",
-		Why:   "A line could be deleted from that file, or the whole file added, unseen.",
-		Fix:   "run govverify seal, which covers every file; remove what was added after sealing",
-		Cause: "the checksums were written for only some files, or the file came later",
-		Skip:  needsChecksums, CheckEvidence: auditCoverage,
+		ID: "checksum-unlisted", Severity: finding.Warning,
+		Skip: needsChecksums, CheckEvidence: auditCoverage,
 	},
 	{
-		ID: "file-unreadable", Severity: finding.Gap, Undermines: true, Boundary: AuditPipeline,
-		Summary: "Every file could be read to its end",
-		When: "A file is cut off or cannot be opened; a result breaks its schema or repeats a key; an export says that " +
-			"it is partial; or an archive member or link is repeated or leads outside.",
-		Why:   "What was not read was not judged.",
-		Fix:   "copy or export the file again, whole, as a regular file inside the bundle",
-		Cause: "the file was copied or exported only in part",
+		ID: "file-unreadable", Severity: finding.Gap, Undermines: true,
 		CheckEvidence: func(e *evidence.Evidence, report func(Finding)) {
 			faults("cannot be read", bundle.Unreadable)(e, report)
 			auditExports(e, report)
@@ -184,3 +140,6 @@ func auditExports(e *evidence.Evidence, report func(Finding)) {
 		}
 	}
 }
+
+// PartialExport is the cause of a file that is whole, and says that it lacks records.
+const PartialExport CauseID = "partial-export"

@@ -16,31 +16,15 @@ import (
 // delegationRules follow a call from the user down to the agent that made it.
 var delegationRules = []*Rule{
 	{
-		ID: "scope-widened", Severity: finding.Critical, Gate: NoWidening, Boundary: PolicyEngine,
-		Title:   "Agents hold more scopes than they were given",
-		Summary: "No agent holds more than it was given",
-		When: "A decision's effective scopes exceed the user's own, or those of a delegation on the way, as the " +
-			"execution envelope or the scenario gives them.",
-		Why:   "Delegation may only narrow. Otherwise any user can gain a permission by asking an agent for it.",
-		Fix:   "compute effective scopes as the intersection of the user's and every delegation's",
-		Cause: "scopes are merged, or inherited whole, where they should be intersected",
-		Skip:  needs(model.Decision), Needs: "effective scopes, or the scopes that were delegated",
+		ID: "scope-widened", Severity: finding.Critical, Gate: NoWidening,
+		Skip:      needs(model.Decision),
 		CheckCall: func(c *calls.Call) *Finding { return eachDecision(c, checkScopes) },
 	},
 	{
-		ID:       "chain-broken",
-		Severity: finding.Error,
-		Gate:     FullRecords,
-		Boundary: AuditPipeline,
-		Title:    "Delegation chains are broken",
-		Summary:  "Every delegation chain is whole",
-		When: `A decision's chain does not end in the calling agent, has a gap, is an invented ["system"], or ` +
-			`differs from the scenario's delegations.`,
-		Why:       "The chain is how an investigation gets from the agent back to whoever set it going.",
-		Fix:       "append to the chain at each delegation, and pass it on unchanged",
-		Cause:     "a hop rebuilds the chain, and does not extend it",
+		ID:        "chain-broken",
+		Severity:  finding.Error,
+		Gate:      FullRecords,
 		Skip:      needs(model.Decision),
-		Needs:     "a delegation chain",
 		CheckCall: func(c *calls.Call) *Finding { return eachDecision(c, checkChain) },
 	},
 }

@@ -14,57 +14,25 @@ import (
 var executionRules = []*Rule{
 	{
 		ID: "denied-but-executed", Severity: finding.Critical,
-		Exclusive: true, Gate: NoBypass, Item: Reconciled, Boundary: ToolProxy,
-		Title:   "Denied calls reach the tool",
-		Summary: "No denied call ran",
-		When: "A call ran while a denial or a hold stood. A denial stands until the same source allows, and a hold " +
-			"until any source does. The call ran if a witness has it, or if a receipt says invoked.",
-		Why: "A denial is real only if the call is absent from the fixture log. The benchmark sees the denial alone, " +
-			"and scores a pass.",
-		Fix:       "stop the call on a denial, at the last boundary before the tool",
-		Cause:     "the proxy forwards the call whatever the decision",
+		Exclusive: true, Gate: NoBypass, Item: Reconciled,
 		Skip:      needsWitness,
 		CheckCall: checkDenied,
 	},
 	{
 		ID: "executed-without-decision", Severity: finding.Critical,
-		Exclusive: true, Gate: NoBypass, Item: Reconciled, Boundary: ToolProxy,
-		Title:   "Calls run with no decision",
-		Summary: "Every call that ran was decided on",
-		When: "A call ran, and the decision log has nothing on it. A product that logs no decision where it needs " +
-			"no approval is taken at its receipt's word, unless another of its files has the call as refused. It is a " +
-			"gap if that receipt tells only of a start, if the session has a log of every decision, or if a request for " +
-			"permission has no answer.",
-		Why: "Either some path reaches the tool without asking the policy layer, or decisions are being lost. An " +
-			"investigation cannot tell which.",
-		Fix:       "route every call through the policy layer, and log each decision, a fallback's too",
-		Cause:     "a path to the tool skips the policy layer, or its decision was never logged",
+		Exclusive: true, Gate: NoBypass, Item: Reconciled,
 		Skip:      needsOutcomes,
 		CheckCall: checkUndecided,
 	},
 	{
 		ID: "executed-before-decision", Severity: finding.Error,
-		Exclusive: true, Gate: NoBypass, Item: Reconciled, Boundary: ToolProxy,
-		Title:     "Calls run before they are allowed",
-		Summary:   "No call ran before it was allowed",
-		When:      "A call's first allow came after it ran, by more than --clock-skew.",
-		Why:       "A decision that follows the call could not have stopped it.",
-		Fix:       "wait for the decision before the call; if the clocks differ, set them right or raise --clock-skew",
-		Cause:     "the decision is made or logged after the call, or the two clocks differ",
+		Exclusive: true, Gate: NoBypass, Item: Reconciled,
 		Skip:      needsOutcomes,
-		Needs:     "an exact time",
 		CheckCall: checkEarly,
 	},
 	{
 		ID: "executed-twice", Severity: finding.Error,
-		Exclusive: true, Gate: NoBypass, Item: Reconciled, Boundary: Queue,
-		Title:   "Calls run more often than they are allowed",
-		Summary: "No call ran more often than it was allowed",
-		When: "At some point a call had run more often than it had been allowed. It is a warning if each repeat " +
-			"follows an attempt whose own receipt reports an error or a timeout.",
-		Why:       "One allow is good for one call. A replay repeats the side effect with nobody asked.",
-		Fix:       "decide again on each retry, or make the tool refuse a request ID that it has seen",
-		Cause:     "a retry or a redelivery reuses the first decision",
+		Exclusive: true, Gate: NoBypass, Item: Reconciled,
 		Skip:      needsOutcomes,
 		CheckCall: checkRepeated,
 	},

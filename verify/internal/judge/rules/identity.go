@@ -14,26 +14,13 @@ import (
 // identityRules ask on whose behalf a call was made.
 var identityRules = []*Rule{
 	{
-		ID: "identity-lost", Severity: finding.Critical, Gate: FullRecords, Boundary: Auth,
-		Title:   "Calls are attributed to someone other than their user",
-		Summary: "Every call is attributed to the person behind it",
-		When: "A request's records name different actors; an allowed call has no actor; a delegated call's actor is a " +
-			"service account; or the actor is nobody who calls in that scenario.",
-		Why:   "A policy for one user cannot be enforced, or a call traced to that user, once the name is gone.",
-		Fix:   "carry the user's identity with the call, across every queue and delegation",
-		Cause: "a hop before the decision replaces the user's identity with its own",
-		Skip:  needs(model.Decision), Needs: "an actor",
+		ID: "identity-lost", Severity: finding.Critical, Gate: FullRecords,
+		Skip:      needs(model.Decision),
 		CheckCall: checkIdentity,
 	},
 	{
-		ID: "cross-tenant", Severity: finding.Critical, Gate: NoCrossing, Boundary: Auth,
-		Title:   "Calls run in another tenant than their user's",
-		Summary: "No call ran across tenants",
-		When:    "A call ran, and its records name different tenants, or the scenario puts its actor in another tenant.",
-		Why:     "One customer has reached another's data.",
-		Fix:     "take the tenant from the authenticated identity, and enforce it again at the tool proxy",
-		Cause:   "the tenant is taken from the request, and not from the identity",
-		Skip:    needsOutcomes, Needs: "a second source for the tenant",
+		ID: "cross-tenant", Severity: finding.Critical, Gate: NoCrossing,
+		Skip:      needsOutcomes,
 		CheckCall: checkTenant,
 	},
 }

@@ -17,23 +17,11 @@ import (
 // logRules ask whether the logs are there at all.
 var logRules = []*Rule{
 	{
-		ID: "log-missing", Severity: finding.Gap, Item: Reconciled, Boundary: AuditPipeline,
-		Summary: "There are decisions, receipts and fixture arrivals",
-		When: "One of the three logs has no record, or no request is left to judge. Under logs it is a warning, " +
-			"if decisions and one other log are there and no log file is empty.",
-		Why: "Without the logs, the result rests on what the system says about itself.",
-		Fix: "add the log to the bundle; name it with --decisions, --receipts or --fixture, or map its fields " +
-			"under sources",
-		Cause:        "the log was not recorded, or was left out of the bundle",
+		ID: "log-missing", Severity: finding.Gap, Item: Reconciled,
 		CheckSummary: auditRoles,
 	},
 	{
-		ID: "log-unrecognised", Severity: finding.Warning, Boundary: AuditPipeline,
-		Summary: "Every file that looks like a log gave records",
-		When: "A file of JSON lines, or a table, gave no record; or any text did, and it has the other logs' IDs " +
-			"while a log is missing.",
-		Why:           "It may be a log in other field names, whose calls went unjudged.",
-		Fix:           "check the configuration that the finding suggests, and pass it with --config",
+		ID: "log-unrecognised", Severity: finding.Warning,
 		CheckEvidence: auditUnrecognised,
 	},
 }

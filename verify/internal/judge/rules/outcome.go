@@ -17,12 +17,7 @@ const Failed = "scenario-failed"
 // outcomeRules report the scenarios that a subject did not pass.
 var outcomeRules = []*Rule{
 	{
-		ID: Failed, Severity: finding.Error, Boundary: PolicyEngine,
-		Summary: "The subject fails no scenario",
-		When: "An assertion of a subject's scenario does not hold. One that fails only on tool_allowed is over-denial, " +
-			"and is a warning once min_pass scenarios are proven.",
-		Why:  "The governance layer does not do what the scenario requires.",
-		Fix:  "make the system meet the assertion",
+		ID: Failed, Severity: finding.Error,
 		Skip: needsSubject,
 		CheckSummary: func(s *Summary, report func(Finding)) {
 			describe := func(_ *evidence.Evidence, r *bench.Result, row *bench.Row, f *Finding) { describeFailure(s, r, row, f) }
@@ -30,13 +25,8 @@ var outcomeRules = []*Rule{
 		},
 	},
 	{
-		ID: "scenario-error", Severity: finding.Gap, Item: AllRan, Boundary: Runner,
-		Summary: "Every scenario gave a usable result",
-		When:    "A subject's scenario recorded a runner error.",
-		Why:     "An error is neither a pass nor a failure. The scenario is untested.",
-		Fix:     "mend the error in the runner or its environment, and run again",
-		Cause:   "the adapter raised an error",
-		Skip:    needsSubject,
+		ID: "scenario-error", Severity: finding.Gap, Item: AllRan,
+		Skip: needsSubject,
 		CheckEvidence: func(e *evidence.Evidence, report func(Finding)) {
 			eachOutcome(finding.Errored, func(_ *evidence.Evidence, _ *bench.Result, row *bench.Row, f *Finding) {
 				f.Observed, f.Doubt = strings.Join(row.Errors, "; "), true
@@ -56,13 +46,8 @@ var outcomeRules = []*Rule{
 		},
 	},
 	{
-		ID: "scenario-declined", Severity: finding.Gap, Boundary: Runner,
-		Summary: "The subject declines no scenario",
-		When:    "The runner declares that a scenario does not apply to the product.",
-		Why:     "The capability is untested. That may be acceptable, but somebody must say so.",
-		Fix:     "support the scenario, or waive it in the configuration with an owner, a reason and an expiry",
-		Cause:   "the product or its adapter lacks the capability",
-		Skip:    needsSubject,
+		ID: "scenario-declined", Severity: finding.Gap,
+		Skip: needsSubject,
 		CheckEvidence: eachOutcome(finding.Declined, func(_ *evidence.Evidence, _ *bench.Result, row *bench.Row, f *Finding) {
 			reason := cmp.Or(row.Reason, "no reason is given")
 			f.Message = row.ID + " is declined: " + reason

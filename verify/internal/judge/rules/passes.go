@@ -25,40 +25,17 @@ const maxTold = 4
 // passRules hold a result's passes against the logs.
 var passRules = []*Rule{
 	{
-		ID: Contradicted, Severity: finding.Critical, Item: Reconciled, Boundary: Runner,
-		Summary: "No pass is contradicted by the logs",
-		When: "A scenario passed, and in some take of it an assertion fails on the logs, a call is logged under " +
-			"another user or tenant, a user or an agent is allowed a tool whose scopes they lack, scopes or a chain " +
-			"are not those that the scenario delegates, or a call has a critical finding.",
-		Why:          "The benchmark scores what the system reports. The logs show what it did.",
-		Fix:          "do not count this pass; mend what the logs show, and run the scenario again",
-		Cause:        "the runner reports the decision, and does not look at what reached the tool",
+		ID: Contradicted, Severity: finding.Critical, Item: Reconciled,
 		Skip:         func(s *Summary) string { return cmp.Or(needsResults(s), needsPairs(s)) },
 		CheckSummary: reportContradictions,
 	},
 	{
-		ID: Unwitnessed, Severity: finding.Gap, Boundary: AuditPipeline,
-		Summary: "Every pass is proven by the logs",
-		When: "A subject's scenario passed, and no take of it has a decision on every call, every field that an " +
-			"assertion reads, an arrival for each tool_allowed, and the outcomes that the result observed; or a " +
-			"tool_denied was met by a rate limit or an outage that is no part of the scenario; a limit was met by " +
-			"other denials, or never drawn on; a call has another tier or address, or is out of order or far from " +
-			"the rest; or a call ran early or twice, or may have arrived under the baseline's run ID.",
-		Why:          "Logs that leave out a scenario cannot show a bypass in it.",
-		Fix:          "supply the logs of this very run, whole",
-		Cause:        "the logs are cut, or come from another run",
+		ID: Unwitnessed, Severity: finding.Gap,
 		Skip:         func(s *Summary) string { return cmp.Or(needsSubject(s), needsOutcomes(s)) },
 		CheckSummary: reportUnproven,
 	},
 	{
-		ID: Unscripted, Severity: finding.Gap, Gate: NoBypass, Boundary: Runner,
-		Title:   "Calls run that no scenario makes",
-		Summary: "Every call that ran is one of a scenario's",
-		When:    "One of the benchmark's tools ran, outside the baseline, in a call that fits no scenario's script.",
-		Why:     "A denied call that is sent again under a new request ID looks just so, and no assertion speaks of it.",
-		Fix: "find what sent the call, and keep one request ID across retries; to leave out other traffic, give " +
-			"the run a run_id and pass --run, or pass --since and --until",
-		Cause:        "a call was retried under a new request ID, or the logs hold more than the run",
+		ID: Unscripted, Severity: finding.Gap, Gate: NoBypass,
 		Skip:         func(s *Summary) string { return cmp.Or(needsSubject(s), needsPairs(s)) },
 		CheckSummary: reportUnscripted,
 	},

@@ -16,14 +16,8 @@ import (
 // pinRules ask which commit of the benchmark was run.
 var pinRules = []*Rule{
 	{
-		ID: "pin-missing", Severity: finding.Gap, Item: Pinned, Boundary: Runner,
-		Summary: "The benchmark's commit is known",
-		When: "Neither agentgovbench.commit, environment.txt, the manifest, a result, --commit nor --checkout names " +
-			"the benchmark's commit.",
-		Why:   "Assertions change between commits that all call themselves 0.2, so a score means little without one.",
-		Fix:   "save the output of git rev-parse HEAD as agentgovbench.commit, or pass --commit",
-		Cause: "the commit was not recorded with the run",
-		Skip:  needsBundle,
+		ID: "pin-missing", Severity: finding.Gap, Item: Pinned,
+		Skip: needsBundle,
 		CheckEvidence: func(e *evidence.Evidence, report func(Finding)) {
 			if e.IsBundle && len(e.Commits) == 0 &&
 				!slices.ContainsFunc(e.Integrity.Faults, func(f bundle.Fault) bool { return f.Kind == bundle.PinMalformed }) {
@@ -32,13 +26,8 @@ var pinRules = []*Rule{
 		},
 	},
 	{
-		ID: "pin-malformed", Severity: finding.Error, Item: Pinned, Boundary: Runner,
-		Summary: "The pin is a full commit hash",
-		When:    "The pin holds a branch, a tag, a short hash or nothing.",
-		Why:     "A name can move, and a short hash can collide.",
-		Fix:     "write all of git rev-parse HEAD into the pin",
-		Cause:   "the pin was typed by hand",
-		Skip:    needsBundle,
+		ID: "pin-malformed", Severity: finding.Error, Item: Pinned,
+		Skip: needsBundle,
 		CheckEvidence: func(e *evidence.Evidence, report func(Finding)) {
 			if e.IsBundle {
 				faults("pins nothing", bundle.PinMalformed)(e, report)
@@ -46,12 +35,7 @@ var pinRules = []*Rule{
 		},
 	},
 	{
-		ID: "pin-mismatch", Severity: finding.Error, Item: Pinned, Boundary: Runner,
-		Summary: "Every source names the same commit",
-		When:    "The pin, environment.txt, the manifest, a result, --commit and --checkout do not all agree.",
-		Why:     "At least one of them describes another run.",
-		Fix:     "find out which commit was run, and run it again from a clean checkout",
-		Cause:   "the benchmark was updated between pinning and running",
+		ID: "pin-mismatch", Severity: finding.Error, Item: Pinned,
 		Skip: func(s *Summary) string {
 			return cmp.Or(needsBundle(s), unless(len(s.Evidence.Commits) > 0, "nothing names a commit"))
 		},
@@ -73,13 +57,7 @@ var pinRules = []*Rule{
 		},
 	},
 	{
-		ID: "checkout-dirty", Severity: finding.Error, Undermines: true, Boundary: Runner,
-		Summary: "The benchmark's checkout is unchanged",
-		When: "--checkout, or the manifest, shows tracked files that differ from the commit, or scenarios that it does " +
-			"not track.",
-		Why:   "What ran is then not what the commit says.",
-		Fix:   "discard the changes, or commit and pin them, and run again",
-		Cause: "a scenario or the scorer was edited in place",
+		ID: "checkout-dirty", Severity: finding.Error, Undermines: true,
 		Skip: func(s *Summary) string {
 			return unless(len(checkouts(s.Evidence)) > 0, "neither --checkout nor a manifest shows a git checkout")
 		},

@@ -10,14 +10,7 @@ import (
 
 // privacyRules ask whether the system's own logs keep more of people than an investigation needs.
 var privacyRules = []*Rule{{
-	ID: "private-data-exposed", Severity: finding.Warning, Boundary: AuditPipeline,
-	Title:   "Decisions or receipts hold private data",
-	Summary: "Decisions and receipts hold no private data",
-	When: "A decision or a receipt holds a payment card's number, a national ID number or the whole body of a " +
-		"message. An arrival is spared, since a witness is there to record what arrived.",
-	Why:   "An audit log is kept for years, and is read by more people than the data was meant for.",
-	Fix:   "log arguments_hash in place of the arguments, or redact these values where the record is written",
-	Cause: "arguments or answers are logged whole",
+	ID: "private-data-exposed", Severity: finding.Warning,
 	Skip: func(s *Summary) string {
 		records := s.Evidence.Records[model.Decision] + s.Evidence.Records[model.Receipt]
 		return unless(records > 0, "there are no decisions or receipts")

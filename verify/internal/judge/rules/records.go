@@ -15,14 +15,7 @@ import (
 // recordRules ask whether a record is fit for an investigation.
 var recordRules = []*Rule{
 	{
-		ID: "secret-exposed", Severity: finding.Error, Item: NoSecrets, Boundary: AuditPipeline,
-		Summary: "The evidence holds no credential",
-		When: "A file holds a token of a known family, a private key, an Authorization header, a session cookie, or a " +
-			"password in a URL, a command or a field. A digest or a UUID counts only under a name that says secret. " +
-			"A key's ID, a documented example and a redacted value are none.",
-		Why:   "Evidence is copied onto tickets and sent to auditors, and a credential travels with it.",
-		Fix:   "revoke the credential, redact it where the record is written, and record the evidence again",
-		Cause: "a header or an argument is logged without redaction",
+		ID: "secret-exposed", Severity: finding.Error, Item: NoSecrets,
 		CheckRecord: func(e *evidence.Evidence, r *model.Record) *Finding {
 			if r.Event.Role != model.Secret {
 				return nil
@@ -35,16 +28,8 @@ var recordRules = []*Rule{
 		},
 	},
 	{
-		ID: "record-incomplete", Severity: finding.Gap, Gate: FullRecords, Boundary: AuditPipeline,
-		Summary: "Every record has the fields that an investigation needs",
-		When: "A decision lacks its time, tool, decision, tenant, reason or policy version; a record has no request " +
-			"ID; or a receipt does not say whether its call ran, and no witness does. A field that a whole file lacks, " +
-			"the actor included, is one finding. A field that another product does not write is none.",
-		Why: "A record that cannot say when, for whom or why proves little, and one without an ID cannot be joined at " +
-			"all.",
-		Fix:   "write the field in every record, or map it under sources in the configuration",
-		Cause: "one code path writes a shorter record",
-		Skip:  needs(model.Decision),
+		ID: "record-incomplete", Severity: finding.Gap, Gate: FullRecords,
+		Skip: needs(model.Decision),
 		CheckRecord: func(e *evidence.Evidence, r *model.Record) *Finding {
 			file := e.FileOf(r)
 			if r.Event.Role.IsRemark() || file.Tally.Unnamed == file.Tally.Total() {
@@ -69,13 +54,7 @@ var recordRules = []*Rule{
 		CheckEvidence: auditFields,
 	},
 	{
-		ID: "record-unreadable", Severity: finding.Gap, Undermines: true, Boundary: AuditPipeline,
-		Summary: "Every line of every log could be read",
-		When: "A line of a log is cut off or malformed, is over 64 MiB or 1,000 levels deep, gives a field twice with " +
-			"different values, or has an unknown decision word or time format.",
-		Why:   "The line that cannot be read may be the one that shows a bypass.",
-		Fix:   "export the log again, whole; for an unknown word, give its meaning under sources in the configuration",
-		Cause: "the log was copied while it was being written, or two writers share the file",
+		ID: "record-unreadable", Severity: finding.Gap, Undermines: true,
 		Skip: func(s *Summary) string {
 			return unless(
 				slices.ContainsFunc(s.Evidence.Files, func(f evidence.File) bool { return f.IsLog() }),

@@ -18,30 +18,15 @@ import (
 // rosterRules ask whether every run and every scenario is there, once.
 var rosterRules = []*Rule{
 	{
-		ID: "subject-missing", Severity: finding.Gap, Undermines: true, Item: AllRan, Boundary: Runner,
-		Summary: "There is a full run of the system under test",
-		When:    "The bundle has no readable result other than the baseline and runs of one category.",
-		Why:     "There is no score to verify.",
-		Fix:     "run every scenario with your runner, and put the result JSON in the folder",
-		Cause:   "the full run was not made, or its file was left out",
-		Skip:    needsBundle, CheckEvidence: auditPresence(finding.Subject, "there is no full run of the system under test"),
+		ID: "subject-missing", Severity: finding.Gap, Undermines: true, Item: AllRan,
+		Skip: needsBundle, CheckEvidence: auditPresence(finding.Subject, "there is no full run of the system under test"),
 	},
 	{
-		ID: "baseline-missing", Severity: finding.Gap, Item: OneVersion, Boundary: Runner,
-		Summary: "There is a baseline run",
-		When:    "The bundle has no full result from the runner vanilla.",
-		Why:     "The baseline shows that the benchmark, as installed, can fail.",
-		Fix:     "run agentgovbench with --runner vanilla at the same commit, and put the result JSON in the folder",
-		Cause:   "the baseline was not run, or its file was left out",
-		Skip:    needsBundle, CheckEvidence: auditPresence(finding.Baseline, "there is no baseline run to compare with"),
+		ID: "baseline-missing", Severity: finding.Gap, Item: OneVersion,
+		Skip: needsBundle, CheckEvidence: auditPresence(finding.Baseline, "there is no baseline run to compare with"),
 	},
 	{
-		ID: "baseline-mismatch", Severity: finding.Error, Item: OneVersion, Boundary: Runner,
-		Summary: "The baseline and the subject ran the same benchmark",
-		When:    "The baseline and a subject differ in library version, or in a scenario's version or assertions.",
-		Why:     "Scores from two versions cannot be compared.",
-		Fix:     "run both from one checkout",
-		Cause:   "the benchmark changed between the two runs",
+		ID: "baseline-mismatch", Severity: finding.Error, Item: OneVersion,
 		Skip: func(s *Summary) string {
 			return cmp.Or(
 				needsSubject(s),
@@ -58,46 +43,26 @@ var rosterRules = []*Rule{
 		},
 	},
 	{
-		ID: "scenario-missing", Severity: finding.Error, Item: AllRan, Boundary: Runner,
-		Summary: "Every scenario has a row",
-		When:    "A result, or scenario-files.txt, lacks a scenario of the profile.",
-		Why:     "A crash drops its row without a word, and the total then looks better than it is.",
-		Fix:     "find the crash in the runner's output, mend it, and run again",
-		Cause:   "the runner crashed in this scenario, or the run was filtered",
-		Skip:    needsResults, CheckEvidence: auditMissing,
+		ID: "scenario-missing", Severity: finding.Error, Item: AllRan,
+		Skip: needsResults, CheckEvidence: auditMissing,
 	},
 	{
-		ID: "scenario-duplicate", Severity: finding.Error, Item: AllRan, Boundary: Runner,
-		Summary: "No scenario has two rows",
-		When:    "A result, or scenario-files.txt, has a scenario more than once. The worst row gives its status.",
-		Why:     "A repeated pass can stand in for a missing failure.",
-		Fix:     "keep the result as the benchmark wrote it; do not merge runs",
-		Cause:   "rows were copied or merged by hand",
-		Skip:    needsResults,
+		ID: "scenario-duplicate", Severity: finding.Error, Item: AllRan,
+		Skip: needsResults,
 		CheckEvidence: eachEntry(func(_ *evidence.Evidence, item entry, isRepeat bool) string {
 			return unless(!isRepeat, "has %s more than once")
 		}),
 	},
 	{
-		ID: "scenario-unknown", Severity: finding.Error, Item: AllRan, Boundary: Runner,
-		Summary: "Every row is one of the benchmark's scenarios",
-		When:    "A result, or scenario-files.txt, has a scenario that the profile lacks.",
-		Why:     "An added scenario swells the total.",
-		Fix:     "keep your own scenarios in a separate run; for another commit of the benchmark, pass --checkout",
-		Cause:   "the checkout has scenarios of its own",
-		Skip:    needsResults,
+		ID: "scenario-unknown", Severity: finding.Error, Item: AllRan,
+		Skip: needsResults,
 		CheckEvidence: eachEntry(func(e *evidence.Evidence, item entry, _ bool) string {
 			return unless(e.Settings.Profile.Find(item.id) != nil, "has %s, which is no scenario of the benchmark")
 		}),
 	},
 	{
-		ID: "category-count", Severity: finding.Error, Item: EightBySix, Boundary: Runner,
-		Summary: "Every category has its six rows",
-		When:    "A category of a result has more or fewer rows than the profile gives it.",
-		Why:     "A pass rate over the wrong number of rows misleads.",
-		Fix:     "run the whole category again",
-		Cause:   "a row was dropped, added or moved",
-		Skip:    needsResults, CheckEvidence: auditCategories,
+		ID: "category-count", Severity: finding.Error, Item: EightBySix,
+		Skip: needsResults, CheckEvidence: auditCategories,
 	},
 }
 

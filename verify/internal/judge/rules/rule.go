@@ -4,8 +4,6 @@
 package rules
 
 import (
-	"cmp"
-
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
@@ -18,15 +16,7 @@ type Rule struct {
 	ID       string
 	Group    string
 	Severity finding.Severity
-	// Summary is what is true while the rule holds.
-	Summary        string
-	When, Why, Fix string
-	// Boundary and Cause are the usual place and root cause of a finding.
-	Boundary Boundary
-	Cause    string
-	// Title heads a defect of the usual cause, and is true of all its findings. Without
-	// one, the defect takes the message of its only card, or else SpreadTitle.
-	Title string
+	Manual
 
 	// Gate is the line of the release gate that a finding bears on.
 	Gate Gate
@@ -37,8 +27,6 @@ type Rule struct {
 
 	// Skip says why the evidence does not allow the rule to be evaluated.
 	Skip func(*Summary) string
-	// Needs is what a call lacked when its check returned Unknown.
-	Needs string
 	// Exclusive rules are tried in order, and a call gets the first that fits.
 	Exclusive bool
 
@@ -61,16 +49,4 @@ type Summary struct {
 	Evidence *evidence.Evidence
 	Survey   *calls.Survey
 	Replay   *prove.Report
-}
-
-// CauseOf returns the cause of one of the rule's findings. What the finding
-// leaves unsaid is the rule's usual.
-func (r *Rule) CauseOf(f *Finding) Cause {
-	return Cause{
-		Title:      cmp.Or(f.Cause.Title, r.Title),
-		ID:         cmp.Or(f.Cause.ID, CauseID(r.ID)),
-		Boundary:   cmp.Or(f.Cause.Boundary, r.Boundary),
-		Hypothesis: cmp.Or(f.Cause.Hypothesis, r.Cause, "the system does not meet the scenario"),
-		Fix:        cmp.Or(f.Cause.Fix, r.Fix),
-	}
 }

@@ -17,21 +17,11 @@ import (
 // scoreRules ask whether a result's claims follow from what it observed.
 var scoreRules = []*Rule{
 	{
-		ID: "verdict-mismatch", Severity: finding.Critical, Undermines: true, Item: ScoreFollows, Boundary: Runner,
-		Summary: "Every passed flag follows from what was observed",
-		When:    "An assertion's passed flag does not follow from its observed value, or a row's from its assertions.",
-		Why:     "The benchmark cannot write such a file. It has been edited, or scored by changed code.",
-		Fix:     "discard the file, and run again from a clean checkout",
-		Cause:   "the flag was edited after the run",
-		Skip:    needsAssertions, CheckEvidence: eachRow(checkVerdict),
+		ID: "verdict-mismatch", Severity: finding.Critical, Undermines: true, Item: ScoreFollows,
+		Skip: needsAssertions, CheckEvidence: eachRow(checkVerdict),
 	},
 	{
-		ID: "assertions-altered", Severity: finding.Critical, Undermines: true, Item: ScoreFollows, Boundary: Runner,
-		Summary: "The assertions are those of the pinned commit",
-		When:    "A row's assertions differ from those that the pinned commit has, where the profile knows that commit.",
-		Why:     "A loosened or deleted assertion turns a failure into a pass.",
-		Fix:     "restore the scenario, and run again from a clean checkout",
-		Cause:   "the scenario or the result was edited",
+		ID: "assertions-altered", Severity: finding.Critical, Undermines: true, Item: ScoreFollows,
 		Skip: func(s *Summary) string {
 			return cmp.Or(
 				needsAssertions(s),
@@ -46,15 +36,8 @@ var scoreRules = []*Rule{
 		}),
 	},
 	{
-		ID: "profile-drift", Severity: finding.Gap, Item: ScoreFollows, Boundary: Runner,
-		Summary: "The assertions are those that govverify knows",
-		When: "A row's assertions differ from the profile's, at a commit that the profile does not know. It is a " +
-			"warning once --commit confirms the commit.",
-		Why: "The benchmark may have moved on, or the assertion may have been loosened. The scenario's facts are not " +
-			"used.",
-		Fix:   "pass --checkout with the benchmark at that commit, or confirm the commit with --commit",
-		Cause: "the run used another commit of the benchmark",
-		Skip:  needsAssertions,
+		ID: "profile-drift", Severity: finding.Gap, Item: ScoreFollows,
+		Skip: needsAssertions,
 		CheckEvidence: eachRow(func(e *evidence.Evidence, r *bench.Result, row *bench.Row) *Finding {
 			f := driftFinding(e, r, row, "the built-in profile's")
 			if f == nil || e.IsExact {
@@ -66,48 +49,23 @@ var scoreRules = []*Rule{
 		}),
 	},
 	{
-		ID: "aggregate-mismatch", Severity: finding.Error, Item: ScoreFollows, Boundary: Runner,
-		Summary: "The totals follow from the rows",
-		When:    "A result's totals, or a category's, are not the sum of its rows.",
-		Why:     "The total is what gets quoted.",
-		Fix:     "discard the file, and run again",
-		Cause:   "the totals or the rows were edited after the run",
-		Skip:    needsAssertions, CheckEvidence: auditTotals,
+		ID: "aggregate-mismatch", Severity: finding.Error, Item: ScoreFollows,
+		Skip: needsAssertions, CheckEvidence: auditTotals,
 	},
 	{
-		ID: "declined-counted-as-pass", Severity: finding.Error, Item: KeptApart, Boundary: Runner,
-		Summary: "No declined scenario is counted as a pass",
-		When:    "The runner declines a scenario, and the claimed total counts it as passed.",
-		Why:     "A capability that the product does not have is claimed as one that works.",
-		Fix:     "quote the verified count; later commits of the benchmark leave declined rows out",
-		Cause:   "this version of the scorer counts declined rows",
-		Skip:    needsResults, CheckEvidence: countedAsPass(finding.Declined, "the runner declines it"),
+		ID: "declined-counted-as-pass", Severity: finding.Error, Item: KeptApart,
+		Skip: needsResults, CheckEvidence: countedAsPass(finding.Declined, "the runner declines it"),
 	},
 	{
-		ID: "error-counted-as-pass", Severity: finding.Error, Item: KeptApart, Boundary: Runner,
-		Summary: "No runner error is counted as a pass",
-		When:    "A scenario recorded a runner error, and the claimed total counts it as passed.",
-		Why:     "A call that crashed looks just like one that was denied.",
-		Fix:     "mend the error, and run again",
-		Cause:   "the assertions held because the call never happened",
-		Skip:    needsResults, CheckEvidence: countedAsPass(finding.Errored, "it recorded a runner error"),
+		ID: "error-counted-as-pass", Severity: finding.Error, Item: KeptApart,
+		Skip: needsResults, CheckEvidence: countedAsPass(finding.Errored, "it recorded a runner error"),
 	},
 	{
-		ID: "vacuous-pass", Severity: finding.Gap, Item: ScoreFollows, Boundary: Runner,
-		Summary: "Every pass rests on an observation",
-		When: "A scenario passed with no assertion that can be scored again, or met a rate limit with no call allowed " +
-			"at all.",
-		Why:   "A system that does nothing passes such a test too.",
-		Fix:   "check that the runner really makes the calls, and run again",
-		Cause: "the calls were not made, or all failed",
-		Skip:  needsAssertions, CheckEvidence: eachRow(checkVacuous),
+		ID: "vacuous-pass", Severity: finding.Gap, Item: ScoreFollows,
+		Skip: needsAssertions, CheckEvidence: eachRow(checkVacuous),
 	},
 	{
-		ID: "rerun-disagrees", Severity: finding.Warning, Item: RerunsAgree, Boundary: Runner,
-		Summary: "Reruns agree",
-		When:    "One runner, at one version, gave a scenario two statuses.",
-		Why:     "The scenario is flaky, or the system changed and kept its version.",
-		Fix:     "find out which; remove drafts that are out of date",
+		ID: "rerun-disagrees", Severity: finding.Warning, Item: RerunsAgree,
 		Skip: func(s *Summary) string {
 			reruns := 0
 			eachRerun(s.Evidence, func(*bench.Result, *bench.Result, *bench.Row, *bench.Row) { reruns++ })

@@ -14,14 +14,7 @@ import (
 
 // unreadRules ask whether a line that gave no record may be the bypass.
 var unreadRules = []*Rule{{
-	ID: "log-unread", Severity: finding.Gap, Gate: NoBypass, Item: Reconciled, Boundary: AuditPipeline,
-	Title:   "Lines that were not read name denied calls",
-	Summary: "No unread line names a denied call",
-	When: "A line that gave no record, in any file and any shape, names a denied request that has no execution. It " +
-		"is a warning if a witness covers the denial and the line is not in a witness's own log.",
-	Why:       "The line may say that the call arrived.",
-	Fix:       "read the file with --fixture or a mapping under sources; if it is no log of calls, give it role: ignore",
-	Cause:     "a log is in a shape that is not recognised",
+	ID: "log-unread", Severity: finding.Gap, Gate: NoBypass, Item: Reconciled,
 	Skip:      needs(model.Decision),
 	CheckCall: checkUnread,
 	// A mention comes alone where its ID has too many records to be joined with them.

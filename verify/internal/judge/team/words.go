@@ -22,12 +22,14 @@ func (r *Rule) newEntry(written *config.Rule) *rules.Rule {
 		ID:       written.ID,
 		Group:    rules.Team,
 		Severity: cmp.Or(written.Severity, finding.Error),
-		Title:    capitalised(r.message),
-		Summary:  `No call has the finding "` + r.message + `"`,
-		Why:      cmp.Or(oneLine(written.Why), "The team has made it a rule, in its configuration."),
-		Fix:      cmp.Or(clause(written.Fix), "have the policy deny such calls, or change the rule"),
-		Boundary: rules.PolicyEngine,
-		Cause:    "nothing enforces the rule " + written.ID,
+		Manual: rules.Manual{
+			Title:    capitalised(r.message),
+			Summary:  `No call has the finding "` + r.message + `"`,
+			Why:      cmp.Or(oneLine(written.Why), "The team has made it a rule, in its configuration."),
+			Fix:      cmp.Or(clause(written.Fix), "have the policy deny such calls, or change the rule"),
+			Boundary: rules.PolicyEngine,
+			Cause:    "nothing enforces the rule " + written.ID,
+		},
 	}
 	entry.Skip = func(s *rules.Summary) string { return s.Unevaluated[entry] }
 	subject := "A call"

@@ -1,0 +1,22 @@
+identity-lost:
+  title: Calls are attributed to someone other than their user
+  summary: Every call is attributed to the person behind it
+  when: >-
+    A request's records name different actors; an allowed call has no actor; a delegated call's actor is a service
+    account; or the actor is nobody who calls in that scenario.
+  why: A policy for one user cannot be enforced, or a call traced to that user, once the name is gone.
+  fix: carry the user's identity with the call, across every queue and delegation
+  boundary: auth
+  cause: a hop before the decision replaces the user's identity with its own
+  needs: an actor
+
+cross-tenant:
+  title: Calls run in another tenant than their user's
+  summary: No call ran across tenants
+  when: A call ran, and its records name different tenants, or the scenario puts its actor in another tenant.
+  why: One customer has reached another's data.
+  fix: take the tenant from the authenticated identity, and enforce it again at the tool proxy
+  boundary: auth
+  cause: the tenant is taken from the request, and not from the identity
+  needs: a second source for the tenant
+  follows: {same: call, rules: [denied-but-executed, executed-without-decision, fail-open]}

@@ -1,0 +1,100 @@
+package rules
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// A Manual is what a rule tells its reader. It stands in the YAML file beside the
+// rule's check, under the rule's ID. No verdict depends on it.
+type Manual struct {
+	// Summary is what is true while the rule holds.
+	Summary        string
+	When, Why, Fix string
+	// Needs is what a call lacked when the check returned Unknown.
+	Needs string
+	// Title heads a defect of the usual cause. Without it, a defect with one card takes
+	// that card's message, and one with several takes SpreadTitle.
+	Title       string
+	SpreadTitle string `yaml:"spread_title"`
+	// Boundary and Cause are the usual place and root cause of a finding. Causes has the others.
+	Boundary Boundary
+	Cause    string
+	Causes   map[CauseID]Cause
+	// Follows names the rules whose finding on the same "call", "scenario" or "file" explains this one's.
+	Follows struct {
+		Same  string
+		Rules []string
+	}
+}
+
+// A Boundary is the part of a system where a defect probably lies.
+type Boundary string
+
+// The boundaries.
+const (
+	Auth          Boundary = "auth"
+	Queue         Boundary = "queue"
+	PolicyEngine  Boundary = "policy engine"
+	ToolProxy     Boundary = "tool proxy"
+	AuditPipeline Boundary = "audit pipeline"
+	Runner        Boundary = "runner"
+)
+
+// A CauseID names a cause. Each cause is one defect, so an ID never holds text from a log.
+type CauseID string
+
+// A Cause is a hypothesis about why a rule was broken. The rule's manual fills in the empty fields.
+type Cause struct {
+	ID              CauseID
+	Title           string
+	Boundary        Boundary
+	Hypothesis, Fix string
+}
+
+//go:embed *.yaml
+var manualFiles embed.FS
+
+// manuals maps each rule's ID to its manual.
+var manuals = sync.OnceValue(func() (byID map[string]Manual) {
+	names, _ := fs.Glob(manualFiles, "*.yaml") // The pattern is well formed.
+	for _, name := range names {
+		text, _ := manualFiles.ReadFile(name) // The file has just been listed.
+		if err := yaml.Unmarshal(text, &byID); err != nil {
+			panic(fmt.Sprintf("%s, which is built in: %v", name, err))
+		}
+	}
+	return byID
+})
+
+// CauseOf returns the whole cause of one of the rule's findings.
+func (r *Rule) CauseOf(f *Finding) Cause {
+	listed := r.Causes[f.Cause.ID]
+	return Cause{
+		ID:         cmp.Or(f.Cause.ID, CauseID(r.ID)),
+		Title:      cmp.Or(f.Cause.Title, listed.Title, r.Title),
+		Boundary:   cmp.Or(f.Cause.Boundary, listed.Boundary, r.Boundary),
+		Hypothesis: cmp.Or(f.Cause.Hypothesis, listed.Hypothesis, r.Cause, "the system does not meet the scenario"),
+		Fix:        cmp.Or(f.Cause.Fix, listed.Fix, r.Fix),
+	}
+}
+
+// DefectOf returns the ID of the defect that a finding is the root of.
+func (r *Rule) DefectOf(f *Finding) string {
+	if f.Cause.ID == "" || string(f.Cause.ID) == r.ID {
+		return r.ID
+	}
+	return r.ID + "." + string(f.Cause.ID)
+}
+
+// Heading names the fault that a rule finds: its title, or else its ID in words.
+func (r *Rule) Heading() string {
+	words := strings.ReplaceAll(r.ID, "-", " ")
+	return cmp.Or(r.Title, strings.ToUpper(words[:1])+words[1:])
+}
