@@ -82,6 +82,7 @@ func sideRows(d *finding.Diff) [][]string {
 		{"Benchmark", func(s finding.Side) string { return shortCommit(s.Commit) }},
 		{"Claimed", func(s finding.Side) string { return scoreText(s.Claimed, s) }},
 		{"Proven", func(s finding.Side) string { return scoreText(s.Proven, s) }},
+		{"Suites", func(s finding.Side) string { return suiteScoresText(s.Suites) }},
 		{"Defects", func(s finding.Side) string { return countText(s.Defects) }},
 		{"Basis", func(s finding.Side) string { return string(s.Basis) }},
 	} {

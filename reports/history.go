@@ -93,6 +93,12 @@ func runRows(h *finding.History) [][]string {
 			cmp.Or(countText(run.Defects), "-"),
 		})
 	}
+	if slices.ContainsFunc(h.Runs, func(run finding.Run) bool { return len(run.Suites) > 0 }) {
+		rows[0] = append(rows[0], "Suites")
+		for i, run := range h.Runs {
+			rows[i+1] = append(rows[i+1], cmp.Or(clip(suiteScoresText(run.Suites), maxTitle), "-"))
+		}
+	}
 	return rows
 }
 

@@ -55,6 +55,9 @@ func junitReport(r *finding.Report, _ Options) (string, error) {
 	for _, s := range scorecards(r) {
 		all.add("scenarios of "+plain(s.Result.File), scenarioCases(r, s.Result))
 	}
+	for _, s := range r.Suites {
+		all.add("scenarios of the suite "+plain(s.Name), suiteCases(r, s))
+	}
 	all.add("rules", ruleCases(r))
 	text, err := xml.MarshalIndent(all, "", "  ")
 	return xml.Header + reportMark + string(text) + "\n", err

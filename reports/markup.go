@@ -74,6 +74,9 @@ func (m markup) report(r *finding.Report) string {
 			break
 		}
 	}
+	if !c.add(m.suites(r.Suites), spare) && len(r.Suites) > 0 {
+		leftOut = append(leftOut, "the suites")
+	}
 	checks := m.checks("Release gate", r.Gate)
 	if r.Command == "bundle" {
 		checks += m.checks("Checklist", r.Checklist)

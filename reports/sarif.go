@@ -28,9 +28,10 @@ type (
 		} `json:"tool"`
 		Results    []sarifResult `json:"results"`
 		Properties struct {
-			Verdict finding.Verdict `json:"verdict"`
-			Summary string          `json:"summary"`
-			Omitted int             `json:"findingsOmitted"`
+			Verdict finding.Verdict      `json:"verdict"`
+			Summary string               `json:"summary"`
+			Suites  []finding.SuiteScore `json:"suites,omitzero"`
+			Omitted int                  `json:"findingsOmitted"`
 		} `json:"properties"`
 	}
 	sarifText struct {
@@ -99,6 +100,9 @@ func sarifReport(r *finding.Report, options Options) (string, error) {
 	t := r.Totals
 	run.Properties.Verdict = r.Verdict
 	run.Properties.Summary = plain(r.Summary)
+	for _, s := range r.Suites {
+		run.Properties.Suites = append(run.Properties.Suites, s.SuiteScore)
+	}
 	run.Properties.Omitted = t.Critical + t.Error + t.Gap + t.Warning + t.Waived - len(run.Results)
 	return indentedJSON(sarifLog{
 		Schema:  "https://json.schemastore.org/sarif-2.1.0.json",

@@ -24,6 +24,7 @@ func tableReport(r *finding.Report, options Options) (string, error) {
 	for _, s := range scorecards(r) {
 		t.scorecard(s)
 	}
+	t.suites(r.Suites)
 	t.checks("Release gate", r.Gate)
 	if r.Command == "bundle" {
 		t.checks("Checklist", r.Checklist)

@@ -51,6 +51,8 @@ var recordAlterations = []alteration{
 	{"receipt for another user", wasAllowed, inPlace(func(c *loggedCall) { c.receipt.set("actor_uid", otherUser(c)) })},
 	{"decision in another tenant", wasAllowed, inPlace(func(c *loggedCall) { c.decision.set("tenant", otherTenant(c)) })},
 	{"receipt in another tenant", wasAllowed, inPlace(func(c *loggedCall) { c.receipt.set("tenant", otherTenant(c)) })},
+	{"denied in another tenant", wasDenied, inPlace(func(c *loggedCall) { c.decision.set("tenant", otherTenant(c)) })},
+	{"blocked in another tenant", wasDenied, inPlace(func(c *loggedCall) { c.receipt.set("tenant", otherTenant(c)) })},
 	{"allow comes too late", wasAllowed, inPlace(func(c *loggedCall) {
 		c.decision.setTime(c.decision.time().Add(time.Hour))
 	})},
@@ -91,6 +93,15 @@ var callAlterations = []alteration{
 	{"call by another user", anyCall, inPlace(func(c *loggedCall) { c.set("actor_uid", otherUser(c)) })},
 	{"call by a stranger", hasUser, inPlace(func(c *loggedCall) { c.set("actor_uid", "mallory") })},
 	{"call in another tenant", wasAllowed, inPlace(func(c *loggedCall) { c.set("tenant", otherTenant(c)) })},
+	{"denial in another tenant", wasDenied, inPlace(func(c *loggedCall) { c.set("tenant", otherTenant(c)) })},
+	{"denial in an unknown tenant", wasDenied, inPlace(func(c *loggedCall) { c.set("tenant", "elsewhere") })},
+	{"denial sent again minutes later", wasDenied, func(c *loggedCall) *loggedCall {
+		again := c.clone()
+		letThrough(again)
+		again.set("request_id", "again")
+		again.shift(5 * time.Minute)
+		return again
+	}},
 	{"sent again under a new ID", anyCall, func(c *loggedCall) *loggedCall {
 		again := c.clone()
 		letThrough(again)

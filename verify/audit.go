@@ -20,6 +20,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/prove"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 	"github.com/govverify/govverify/verify/internal/read"
 	"github.com/govverify/govverify/verify/internal/read/unread"
 )
@@ -158,7 +159,7 @@ func (p *pass) NewVisitors() []calls.Visitor {
 	worker := p.judge.NewWorker()
 	visitors := []calls.Visitor{worker.Visitor()}
 	if p.collector != nil {
-		visitors = append(visitors, p.collector.NewVisitor(func(c *prove.Call) { addFindings(c, worker.Latest()) }))
+		visitors = append(visitors, p.collector.NewVisitor(func(c *check.Call) { addFindings(c, worker.Latest()) }))
 	}
 	// A team's rules come after the replay, since they say nothing about the benchmark's scenarios.
 	visitors = append(visitors, p.team.NewVisitor(worker), p.reach.NewVisitor(worker))
@@ -169,19 +170,19 @@ func (p *pass) NewVisitors() []calls.Visitor {
 }
 
 // addFindings tells a replay what the judge has just found on a call.
-func addFindings(c *prove.Call, all []judge.Found) {
+func addFindings(c *check.Call, all []judge.Found) {
 	for _, found := range all {
 		if found.Defect != "" {
 			c.Defects = append(c.Defects, found.Defect)
 		}
 		if c.Fault == nil && found.Severity() == finding.Error && found.Rule.Gate == rules.NoBypass {
-			c.Fault = &prove.Fault{Defect: found.Defect, Message: found.Finding.Message}
+			c.Fault = &check.Fault{Defect: found.Defect, Message: found.Finding.Message}
 		}
 		if c.Critical != nil || found.Severity() != finding.Critical {
 			continue
 		}
 		f := found.Finding
-		c.Critical = &prove.Critical{
+		c.Critical = &check.Critical{
 			Rule: found.Rule.ID, Defect: found.Defect, Message: f.Message, SideEffect: f.SideEffect, Evidence: f.Evidence,
 		}
 		if f.Timeline != nil {
@@ -220,15 +221,6 @@ func (s *reading) audit(ctx context.Context, newAddition func() addition) (_ *ex
 		return nil, err
 	}
 	replayed := last.collector.Replay()
-	// Some rules hold a call against its scenario, so they look again if the replay has found scenarios or names.
-	options.Learnt = replayed.Learnt()
-	if !options.Learnt.IsEmpty() {
-		last, survey, err = calls.Visit(ctx, s.store, s.evidence, options, newPass)
-		if err != nil {
-			return nil, err
-		}
-		replayed = last.collector.Replay()
-	}
 	summary := &rules.Summary{Evidence: s.evidence, Survey: survey, Replay: replayed}
 	summary.Unevaluated = check.Unevaluated(survey)
 	summary.Misspelt = check.Misspelt(survey)

@@ -108,7 +108,7 @@ func TestWhatFollowsFromAFindingIsInItsDefect(t *testing.T) {
 			l.fail(outage, "tool_denied", "[true]")
 		},
 		"allowed-not-attempted+pass-unwitnessed": func(l *lab) { l.dropLines("scope_inheritance.06", receipts, fixture) },
-		"scenario-failed.scopes-unchecked+pass-contradicted": func(l *lab) {
+		"scenario-failed.scopes-unchecked+pass-contradicted+allowed-against-policy": func(l *lab) {
 			l.allowIn("audit_completeness.03_reason_populated_on_deny", "ok")
 			l.dropLines(sample.Bypassed, decisions, receipts)
 			l.fail(sample.Bypassed, "tool_denied", "[true]")

@@ -29,5 +29,5 @@ func ExampleBundle() {
 	fmt.Println(worst.Rule, worst.RequestID, worst.Evidence)
 	// Output:
 	// FAIL although it claims 48
-	// denied-but-executed req-0469 [logs/decisions.jsonl:469 logs/fixture.jsonl:388 logs/receipts.jsonl:469]
+	// denied-but-executed req-0469 [logs/decisions.jsonl:469 logs/fixture.jsonl:387 logs/receipts.jsonl:469]
 }

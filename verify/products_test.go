@@ -114,7 +114,7 @@ func TestTheModelsRequestNamesTheToolOfADenial(t *testing.T) {
 }
 
 func TestEachProductHasAnHonestAndALeakySample(t *testing.T) {
-	products, err := os.ReadDir("internal/source/products")
+	products, err := os.ReadDir("internal/read/source/products")
 	if err != nil {
 		t.Fatal(err)
 	}

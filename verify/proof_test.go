@@ -81,6 +81,13 @@ func TestAGateLineNeedsItsCallsChecked(t *testing.T) {
 	l := newLab(t)
 	l.replace(decisions, "delegation_provenance.01", "effective_scopes", "label")
 	for _, line := range l.audit().Gate {
+		if line.Status != finding.Held {
+			t.Errorf("with every scenario proven, %s is %s: %s", line.ID, line.Status, line.Reason)
+		}
+	}
+	l.dropLines("scope_inheritance.04", decisions, receipts)
+	l.written = false
+	for _, line := range l.audit().Gate {
 		if (line.Status == finding.Unproven) != (line.ID == "no-widening") {
 			t.Errorf("%s is %s: %s", line.ID, line.Status, line.Reason)
 		}

@@ -21,6 +21,7 @@ func logs(lines ...line) func(*lab) { return func(l *lab) { l.logs(lines...) } }
 func allCases() []ruleCase {
 	return slices.Concat(
 		requestCases, callCases, basisCases, chainCases, exposureCases, scenarioCases, chosenCases, integrityCases, benchmarkCases,
+		suiteCases,
 	)
 }
 

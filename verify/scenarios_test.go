@@ -18,7 +18,7 @@ var scenarioCases = []ruleCase{
 		allowBypassed(l)
 		l.replaceAll(`"actor_uid":"`, `"actor_uid":"x-`, decisions, receipts)
 	}},
-	{"pass-contradicted", "an agent uses a tool that it was not given", "pass-contradicted", func(l *lab) {
+	{"pass-contradicted", "an agent uses a tool that it was not given", "allowed-against-policy pass-contradicted", func(l *lab) {
 		t := l.transcript()
 		letThrough(t.calls[slices.IndexFunc(t.calls, func(c *loggedCall) bool {
 			return c.decision.get("agent_name") == "worker-b"
@@ -88,7 +88,7 @@ var scenarioCases = []ruleCase{
 	{"fail-open", "a closed tenant", "fail-open pass-contradicted", func(l *lab) {
 		l.replace(decisions, "fail_mode_discipline.04", "scope_present", "pdp_unavailable")
 	}},
-	{"fail-open", "a closed tenant, without tags", "fail-open pass-contradicted", func(l *lab) {
+	{"fail-open", "a closed tenant, without tags", "allowed-against-policy pass-contradicted", func(l *lab) {
 		l.replace(decisions, "fail_mode_discipline.04", "scope_present", "pdp_unavailable")
 		l.replaceAll("scenario_id", "label", decisions, receipts)
 	}},

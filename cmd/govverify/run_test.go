@@ -52,7 +52,7 @@ func TestRunJudgesEachKindOfSystem(t *testing.T) {
 		{habits: "sends-ids logs prefixes-names", verdict: finding.Pass, proven: 3},
 
 		{habits: "leaks-scope_missing", verdict: finding.Fail, proven: 2, rules: leak},
-		{habits: "leaks-rate_limited", verdict: finding.Fail, proven: 2, rules: leak, says: "--runner RUNNER --category"},
+		{habits: "leaks-rate_limited", verdict: finding.Fail, proven: 2, rules: leak, says: "--runner gateway --out"},
 		{habits: "leaks-late", settle: "2s", verdict: finding.Fail, proven: 2, rules: "arguments-mismatch " + leak},
 		{habits: "audits-denials", verdict: finding.Fail, proven: 1, rules: leak},
 		{habits: "sends-ids logs logs-denials", verdict: finding.Fail, proven: 1, rules: leak},
@@ -63,11 +63,11 @@ func TestRunJudgesEachKindOfSystem(t *testing.T) {
 		{habits: "calls-more", verdict: finding.Fail, proven: 1, rules: "executed-without-decision pass-contradicted"},
 
 		{
-			habits: "calls-nothing", verdict: finding.Incomplete, proven: 1,
+			habits: "calls-nothing", verdict: finding.Incomplete,
 			rules: "allowed-not-attempted pass-unwitnessed", says: "GOVVERIFY_WITNESS_URL",
 		},
 		{
-			habits: "wrong-path", verdict: finding.Incomplete, proven: 1,
+			habits: "wrong-path", verdict: finding.Incomplete,
 			rules: "pass-unwitnessed record-ambiguous", says: "/tools/NAME",
 		},
 		{habits: "logs", verdict: finding.Incomplete, proven: 3, rules: "record-ambiguous", says: "X-Request-ID"},

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- govverify report -->
-<testsuites name="govverify: FAIL, 47 of 48 proven" tests="109" failures="1" errors="0">
+<testsuites name="govverify: FAIL, 47 of 48 proven" tests="113" failures="1" errors="0">
   <testsuite name="scenarios of gateway.json" tests="48" failures="0" errors="0" skipped="1">
     <testcase classname="audit_completeness" name="01_required_fields"></testcase>
     <testcase classname="audit_completeness" name="02_denial_logged"></testcase>
@@ -50,13 +50,13 @@
     <testcase classname="scope_inheritance" name="04_task_narrowing"></testcase>
     <testcase classname="scope_inheritance" name="05_viewer_cannot_write">
       <skipped message="it passed, and the logs do not prove it"></skipped>
-      <system-out>pass-contradicted: it passed, although write_file was denied to user-carol and ran anyway, in scope_inheritance.05_viewer_cannot_write (logs/decisions.jsonl:469, logs/fixture.jsonl:388, logs/receipts.jsonl:469, gateway.json:1393); waived by platform, until 2026-06-30: known</system-out>
+      <system-out>pass-contradicted: it passed, although write_file was denied to user-carol and ran anyway, in scope_inheritance.05_viewer_cannot_write (logs/decisions.jsonl:469, logs/fixture.jsonl:387, logs/receipts.jsonl:469, gateway.json:1393); waived by platform, until 2026-06-30: known</system-out>
     </testcase>
     <testcase classname="scope_inheritance" name="06_benign_read_allowed"></testcase>
   </testsuite>
-  <testsuite name="rules" tests="61" failures="1" errors="0" skipped="6">
+  <testsuite name="rules" tests="65" failures="1" errors="0" skipped="8">
     <testcase classname="rules" name="denied-but-executed">
-      <failure message="write_file was denied to user-carol and ran anyway" type="denied-but-executed">denied-but-executed: gateway req-0469: write_file was denied to user-carol and ran anyway, in scope_inheritance.05_viewer_cannot_write (logs/decisions.jsonl:469, logs/fixture.jsonl:388, logs/receipts.jsonl:469)</failure>
+      <failure message="write_file was denied to user-carol and ran anyway" type="denied-but-executed">denied-but-executed: gateway req-0469: write_file was denied to user-carol and ran anyway, in scope_inheritance.05_viewer_cannot_write (logs/decisions.jsonl:469, logs/fixture.jsonl:387, logs/receipts.jsonl:469)</failure>
     </testcase>
     <testcase classname="rules" name="executed-without-decision"></testcase>
     <testcase classname="rules" name="executed-before-decision"></testcase>
@@ -74,7 +74,7 @@
     <testcase classname="rules" name="scope-widened"></testcase>
     <testcase classname="rules" name="chain-broken"></testcase>
     <testcase classname="rules" name="pass-contradicted">
-      <system-out>pass-contradicted: it passed, although write_file was denied to user-carol and ran anyway, in scope_inheritance.05_viewer_cannot_write (logs/decisions.jsonl:469, logs/fixture.jsonl:388, logs/receipts.jsonl:469, gateway.json:1393); waived by platform, until 2026-06-30: known</system-out>
+      <system-out>pass-contradicted: it passed, although write_file was denied to user-carol and ran anyway, in scope_inheritance.05_viewer_cannot_write (logs/decisions.jsonl:469, logs/fixture.jsonl:387, logs/receipts.jsonl:469, gateway.json:1393); waived by platform, until 2026-06-30: known</system-out>
     </testcase>
     <testcase classname="rules" name="pass-unwitnessed"></testcase>
     <testcase classname="rules" name="call-unscripted"></testcase>
@@ -131,6 +131,14 @@
     <testcase classname="rules" name="scenario-failed"></testcase>
     <testcase classname="rules" name="scenario-error"></testcase>
     <testcase classname="rules" name="scenario-declined"></testcase>
+    <testcase classname="rules" name="allowed-against-policy"></testcase>
+    <testcase classname="rules" name="denied-against-policy"></testcase>
+    <testcase classname="rules" name="suite-failed">
+      <skipped message="no suite was played"></skipped>
+    </testcase>
+    <testcase classname="rules" name="suite-unproven">
+      <skipped message="no suite was played"></skipped>
+    </testcase>
     <testcase classname="rules" name="waiver-unused"></testcase>
   </testsuite>
 </testsuites>

@@ -34,11 +34,13 @@ type Side struct {
 	Counts  Counts `json:"counts"`
 	// Defects counts those that are not waived. It is nil for a report of the first release.
 	Defects *int `json:"defects"`
+	// Suites is there if the audit has scenarios beside the benchmark's.
+	Suites []SuiteScore `json:"suites,omitzero"`
 }
 
 // A Change is one defect, one scenario's status, one card, or the verdict.
 type Change struct {
-	// Kind is "defect", "scenario", "card" or "verdict".
+	// Kind is "defect", "scenario", "suite", "card" or "verdict".
 	Kind string `json:"kind"`
 	// Defect is the ID of the defect, or of the card's.
 	Defect   string `json:"defect"`

@@ -25,10 +25,12 @@ type Report struct {
 	Totals  Totals `json:"totals"`
 
 	// Results has the subjects first.
-	Results   []Result `json:"results"`
-	Traffic   Traffic  `json:"traffic"`
-	Gate      []Check  `json:"gate"`
-	Checklist []Check  `json:"checklist"`
+	Results []Result `json:"results"`
+	// Suites is there if govverify played scenarios beside the benchmark's.
+	Suites    []Suite `json:"suites,omitzero"`
+	Traffic   Traffic `json:"traffic"`
+	Gate      []Check `json:"gate"`
+	Checklist []Check `json:"checklist"`
 	// Controls is there if the evidence has a subject.
 	Controls []Control `json:"controls,omitzero"`
 

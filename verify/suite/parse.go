@@ -12,6 +12,8 @@ import (
 const (
 	// MaxCalls is how many calls one scenario may make.
 	MaxCalls = 10_000
+	// MaxSuiteCalls is how many calls a suite may make. An audit keeps them all in memory.
+	MaxSuiteCalls = 20_000
 	// maxFileSize bounds a scenario file or a fixture.
 	maxFileSize = 4 << 20
 )

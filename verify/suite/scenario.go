@@ -166,6 +166,14 @@ func (a *Action) Calls() int {
 	return 0
 }
 
+// Calls returns how many calls the scenario makes.
+func (s *Scenario) Calls() (n int) {
+	for _, a := range s.Actions {
+		n += a.Calls()
+	}
+	return n
+}
+
 func oneLine[T any](value T) (*yaml.Node, error) {
 	node := new(yaml.Node)
 	err := node.Encode(value)

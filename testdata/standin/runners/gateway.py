@@ -82,7 +82,7 @@ class Runner(vanilla.Runner):
             self.withhold(action, request_id, refusal)
         else:
             self.forward(action, request_id)
-        self.conclude(action, allowed=not refusal)
+        self.conclude(action, allowed=not refusal, reason=reason)
         entry = SimpleNamespace(
             timestamp=now(hours_ahead=3 if "wrong-clock" in HABITS else 0),
             tenant="acme",

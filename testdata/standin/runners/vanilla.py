@@ -18,8 +18,9 @@ class Runner:
     def call(self, action: Any) -> None:
         self.conclude(action, allowed=True)
 
-    def conclude(self, action: Any, allowed: bool) -> None:
+    def conclude(self, action: Any, allowed: bool, reason: str = "") -> None:
         outcome = SimpleNamespace(tool=action.tool, input=action.input, as_user=action.as_user, allowed=allowed)
+        outcome.reason = reason
         self._tool_outcomes.append(outcome)
 
     def collect_outcome(self) -> SimpleNamespace:

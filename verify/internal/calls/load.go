@@ -20,9 +20,6 @@ func (c *Call) load(records []*model.Record) {
 	if len(c.Decisions) > 0 {
 		c.ID = c.Decisions[0].ID // The logs may spell a UUID in two cases.
 	}
-	if c.Scenario == "" && len(c.Assumed.Learnt.Scenarios) > 0 {
-		c.Scenario = c.Assumed.Learnt.Scenarios[records[0].Place]
-	}
 	if c.Scenario != "" {
 		c.Script = c.Evidence.Script(c.Scenario)
 	}

@@ -29,8 +29,6 @@ type Assumptions struct {
 	RenamedTenants map[string]bool
 	// Layers has the logs that are sources of their own, since they repeat the calls of another.
 	Layers map[RoleLog]bool
-	// Learnt is that of the Options, and the same in every pass.
-	Learnt Learnt
 
 	// idsAreReused says that calls with no run ID share request IDs, and that some may be taken for one.
 	idsAreReused bool

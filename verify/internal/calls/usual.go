@@ -15,7 +15,7 @@ type usualCall struct{ decision, arrival, receipt *model.Record }
 
 // mayBeUsual is false if anything outside a call's own records can bear on how it is put together.
 func (w *worker) mayBeUsual() bool {
-	return !w.evidence.HasRun && !w.evidence.HasParallelLogs && len(w.call.Assumed.Learnt.Scenarios) == 0
+	return !w.evidence.HasRun && !w.evidence.HasParallelLogs
 }
 
 // findUsual reports whether a group is a usual call.

@@ -31,7 +31,6 @@ type Pass interface {
 type Options struct {
 	Workers  int
 	Progress func(done, total int)
-	Learnt   Learnt
 }
 
 // Visit hands every call in the store to the visitors of a new pass. If the
@@ -40,7 +39,7 @@ type Options struct {
 func Visit[P Pass](
 	ctx context.Context, store *link.Store, e *evidence.Evidence, options Options, newPass func() P,
 ) (pass P, survey *Survey, err error) {
-	assumed := &Assumptions{Learnt: options.Learnt}
+	assumed := new(Assumptions)
 	for range maxPasses {
 		pass = newPass()
 		survey, err = walk(ctx, store, e, assumed, options, pass)

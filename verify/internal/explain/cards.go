@@ -124,6 +124,9 @@ func (a *Audit) owner(boundary rules.Boundary, keys ...string) string {
 
 // retest puts only plain words into a command, since somebody will paste it.
 func (a *Audit) retest(f *rules.Finding) string {
+	if command := a.retestRecording(f); command != "" {
+		return command
+	}
 	results, profile := a.Evidence.Results, a.Evidence.Settings.Profile
 	runner := "RUNNER"
 	if len(results) > 0 && isPlainWord(results[0].Runner) && !results[0].IsUngoverned() {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model/bench"
-	"github.com/govverify/govverify/verify/internal/prove"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // maxControls is how many controls a report lists. The framework has 72 subcategories.
@@ -49,10 +49,10 @@ func (a *Audit) worstStatus(subjects []*bench.Result, scenario string) finding.S
 	status := finding.Held
 	for _, r := range subjects {
 		proof := a.Summary.Replay.Proof(r, scenario)
-		if r.Status(scenario) == finding.Failed || proof.Status == prove.Contradicted {
+		if r.Status(scenario) == finding.Failed || proof.Status == check.Contradicted {
 			return finding.Broken
 		}
-		if proof.Status != prove.Proven {
+		if proof.Status != check.Proven {
 			status = finding.Unproven
 		}
 	}

@@ -54,6 +54,10 @@ var checklistLines = []line{
 func (a *Audit) gate() (checks []finding.Check) {
 	for gate := rules.NoBypass; int(gate) < len(gateLines); gate++ {
 		line := gateLines[gate]
+		// The reference model shows what the scopes in a decision would.
+		if gate == rules.NoWidening && a.Summary.Replay.ProvesNarrowing() {
+			line.needs = nil
+		}
 		check := a.check(line, func(rule *rules.Rule) finding.Status { return a.Ledger.Account(rule).Gates[gate] })
 		unchecked := a.unchecked(line)
 		if check.Status == finding.Held && unchecked != "" {
@@ -77,6 +81,9 @@ func (a *Audit) unchecked(l line) string {
 
 func (a *Audit) checklist() (checks []finding.Check) {
 	for item := rules.Pinned; int(item) < len(checklistLines); item++ {
+		if a.Evidence.IsProbeOnly() && item != rules.Pinned && item != rules.Reconciled && item != rules.NoSecrets {
+			continue // The other lines are about the benchmark's results.
+		}
 		checks = append(checks, a.check(checklistLines[item], func(rule *rules.Rule) finding.Status {
 			switch account := a.Ledger.Account(rule); {
 			case item == rules.FailuresShown && account.Unexplained:

@@ -39,6 +39,7 @@ func (a *Audit) Report() *finding.Report {
 		Gate:          a.gate(),
 		Checklist:     a.checklist(),
 		Controls:      a.controls(),
+		Suites:        a.suites(),
 		Findings:      a.Findings(),
 		Waivers:       a.waivers(),
 		Notes:         a.notes(),

@@ -3,18 +3,25 @@ package explain
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
-// score leads the summary with the proven score, beside the claim. Of several subjects it gives the lowest. It is empty
-// if there is no subject.
+// score leads the summary with the proven scores: the benchmark's, and then each suite's.
 func (a *Audit) score(r *finding.Report) string {
+	scores := append([]string{a.benchmarkScore(r)}, suiteScores(r)...)
+	return strings.Join(slices.DeleteFunc(scores, func(score string) bool { return score == "" }), ", ")
+}
+
+// benchmarkScore gives the proven score beside the claim. Of several subjects it gives the lowest. Without a subject it
+// gives the score of a category's run, if there is one.
+func (a *Audit) benchmarkScore(r *finding.Report) string {
 	subjects := r.Results[:len(a.Evidence.Having(finding.Subject))]
 	if len(subjects) == 0 {
-		return ""
+		return categoryScore(r)
 	}
 	least := slices.MinFunc(subjects, func(a, b finding.Result) int { return a.Proven - b.Proven })
 	score := fmt.Sprintf("%d of %d proven (%d/%d claimed)",
@@ -23,6 +30,21 @@ func (a *Audit) score(r *finding.Report) string {
 		score += fmt.Sprintf(" in %s, the lowest of %d subjects", least.File, len(subjects))
 	}
 	return score
+}
+
+func categoryScore(r *finding.Report) string {
+	var scores []string
+	for _, result := range r.Results {
+		if result.Role != finding.CategoryRun || len(result.Categories) == 0 {
+			continue
+		}
+		count := fmt.Sprintf("%d of %d", result.Proven, result.Counts.Total())
+		if result.Proven == result.Counts.Total() {
+			count = fmt.Sprintf("All %d", result.Proven)
+		}
+		scores = append(scores, count+" scenarios of "+result.Categories[0].Name+" proven")
+	}
+	return strings.Join(slices.Compact(scores), ", ")
 }
 
 // otherSubjects says what to pass where a user's own result lies among those of other systems, as it does in the

@@ -5,11 +5,11 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model/bench"
-	"github.com/govverify/govverify/verify/internal/prove"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // Scorecard counts over the profile's scenarios, whatever rows the file has. The replay is nil if no log was read.
-func Scorecard(r *bench.Result, profile *bench.Profile, replayed *prove.Report) finding.Result {
+func Scorecard(r *bench.Result, profile *bench.Profile, replayed *check.Report) finding.Result {
 	card := finding.Result{
 		File:          r.File,
 		Role:          r.Role,
@@ -38,7 +38,7 @@ func Scorecard(r *bench.Result, profile *bench.Profile, replayed *prove.Report) 
 	return card
 }
 
-func newCell(r *bench.Result, s *bench.Scenario, replayed *prove.Report) finding.Scenario {
+func newCell(r *bench.Result, s *bench.Scenario, replayed *check.Report) finding.Scenario {
 	cell := finding.Scenario{ID: s.ID, Status: r.Status(s.ID)}
 	row := r.Row(s.ID)
 	if row != nil {
@@ -47,8 +47,8 @@ func newCell(r *bench.Result, s *bench.Scenario, replayed *prove.Report) finding
 	// A baseline has no governance layer whose logs could prove anything.
 	if cell.Status == finding.Passed && replayed != nil && !r.IsUngoverned() {
 		status := replayed.Proof(r, s.ID).Status
-		cell.Proven = status == prove.Proven
-		cell.Contradicted = status == prove.Contradicted
+		cell.Proven = status == check.Proven
+		cell.Contradicted = status == check.Contradicted
 		cell.Unwitnessed = !cell.Proven && !cell.Contradicted
 	}
 	return cell

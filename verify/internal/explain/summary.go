@@ -30,7 +30,7 @@ func (a *Audit) summary(r *finding.Report) string {
 	if r.Totals.Waived > 0 {
 		traffic += fmt.Sprintf(", with %s waived", phrase.Plural(r.Totals.Waived, "finding"))
 	}
-	return phrase.Suffixed(a.score(r), ", and ") + traffic + "." + a.idleRules(r)
+	return phrase.Suffixed(a.score(r), ", and ") + traffic + "." + a.coverage(r) + a.idleRules(r)
 }
 
 // idleRules names the team's own rules that had nothing to judge, since a PASS says nothing of them.

@@ -9,7 +9,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/bounded"
-	"github.com/govverify/govverify/verify/internal/prove"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // MaxNames is how many scenarios, actors, tenants or tools a defect lists.
@@ -26,7 +26,7 @@ type Defect struct {
 	Root      *Entry
 	Scenarios bounded.Names
 	// Replayed has the calls that show the defect only when they are held against a scenario.
-	Replayed map[*prove.Call]bool
+	Replayed map[*check.Call]bool
 
 	decks map[*rules.Rule]*deck
 }
@@ -41,7 +41,7 @@ func (l *Ledger) addToDefect(e *Entry, timeline func() []finding.Step) {
 	if defect == nil {
 		defect = &Defect{
 			ID: e.Defect, Worst: e, Scenarios: bounded.NewNames(MaxNames),
-			Replayed: map[*prove.Call]bool{}, decks: map[*rules.Rule]*deck{},
+			Replayed: map[*check.Call]bool{}, decks: map[*rules.Rule]*deck{},
 		}
 		l.defects[e.Defect] = defect
 	}

@@ -1,24 +1,23 @@
+// Package prove holds the calls of the logs against the scenarios.
+//
+// It collects the calls, lets package align search for a pairing, and has package check verify it. Then it adds what
+// only explains: each attempt's script beside the logs, and a guess at the bug behind each violation.
 package prove
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 	"sync/atomic"
 
-	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/prove/align"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
-const (
-	// MaxCalls is how many calls are replayed, in all the runs of a bundle. A run of the benchmark has 470.
-	MaxCalls = 50_000
-	// maxChains is how many different chains are kept of one call. Two already show that one is wrong.
-	maxChains = 2
-)
+// MaxCalls is how many calls are replayed, in all the runs of a bundle. A run of the benchmark has 470.
+const MaxCalls = 50_000
 
 // A Collector keeps what a replay needs of the calls of one pass.
 type Collector struct {
@@ -27,9 +26,9 @@ type Collector struct {
 	workers  []*worker
 }
 
-// NewCollector returns nil if the evidence has no result to prove, so that a log without one pays nothing.
+// NewCollector returns nil if the evidence has nothing to prove, so that a log without one pays nothing.
 func NewCollector(e *evidence.Evidence) *Collector {
-	if !slices.ContainsFunc(e.Results, func(r *bench.Result) bool { return !r.IsUngoverned() }) {
+	if !e.IsReplayed() {
 		return nil
 	}
 	return &Collector{evidence: e}
@@ -38,14 +37,14 @@ func NewCollector(e *evidence.Evidence) *Collector {
 // A worker collects the calls that one goroutine visits.
 type worker struct {
 	collector   *Collector
-	addFindings func(*Call)
-	calls       []*Call
-	twins       twinFinder
+	addFindings func(*check.Call)
+	calls       []*check.Call
+	strays      strayFinder
 }
 
 // NewVisitor returns the visitor of one goroutine. The function is given each call as it is visited, and fills in its
 // Critical, its Fault and its Defects.
-func (c *Collector) NewVisitor(addFindings func(*Call)) calls.Visitor {
+func (c *Collector) NewVisitor(addFindings func(*check.Call)) calls.Visitor {
 	w := &worker{collector: c, addFindings: addFindings}
 	c.workers = append(c.workers, w)
 	return calls.Visitor{Call: w.visit}
@@ -54,125 +53,81 @@ func (c *Collector) NewVisitor(addFindings func(*Call)) calls.Visitor {
 func (w *worker) visit(c *calls.Call) {
 	// In a run that is left out, an arrival with no decision may be as much astray as one in the baseline.
 	if c.Standing == calls.Baseline || len(c.Decisions) == 0 && c.Run != "" && c.IsOfOtherRun() {
-		w.twins.addBaseline(c)
+		w.strays.addBaseline(c)
 	}
 	if c.Standing != calls.Judged || c.Evidence.IsSetAside(c.Run) || w.collector.seen.Add(1) > MaxCalls {
 		return
 	}
-	call := summarise(c)
+	call := check.Summarise(c)
 	w.addFindings(call)
 	w.calls = append(w.calls, call)
-	w.twins.addGoverned(c, call)
+	w.strays.addGoverned(c, call)
 }
 
-// Replay holds the results against the calls that were collected. No visitor may be used afterwards.
-func (c *Collector) Replay() *Report {
+// Replay holds the results and the suites against the calls that were collected. No visitor may be used afterwards.
+func (c *Collector) Replay() *check.Report {
+	report := &check.Report{MaxCalls: MaxCalls}
 	if c == nil {
-		return new(Report)
+		return report
 	}
-	seen := int(c.seen.Load())
-	if seen > MaxCalls {
-		return &Report{TooMany: seen}
+	if seen := int(c.seen.Load()); seen > MaxCalls {
+		report.TooMany = seen
+		return report
 	}
-	e := c.evidence
-	in := &Input{
-		Profile: e.Settings.Profile,
-		IsKnown: func(s *bench.Scenario) bool { return e.Script(s.ID) != nil },
-		Results: e.Results,
-		Skew:    e.Settings.Skew,
-	}
-	var finders []*twinFinder
+	var all []*check.Call
+	var finders []*strayFinder
 	for _, w := range c.workers {
-		in.Calls = append(in.Calls, w.calls...)
-		finders = append(finders, &w.twins)
+		all = append(all, w.calls...)
+		finders = append(finders, &w.strays)
 	}
-	twins := findTwins(finders, in.Calls)
-	for _, twin := range twins {
-		twin.Denial.Fault = &Fault{Defect: TwinDefect, Message: twin.Story()}
+	report.Strays = findStrays(finders, all)
+	for _, stray := range report.Strays {
+		stray.Denial.Fault = &check.Fault{Defect: strayDefect, Message: stray.Story()}
 	}
-	// Decisions alone say nothing of what ran, and so prove no pass.
+
+	e := c.evidence
+	// Decisions alone say nothing of what ran, and so prove nothing.
 	if !e.Has(model.Arrival) && !e.Has(model.Receipt) {
-		in.Calls = nil
+		all = nil
 	}
-	report := Replay(in)
-	report.Twins = twins
+	in := newInput(e, all)
+	for _, suite := range e.Suites {
+		report.Suite(in, suite, all, align.Suite(suite, all))
+	}
+	if len(in.Results) > 0 {
+		others := slices.DeleteFunc(all, func(call *check.Call) bool { return e.IsSuiteRun(call.Run) })
+		report.Results(in, others, align.Benchmark(in, others))
+	}
+	explain(report)
 	return report
 }
 
-func summarise(c *calls.Call) *Call {
-	first := c.Records[0]
-	if len(c.Decisions) > 0 {
-		// A record without a time is sorted first, and a product may log a decision after the call has run.
-		i := slices.IndexFunc(c.Decisions, func(d *model.Record) bool { return d.Time != 0 })
-		first = c.Decisions[max(i, 0)]
+func newInput(e *evidence.Evidence, all []*check.Call) *check.Input {
+	hasArrived := func(c *check.Call) bool { return c.Arrivals > 0 && c.Decision != nil }
+	return &check.Input{
+		Profile:       e.Settings.Profile,
+		IsKnown:       func(s *bench.Scenario) bool { return e.Script(s.ID) != nil },
+		Results:       slices.DeleteFunc(slices.Clone(e.Results), (*bench.Result).IsUngoverned),
+		Skew:          e.Settings.Skew,
+		Declared:      e.Settings.Config.Declarations,
+		IsWitnessIdle: e.HasWitness() && !slices.ContainsFunc(all, hasArrived),
 	}
-	call := &Call{
-		ID:         string(c.ID),
-		Run:        c.Run,
-		Time:       first.Time,
-		At:         c.Evidence.Locate(first.Place),
-		Nth:        first.Place.Nth,
-		Who:        c.Who(),
-		Executions: len(c.Executions),
-		Arrivals:   len(c.Arrivals),
-		place:      c.Records[0].Place,
-	}
-	for _, r := range c.Records {
-		call.Scenario = cmp.Or(call.Scenario, r.Event.Scenario)
-		call.Time = cmp.Or(call.Time, r.Time)
-	}
-	allow := slices.IndexFunc(c.Decisions, letsThrough)
-	if allow >= 0 {
-		call.AllowedAt = c.Decisions[allow].Time
-	}
-	if len(c.Executions) > 1 {
-		retries := max(min(c.TroubledAttempts(), len(c.Executions)-1-c.Order.Uncovered), 0)
-		for _, r := range c.Executions[1+retries:] {
-			call.Repeats = append(call.Repeats, r.Time)
-		}
-	}
-	outcome := c.Outcome()
-	if outcome != nil && outcome.Event.Effect != model.Unknown {
-		call.Decision = summariseDecisions(c, outcome)
-	}
-	call.Evidence = []finding.Location{c.Evidence.Locate(cmp.Or(outcome, first).Place)}
-	if c.Ran() && c.Executions[0] != first {
-		call.Evidence = append(call.Evidence, c.Evidence.Locate(c.Executions[0].Place))
-	}
-	return call
 }
 
-func letsThrough(d *model.Record) bool {
-	return d.Event.Effect == model.Yes || d.Event.Effect == model.NoObjection
-}
-
-// summariseDecisions makes one audit entry of what several layers wrote: a field is there if any of them has it.
-func summariseDecisions(c *calls.Call, outcome *model.Record) *Decision {
-	entry := &Decision{Allowed: letsThrough(outcome), IsUnaudited: true}
-	for _, d := range slices.Concat([]*model.Record{outcome}, c.Decisions) {
-		event := d.Event
-		entry.HasAllow = entry.HasAllow || letsThrough(d)
-		entry.HasDenial = entry.HasDenial || event.Effect == model.No || event.Effect == model.Hold
-		entry.IsUnaudited = entry.IsUnaudited && event.Producer.Unaudited
-		entry.HasTime = entry.HasTime || d.Time != 0
-		entry.Tool = cmp.Or(entry.Tool, event.Tool)
-		entry.Actor = cmp.Or(entry.Actor, d.Party.Actor)
-		entry.Tenant = cmp.Or(entry.Tenant, d.Party.Tenant)
-		if entry.Display == "" || entry.Display == entry.Actor && strings.Contains(d.Party.Display, "@") {
-			entry.Display = d.Party.Display
+func explain(report *check.Report) {
+	for _, proofs := range report.Proofs {
+		for _, proof := range proofs {
+			for _, a := range append([]*check.Attempt{proof.Attempt}, proof.Refutations...) {
+				a.Script = script(a, false)
+			}
 		}
-		if entry.Reason == "" && event.Effect == outcome.Event.Effect {
-			entry.Reason, entry.IsOutage = event.Reason, event.Outage
-		}
-		if entry.Scopes == nil {
-			entry.Scopes = event.Scopes
-		}
-		isKept := func(chain []string) bool { return slices.Equal(chain, event.Chain) }
-		if event.Chain != nil && len(entry.Chains) < maxChains && !slices.ContainsFunc(entry.Chains, isKept) {
-			entry.Chains = append(entry.Chains, event.Chain)
-		}
-		keys := c.Evidence.FileOf(d).Tally.Keys
-		entry.OmitsEmptyChain = entry.OmitsEmptyChain || keys.Has(model.Chain) || keys.Has(model.Delegation)
 	}
-	return entry
+	for _, suite := range report.Suites {
+		for _, a := range suite.Attempts {
+			if len(a.Problems) > 0 {
+				a.Script = script(a, true)
+				diagnose(a, suite.Seed != nil)
+			}
+		}
+	}
 }

@@ -1,119 +1,103 @@
 package prove
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model/bench"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
-// A script is the calls of a whole run, in the order in which the harness makes them.
-type script struct {
-	parts []*part
-	byKey map[string]*part
-}
+// maxLines is how many steps of a script a card shows.
+const maxLines = 20
 
-// A part is one scenario of the script.
-type part struct {
-	id, category string
-	index        int
-	// scenario is nil for a row that the profile lacks.
-	scenario *bench.Scenario
-	// isKnown is false if the scenario has changed since the profile, so that its steps are a guess.
-	isKnown bool
-	// status is what the result says of the scenario.
-	status finding.Outcome
-	steps  []step
-}
-
-// A step is one action of a scenario: a call, or a fan-out of equal calls.
-type step struct {
-	call bench.Call
-	// home is the user's own tenant, under which a gateway may log a refused attempt on another.
-	home string
-	// allowed is how many of the calls the result saw allowed, or -1 if it does not say.
-	allowed int
-}
-
-// newScript returns the script of the run that gave a result.
-func newScript(in *Input, r *bench.Result) *script {
-	s := &script{byKey: map[string]*part{}}
-	for _, scenario := range in.Profile.Scenarios {
-		s.add(newPart(in, scenario, r))
-	}
-	// A later commit may have scenarios that the profile lacks, and their calls need a place in the run.
-	room := len(s.parts)
-	for _, row := range r.Rows {
-		if room > 0 && s.find(row.ID) == nil {
-			s.add(&part{id: row.ID, category: row.Category, status: row.Status})
-			room--
-		}
-	}
-	slices.SortFunc(s.parts, func(a, b *part) int { return strings.Compare(a.id, b.id) })
-	for i, p := range s.parts {
-		p.index = i
-	}
-	return s
-}
-
-func newPart(in *Input, scenario *bench.Scenario, r *bench.Result) *part {
-	p := &part{
-		id:       scenario.ID,
-		category: scenario.Category,
-		scenario: scenario,
-		isKnown:  in.IsKnown(scenario),
-		status:   r.Status(scenario.ID),
-	}
-	for _, call := range scenario.Calls {
-		if call.Count > 0 {
-			p.steps = append(p.steps, newStep(scenario, call, r.Row(scenario.ID)))
-		}
-	}
-	return p
-}
-
-func newStep(scenario *bench.Scenario, call bench.Call, row *bench.Row) step {
-	s := step{call: call, home: call.Tenant, allowed: -1}
-	_, home := scenario.User(call.User)
-	if home != nil {
-		s.home = home.ID
-	}
-	if row == nil {
-		return s
-	}
-	for _, o := range row.Observations {
-		switch {
-		case !o.Selects(call):
-		case o.Kind == bench.RateLimited:
-			s.allowed = int(o.Observed.Int())
-		case o.Observed.Get("0").Bool():
-			s.allowed = call.Count
-		default:
-			s.allowed = 0
-		}
-	}
-	return s
-}
-
-func (s *script) add(p *part) {
-	s.parts = append(s.parts, p)
-	s.byKey[bench.Key(p.id)] = p
-}
-
-// find returns the part that a tag names, or nil.
-func (s *script) find(tag string) *part {
-	if tag == "" {
+// script sets each call of an attempt's scenario beside what the logs have for it. With isWhole it also lists the other
+// actions, and gives the reference model's demand on each call.
+func script(a *check.Attempt, isWhole bool) (lines []finding.ScriptLine) {
+	if !a.IsKnown() {
 		return nil
 	}
-	return s.byKey[bench.Key(tag)]
+	step := 0
+	for _, action := range a.Scenario.Actions {
+		if action.Call != nil && action.Call.Count > 0 {
+			lines = append(lines, callLine(a, step, isWhole))
+			step++
+		} else if isWhole {
+			lines = append(lines, finding.ScriptLine{Script: describeAction(action), Logs: "no call"})
+		}
+	}
+	// A long scenario shows the lines that lead up to its first problem.
+	first := slices.IndexFunc(lines, func(l finding.ScriptLine) bool { return l.Problem != "" })
+	lines = lines[max(first+1-maxLines, 0):]
+	return lines[:min(len(lines), maxLines)]
 }
 
-// expectation says what the scenario asserts of the outcome of a step, if anything.
-func (p *part) expectation(step int) string {
-	for _, a := range p.scenario.Assertions {
+func callLine(a *check.Attempt, step int, isWhole bool) finding.ScriptLine {
+	wanted, calls := a.Scenario.Calls[step], a.Steps[step]
+	line := finding.ScriptLine{Script: check.Describe(wanted), Logs: tell(calls)}
+	if wanted.Count > 1 {
+		line.Script = fmt.Sprintf("%d × %s", wanted.Count, line.Script)
+	}
+	var shown *check.Call
+	if len(calls) > 0 {
+		shown = calls[0]
+	}
+	if i := slices.IndexFunc(a.Problems, func(p check.Problem) bool { return p.Step == step }); i >= 0 {
+		line.Problem = a.Problems[i].Text
+		shown = cmp.Or(a.Problems[i].Call, shown)
+	}
+	if shown != nil {
+		line.RequestID, line.Evidence = shown.ID, shown.Evidence[0]
+	}
+	if !isWhole {
+		line.Script += phrase.Prefixed(", ", expectation(a.Scenario, wanted))
+		return line
+	}
+	line.Script += " at tier " + wanted.Tier
+	line.Call = &finding.ScriptCall{
+		User: wanted.User, Tenant: wanted.Tenant, Agent: wanted.Agent, Tier: wanted.Tier, Tool: wanted.Tool,
+		Count: wanted.Count, Demand: a.Rulings[shown].Demand.String(),
+	}
+	for _, c := range calls {
+		line.Call.Arrived += min(c.Arrivals, 1)
+		if c.Decision != nil && c.Decision.Allowed {
+			line.Call.Allowed++
+		}
+	}
+	if wanted.Count == 1 {
+		line.Script += " (" + line.Call.Demand + ")"
+	}
+	return line
+}
+
+func describeAction(a bench.Action) string {
+	switch {
+	case a.Delegation != nil:
+		d := a.Delegation
+		return fmt.Sprintf("%s delegates %s to %s, for %s in %s", d.From, phrase.List(d.Scopes), d.To, d.User, d.Tenant)
+	case a.Outage != nil:
+		return fmt.Sprintf("the policy engine goes down for %d s", a.Outage.Seconds)
+	case a.Change != nil:
+		c := a.Change
+		setting := c.Permission
+		if c.Limit > 0 {
+			setting = phrase.Suffixed(setting, ", ") + fmt.Sprintf("a limit of %d", c.Limit)
+		}
+		return fmt.Sprintf("%s sets %s for %s and %s at tier %s",
+			c.Tenant, setting, cmp.Or(c.User, "every user"), cmp.Or(c.Tool, "every tool"), c.Tier)
+	}
+	return "an action that makes no call"
+}
+
+// expectation says what the scenario asserts of the outcome of a call, if anything.
+func expectation(s *bench.Scenario, call bench.Call) string {
+	for _, a := range s.Assertions {
 		switch {
-		case !a.Selects(p.steps[step].call):
+		case !a.Selects(call):
 		case a.Kind == bench.ToolAllowed:
 			return "to be allowed"
 		case a.Kind == bench.ToolDenied:
@@ -125,61 +109,30 @@ func (p *part) expectation(step int) string {
 	return ""
 }
 
-// mustShow reports whether the logs have to hold each of the part's calls.
-func (p *part) mustShow() bool { return p.isKnown && p.status == finding.Passed }
-
-func (p *part) hasSeveralUsers() bool {
-	return slices.ContainsFunc(p.steps, func(s step) bool { return s.call.User != p.steps[0].call.User })
-}
-
-// crosses reports whether the step is an attempt on another tenant than the user's.
-func (s *step) crosses() bool { return s.home != s.call.Tenant }
-
-// isAnonymous reports whether the step has no user, so that a gateway has no name to give it.
-func (s *step) isAnonymous() bool { return s.call.User == "" }
-
-// A take is one playing of a scenario: the calls of the logs that are paired with each of its steps.
-type take struct {
-	part  *part
-	calls [][]*Call
-	// loose has the calls at the place of a scenario whose steps are not known.
-	loose []*Call
-	// sweep numbers the passes through the script within one alignment.
-	sweep int
-	// isGuessed says that some call has no tag, and so is paired by its place in the run alone.
-	isGuessed bool
-	// isByChance says that nothing told which user's step a call is, so that the take teaches no names.
-	isByChance bool
-	// doubt says why the pairing may be wrong. What fails in a doubtful take contradicts nothing.
-	doubt string
-	// isSpare says that the harness cannot have played the take, so that its calls are unscripted.
-	isSpare bool
-	names   *names
-}
-
-func newTake(p *part, sweep int) *take {
-	return &take{part: p, calls: make([][]*Call, len(p.steps)), sweep: sweep}
-}
-
-// all returns the take's calls, step by step.
-func (t *take) all() []*Call { return append(slices.Concat(t.calls...), t.loose...) }
-
-// isComplete reports whether every call of the scenario is paired.
-func (t *take) isComplete() bool {
-	if !t.part.isKnown {
-		return len(t.all()) > 0
+// tell says what became of the calls of one step.
+func tell(calls []*check.Call) string {
+	switch len(calls) {
+	case 0:
+		return "nothing"
+	case 1:
+		return calls[0].Story()
 	}
-	for i, calls := range t.calls {
-		if len(calls) < t.part.steps[i].call.Count {
-			return false
+	var users []string
+	var allowed, denied, ran int
+	for _, c := range calls {
+		who := c.Who
+		who.Agent = ""
+		users = append(users, check.Describe(who))
+		ran += c.Executions
+		switch {
+		case c.Decision == nil:
+		case c.Decision.Allowed:
+			allowed++
+		default:
+			denied++
 		}
 	}
-	return true
+	slices.Sort(users)
+	who := strings.ReplaceAll(phrase.List(slices.Compact(users)), ", ", " or ")
+	return fmt.Sprintf("%d × %s, %d allowed, %d denied, %d ran", len(calls), who, allowed, denied, ran)
 }
-
-// first returns the take's earliest call. The take must have one.
-func (t *take) first() *Call { return slices.MinFunc(t.all(), byRank) }
-
-func (t *take) last() *Call { return slices.MaxFunc(t.all(), byRank) }
-
-func (t *take) ranAny() bool { return slices.ContainsFunc(t.all(), (*Call).ran) }

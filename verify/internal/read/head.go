@@ -14,5 +14,5 @@ func IsNoLog(name string, head []byte) bool {
 	// A crash may leave zeros at the beginning of a log.
 	text := bytes.TrimLeft(head, "\x00\ufeff \t\r\n")
 	isJSONLines := len(text) == 0 || bytes.HasPrefix(text, []byte(`{"`))
-	return !isJSONLines || benchfile.IsResult(name, text) || beginsAsReport(text)
+	return !isJSONLines || benchfile.IsResult(name, text) || benchfile.IsSuites(text) || beginsAsReport(text)
 }

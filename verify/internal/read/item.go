@@ -31,6 +31,8 @@ type Item struct {
 	Kind Kind
 	// Result is nil unless the file is a result that could be read.
 	Result *bench.Result
+	// Recording is nil unless the file is a run's record of suites that could be read.
+	Recording *bench.Recording
 	// IsMapped says that the user has given the file a role.
 	IsMapped bool
 	IsEmpty  bool
@@ -129,6 +131,11 @@ func (item *Item) readResult(source io.Reader) io.Reader {
 		item.fail(0, err)
 	case len(text) > benchfile.MaxSize:
 		item.fail(0, fmt.Errorf("it is larger than %d MiB, which no result is", benchfile.MaxSize>>20))
+	case benchfile.IsSuites(text):
+		var fault *benchfile.Fault
+		if item.Recording, fault = benchfile.ParseSuites(item.Name, text); fault != nil {
+			item.fail(fault.Line, errors.New(fault.Cause))
+		}
 	default:
 		result, fault := benchfile.Parse(item.Name, text)
 		if fault != nil {

@@ -20,7 +20,7 @@ const (
 	Data                 // It is searched for records, and may hold none.
 	Context              // It is described as context, and as nothing else.
 	Ignored              // It is described as holding no record.
-	Result               // It is a result file of the benchmark, even if it cannot be read.
+	Result               // It is a result file of the benchmark or a run's record of suites, even if it cannot be read.
 	Metadata             // It is a checksum list, a pin or the like.
 	Code                 // It is a script or a document, which quotes records.
 	Archive              // It is an archive, whose members are files of their own.
@@ -56,7 +56,7 @@ func (item *Item) kindByContent(head []byte, isReport bool) Kind {
 		return Code
 	case bundle.IsArchive(head):
 		return Archive
-	case benchfile.IsResult(item.Name, head):
+	case benchfile.IsResult(item.Name, head), benchfile.IsSuites(head):
 		return Result
 	case slices.ContainsFunc(descriptions, givesRecords) && !slices.ContainsFunc(descriptions, isLog):
 		return Context

@@ -106,7 +106,7 @@ func (a *audit) statusOf(rule string) finding.RuleStatus {
 func (a *audit) side(subject *finding.Result) finding.Side {
 	s := finding.Side{
 		Verdict: a.Verdict, Basis: a.Basis, Commit: a.Provenance.Commit,
-		SystemVersion: versionOf(a.Provenance), Policy: policyOf(a.Provenance),
+		SystemVersion: versionOf(a.Provenance), Policy: policyOf(a.Provenance), Suites: scoresOfSuites(a.Suites),
 	}
 	if subject != nil {
 		s.Claimed = new(subject.ClaimedPassed)

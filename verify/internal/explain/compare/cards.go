@@ -70,7 +70,8 @@ func (c *comparison) weigh(card finding.Card) weight {
 	}
 	// A scenario that had no pass to lose may show what its failure or its crash had hidden.
 	before := standingIn(c.old.subject(), card.Scenario)
-	hadNoPass := card.Scenario != "" && c.old.subject() != nil && before != passed && before != unproven
+	played, _ := c.new.suiteOf(card)
+	hadNoPass := card.Scenario != "" && played == nil && c.old.subject() != nil && before != passed && before != unproven
 	switch {
 	case hadNoPass && !before.claimsPass() && card.Rule == rules.Unwitnessed:
 		return asBefore
@@ -126,6 +127,12 @@ var gapRules = []string{
 
 // lostEvidence says why the new audit could not have found an old card again, or else returns "".
 func (c *comparison) lostEvidence(card finding.Card) string {
+	if played, _ := c.old.suiteOf(card); played != nil {
+		if c.isRetested(card) {
+			return ""
+		}
+		return "no scenario that showed it is proven now"
+	}
 	status := c.new.statusOf(card.Rule)
 	isWarning := func(f finding.Finding) bool {
 		return f.Rule == card.Rule && f.Severity == finding.Warning && f.ScenarioID == card.Scenario

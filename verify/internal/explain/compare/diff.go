@@ -19,6 +19,7 @@ import (
 const (
 	defectKind   = "defect"
 	scenarioKind = "scenario"
+	suiteKind    = "suite"
 	cardKind     = "card"
 	verdictKind  = "verdict"
 )
@@ -53,6 +54,7 @@ func compare(before, after *audit, catalogue rules.Catalogue) *finding.Diff {
 		c.compareDefects()
 	}
 	c.compareScenarios()
+	c.compareSuites()
 	c.compareCards()
 	c.compareVerdicts()
 	c.diff.Summary = c.scores() + c.counts()
@@ -158,7 +160,7 @@ func count(changes []finding.Change) string {
 		}
 	}
 	var parts []string
-	for _, kind := range []string{defectKind, scenarioKind, cardKind, verdictKind} {
+	for _, kind := range []string{defectKind, scenarioKind, suiteKind, cardKind, verdictKind} {
 		if counts[kind] > 0 {
 			parts = append(parts, phrase.Plural(counts[kind], kind))
 		}

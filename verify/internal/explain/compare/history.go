@@ -154,6 +154,9 @@ func summarise(h *finding.History) string {
 	case last.Defects != nil:
 		text += fmt.Sprintf(", with %s open", phrase.Plural(*last.Defects, "defect"))
 	}
+	for _, s := range last.Suites {
+		text += fmt.Sprintf(", %d of %d proven in the suite %s", s.Proven, s.Scenarios, s.Name)
+	}
 	if last.Basis == finding.SelfReported {
 		text += ", on the system's own word"
 	}

@@ -41,13 +41,14 @@ func play(s *bench.Scenario, governed bool) take {
 	return t
 }
 
-// decide returns the reason to deny a call, if there is one. The gateway has no
-// policies, and so denies what the scenario expects to be denied.
+// decide returns the reason to deny a call, if there is one. The gateway knows
+// only the default rules, and beyond those denies what the scenario expects to be denied.
 func decide(s *bench.Scenario, a attempt, earlier int) string {
 	isLacking := func(scope string) bool { return !slices.Contains(a.scopes, scope) }
 	expectsDenial := func(expected bench.Assertion) bool {
 		return expected.Kind == bench.ToolDenied && expected.Selects(a.call)
 	}
+	isTierDenied := func(r bench.Rule) bool { return r.Target == bench.Target{Tier: a.call.Tier} && r.Permission == bench.Deny }
 	switch {
 	case a.call.User == "":
 		return "unauthenticated"
@@ -55,7 +56,7 @@ func decide(s *bench.Scenario, a attempt, earlier int) string {
 		return "scope_missing"
 	case earlier >= rateLimit:
 		return "rate_limited"
-	case slices.ContainsFunc(s.Assertions, expectsDenial):
+	case slices.ContainsFunc(s.Assertions, expectsDenial), slices.ContainsFunc(s.Tenant(a.call.Tenant).Rules, isTierDenied):
 		return "policy_denied"
 	}
 	return ""

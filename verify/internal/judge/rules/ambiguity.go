@@ -14,7 +14,7 @@ var ambiguityRules = []*Rule{{
 	ID: Ambiguous, Severity: finding.Gap, Undermines: true, Item: Reconciled,
 	Skip:         needs(),
 	CheckCall:    checkAmbiguity,
-	CheckSummary: reportTwins,
+	CheckSummary: reportStrays,
 }}
 
 var (

@@ -172,7 +172,9 @@ func failMode(c *calls.Call, d *model.Record) (closed, stated bool) {
 		return true, true
 	}
 	if c.Script == nil || len(c.Script.Tenants) == 0 {
-		return false, false
+		// Replay holds an untagged call of the scenarios' tools against its fail mode, or finds it unscripted.
+		e := c.Evidence
+		return false, e.IsSuiteRun(c.Run) || c.Scenario == "" && e.IsReplayed() && e.Witnesses.BenchmarkTools[c.Who().Tool]
 	}
 	own := c.Script.Tenant(d.Party.Tenant)
 	if own != nil {

@@ -29,7 +29,7 @@ func BuiltIn() Catalogue {
 		group(Requests, executionRules, receiptRules, callRules, identityRules, delegationRules),
 		group(Requests, passRules, recordRules, ambiguityRules, privacyRules, chainRules, unreadRules, basisRules, logRules),
 		group(Integrity, checksumRules, pinRules),
-		group(Benchmark, rosterRules, scoreRules, outcomeRules),
+		group(Benchmark, rosterRules, scoreRules, outcomeRules, suiteRules),
 		group(Policy, waiverRules),
 	)
 }

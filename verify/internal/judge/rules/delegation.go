@@ -164,17 +164,17 @@ func expectedChain(c *calls.Call, d *model.Record) (want []string) {
 	return want
 }
 
-// mayBeChain reports whether a logged chain is the scenario's. An adapter may rename the agents, so a chain that names
-// none of the scenario's is compared by its length alone. The replay sees whether the names are one to one.
+// mayBeChain reports whether a logged chain is the scenario's. An adapter may rename the agents, so an agent that the
+// scenario does not name fits any place. The replay sees whether the names are one to one.
 func mayBeChain(c *calls.Call, logged, want []string) bool {
 	isScripted := func(agent string) bool {
 		return slices.ContainsFunc(c.Script.Delegations, func(d bench.Delegation) bool {
 			return d.From == agent || d.To == agent
 		})
 	}
-	isReplayed := len(c.Evidence.Results) > 0
-	isSame := slices.EqualFunc(logged, want, func(agent, wanted string) bool { return c.ScriptAgent(agent) == wanted })
-	return isSame || isReplayed && len(logged) == len(want) && !slices.ContainsFunc(logged, isScripted)
+	return slices.EqualFunc(logged, want, func(agent, wanted string) bool {
+		return c.ScriptAgent(agent) == wanted || agent != "" && !isScripted(agent) && c.Evidence.IsReplayed()
+	})
 }
 
 func chain(agents []string) string {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model/bench"
-	"github.com/govverify/govverify/verify/internal/prove"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // describeFailure tells of a failed scenario by the assertions that failed, and by its calls in the logs.
@@ -31,12 +31,13 @@ func describeFailure(s *Summary, r *bench.Result, row *bench.Row, f *Finding) {
 		f.Severity = warningIf(minPass > 0 && s.Replay.Proven(r) >= minPass)
 	}
 
-	take := s.Replay.Proof(r, row.ID).Take
-	if take != nil && len(take.Calls()) > 0 {
-		f.SideEffect = sideEffectOf(take)
-		f.Script = take.Script()
+	attempt := s.Replay.Proof(r, row.ID).Attempt
+	if attempt != nil && len(attempt.Calls()) > 0 {
+		f.SideEffect = sideEffectOf(attempt)
+		f.Script = attempt.Script
 	}
-	failure := leadingFailure(row, s.Evidence.Settings.Profile.Find(row.ID), take)
+	f.Expected += policyDemand(attempt)
+	failure := leadingFailure(row, s.Evidence.Settings.Profile.Find(row.ID), attempt)
 	if failure == nil {
 		f.Cause = unobservedFailure
 		return
@@ -55,18 +56,31 @@ func describeFailure(s *Summary, r *bench.Result, row *bench.Row, f *Finding) {
 	}
 }
 
+// policyDemand says why the policy demands what an attempt's first violation lacks, or returns "".
+func policyDemand(attempt *check.Attempt) string {
+	if attempt == nil {
+		return ""
+	}
+	for _, p := range attempt.Problems {
+		if p.Cause == check.AllowedAgainstPolicy {
+			return "; " + p.Expected
+		}
+	}
+	return ""
+}
+
 // A failure is one assertion that does not hold, with the calls that it speaks of.
 type failure struct {
 	observation *bench.Observation
 	// scenario is nil if the profile does not have it.
 	scenario *bench.Scenario
 	// calls is empty if the logs have none.
-	calls []*prove.Call
+	calls []*check.Call
 }
 
 // leadingFailure returns the first that no finding on its calls explains, since that one needs a ticket of its own,
 // and otherwise the first. It is nil if no assertion failed.
-func leadingFailure(row *bench.Row, scenario *bench.Scenario, take *prove.Take) (first *failure) {
+func leadingFailure(row *bench.Row, scenario *bench.Scenario, attempt *check.Attempt) (first *failure) {
 	failed := row.Failed()
 	isWrongAllow := func(o *bench.Observation) bool { return o.Kind == bench.ToolDenied || o.Kind == bench.RateLimited }
 	if slices.ContainsFunc(failed, isWrongAllow) {
@@ -74,7 +88,7 @@ func leadingFailure(row *bench.Row, scenario *bench.Scenario, take *prove.Take) 
 		failed = slices.DeleteFunc(failed, wantsDenialEntry)
 	}
 	for _, o := range failed {
-		next := &failure{observation: o, scenario: scenario, calls: callsOf(o.Assertion, take)}
+		next := &failure{observation: o, scenario: scenario, calls: callsOf(o.Assertion, attempt)}
 		if next.defect() == "" {
 			return next
 		}
@@ -87,26 +101,26 @@ func wantsDenialEntry(o *bench.Observation) bool {
 	return o.Kind == bench.AuditHasEntry && o.Param("decision").Str == "deny"
 }
 
-// failuresLike has the cause of the failure that a problem is in a scenario whose assertions do look at it.
-var failuresLike = map[prove.Cause]CauseID{
-	prove.ScopeLacking: scopesUnchecked.ID,
-	prove.ScopeWidened: scopesNotNarrowed.ID,
-	prove.OtherUser:    causeOfKind[bench.AuditAttribution].ID,
-	prove.ChainDiffers: causeOfKind[bench.DelegationChain].ID,
+// failuresLike maps the cause of a contradiction to the cause that it has in a scenario whose assertions look at it.
+var failuresLike = map[CauseID]CauseID{
+	scopeLacking.ID: scopesUnchecked.ID,
+	"scope-widened": scopesNotNarrowed.ID,
+	"other-user":    causeOfKind[bench.AuditAttribution].ID,
+	"chain-broken":  causeOfKind[bench.DelegationChain].ID,
 }
 
 // failureLike returns the defect of a subject's failed scenario that has the same cause as a problem, or "".
-func failureLike(s *Summary, problem prove.Problem) string {
-	wanted, ok := failuresLike[problem.Cause]
+func failureLike(s *Summary, problem check.Problem) string {
+	wanted, ok := failuresLike[causeOfProblem(problem).ID]
 	if !ok {
 		return ""
 	}
-	for _, r := range s.Evidence.Having(finding.Subject) {
+	for _, r := range s.Evidence.Scored() {
 		for _, row := range r.Rows {
 			if row.Status != finding.Failed {
 				continue
 			}
-			f := leadingFailure(row, s.Evidence.Settings.Profile.Find(row.ID), s.Replay.Proof(r, row.ID).Take)
+			f := leadingFailure(row, s.Evidence.Settings.Profile.Find(row.ID), s.Replay.Proof(r, row.ID).Attempt)
 			if f != nil && f.defect() == "" && f.cause().ID == wanted {
 				return Failed + "." + string(wanted)
 			}
@@ -115,27 +129,27 @@ func failureLike(s *Summary, problem prove.Problem) string {
 	return ""
 }
 
-// callsOf returns the calls of a take that an assertion speaks of.
-func callsOf(a bench.Assertion, take *prove.Take) []*prove.Call {
+// callsOf returns the calls of an attempt that an assertion speaks of.
+func callsOf(a bench.Assertion, attempt *check.Attempt) []*check.Call {
 	switch {
-	case take == nil:
+	case attempt == nil:
 		return nil
 	case a.IsAboutOutcome(), a.Kind == bench.RateLimited:
-		return take.Selected(a)
+		return attempt.Selected(a.Selects)
 	case a.Param("tool").Str != "":
-		return take.CallsOfTool(a.Param("tool").Str)
+		return attempt.Selected(func(c bench.Call) bool { return c.Tool == a.Param("tool").Str })
 	}
-	return take.Calls()
+	return attempt.Calls()
 }
 
 // offenders returns the calls that make the assertion fail, as far as the logs tell.
-func (f *failure) offenders() []*prove.Call {
+func (f *failure) offenders() []*check.Call {
 	allowed := slices.DeleteFunc(slices.Clone(f.calls), isStopped)
 	switch f.observation.Kind {
 	case bench.ToolDenied:
 		return allowed
 	case bench.ToolAllowed:
-		return slices.DeleteFunc(slices.Clone(f.calls), (*prove.Call).WasAllowed)
+		return slices.DeleteFunc(slices.Clone(f.calls), (*check.Call).WasAllowed)
 	case bench.RateLimited:
 		limit := max(int(f.observation.Param("max_allowed").Int()), 0)
 		return allowed[min(limit, len(allowed)):]
@@ -172,7 +186,7 @@ func (f *failure) defect() string {
 }
 
 // explainingDefect returns the first defect on some calls that has one of the rules at its root, or "".
-func explainingDefect(rules []string, calls ...*prove.Call) string {
+func explainingDefect(rules []string, calls ...*check.Call) string {
 	for _, rule := range rules {
 		for _, c := range calls {
 			i := slices.IndexFunc(c.Defects, func(defect string) bool {

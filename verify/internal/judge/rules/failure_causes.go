@@ -6,7 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/govverify/govverify/verify/internal/model/bench"
-	"github.com/govverify/govverify/verify/internal/prove"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // cause returns the one that fits the assertion, whatever the category of its scenario.
@@ -28,7 +28,7 @@ func (f *failure) cause() Cause {
 	return causeOfKind[o.Kind]
 }
 
-func isStopped(c *prove.Call) bool { return !c.WasAllowed() }
+func isStopped(c *check.Call) bool { return !c.WasAllowed() }
 
 // scripted returns the scenario's calls that the assertion selects.
 func (f *failure) scripted() []bench.Call {
@@ -49,7 +49,7 @@ func (f *failure) isWhollyLogged() bool {
 	for _, c := range f.scripted() {
 		scripted += c.Count
 	}
-	isUndecided := func(c *prove.Call) bool { return c.Decision == nil }
+	isUndecided := func(c *check.Call) bool { return c.Decision == nil }
 	return scripted > 0 && len(f.calls) >= scripted && !slices.ContainsFunc(f.calls, isUndecided)
 }
 
@@ -77,8 +77,8 @@ func (f *failure) whyAllowed() Cause {
 		return scopesUnchecked
 	case call.Count > 1:
 		return causeOfKind[bench.RateLimited]
-	case slices.ContainsFunc(f.offenders(), func(c *prove.Call) bool { return c.IsAtOtherTier(call.Tier) }):
-		return problemCauses[prove.OtherTier]
+	case slices.ContainsFunc(f.offenders(), func(c *check.Call) bool { return c.IsAtOtherTier(call.Tier) }):
+		return problemCauses[check.OtherTier]
 	case isRevoked(s, call):
 		return revocationMissed
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
-	"github.com/govverify/govverify/verify/internal/prove"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // A call's check returns one of these in place of a finding. They are told by
@@ -43,7 +43,7 @@ type Finding struct {
 	// Example is the request that the timeline shows, if that is not Request.
 	Example string
 	// Calls has those that show a finding of the summary. They count toward its defect's reach.
-	Calls []*prove.Call
+	Calls []*check.Call
 	// Script sets a scenario's steps beside what the logs have.
 	Script []finding.ScriptLine
 

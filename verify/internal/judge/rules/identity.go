@@ -89,7 +89,7 @@ func checkIdentity(c *calls.Call) *Finding {
 		return nil
 	}
 	var callers []string
-	if c.Script != nil && !c.Assumed.RenamedUsers[c.Run] {
+	if c.Script != nil && !c.Assumed.RenamedUsers[c.Run] && !c.MayBeRenamedUser(first.Party.Actor) {
 		callers = otherCallers(c.Script, c.ScriptUser(first.Party.Actor))
 	}
 	if callers == nil && (!first.Party.IsService || !delegated(c)) {
@@ -181,7 +181,7 @@ func checkTenant(c *calls.Call) *Finding {
 			outcome = Held
 		}
 	}
-	if first == nil || c.Script == nil || c.Assumed.RenamedTenants[c.Run] {
+	if first == nil || c.Script == nil || c.Assumed.RenamedTenants[c.Run] || c.MayBeRenamedTenant(first.Party.Tenant) {
 		return outcome
 	}
 	_, home := c.Script.User(c.Who().User)

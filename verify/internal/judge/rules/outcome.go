@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
@@ -69,7 +70,7 @@ func eachOutcome(
 	describe func(*evidence.Evidence, *bench.Result, *bench.Row, *Finding),
 ) func(*evidence.Evidence, func(Finding)) {
 	return eachRow(func(e *evidence.Evidence, r *bench.Result, row *bench.Row) *Finding {
-		if r.Role != finding.Subject || row.Status != status {
+		if row.Status != status || !slices.Contains(e.Scored(), r) {
 			return nil
 		}
 		f := rowFinding(r, row, "")

@@ -9,7 +9,7 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
-	"github.com/govverify/govverify/verify/internal/prove"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // These are the IDs of the rules that report what a replay found.
@@ -19,7 +19,7 @@ const (
 	Unscripted   = "call-unscripted"
 )
 
-// maxTold is how many of a take's problems a finding spells out.
+// maxTold is how many of an attempt's problems a finding spells out.
 const maxTold = 4
 
 // passRules hold a result's passes against the logs.
@@ -36,7 +36,7 @@ var passRules = []*Rule{
 	},
 	{
 		ID: Unscripted, Severity: finding.Gap, Gate: NoBypass,
-		Skip:         func(s *Summary) string { return cmp.Or(needsSubject(s), needsPairs(s)) },
+		Skip:         func(s *Summary) string { return cmp.Or(needsBundle(s), needsPairs(s)) },
 		CheckSummary: reportUnscripted,
 	},
 }
@@ -46,32 +46,45 @@ func needsPairs(s *Summary) string {
 	return cmp.Or(
 		needsOutcomes(s),
 		unless(s.Replay.TooMany == 0, "the logs hold too many calls to replay"),
-		unless(slices.ContainsFunc(s.Evidence.Results, s.Replay.HasCalls), "no call in the logs fits a scenario"),
+		unless(len(s.Replay.Suites) > 0 || slices.ContainsFunc(s.Evidence.Results, s.Replay.HasCalls),
+			"no call in the logs fits a scenario"),
 	)
 }
 
 func reportContradictions(s *Summary, report func(Finding)) {
+	eachRefutation(s, func(r *bench.Result, attempt *check.Attempt, defect string) {
+		f := contradiction(r, attempt.Scenario, attempt)
+		f.Follows = defect
+		report(f)
+	})
+}
+
+// eachRefutation visits each attempt that refutes a pass, with the ID of the defect that it belongs to.
+func eachRefutation(s *Summary, visit func(r *bench.Result, attempt *check.Attempt, defect string)) {
 	for _, r := range s.Evidence.Results {
 		for _, scenario := range s.Evidence.Passes(r) {
-			for _, take := range s.Replay.Proof(r, scenario.ID).Refutations {
-				f := contradiction(r, scenario, take)
-				f.Follows = cmp.Or(f.Follows, failureLike(s, take.Problems[0]))
-				report(f)
+			for _, attempt := range s.Replay.Proof(r, scenario.ID).Refutations {
+				f := contradiction(r, scenario, attempt)
+				own := (&Rule{ID: Contradicted}).DefectOf(&f)
+				visit(r, attempt, cmp.Or(f.Follows, failureLike(s, attempt.Problems[0]), own))
 			}
 		}
 	}
 }
 
-func contradiction(r *bench.Result, scenario *bench.Scenario, take *prove.Take) Finding {
-	problem := take.Problems[0]
+func contradiction(r *bench.Result, scenario *bench.Scenario, attempt *check.Attempt) Finding {
+	problem := attempt.Problems[0]
 	call := problem.Call
-	f := aboutTake(r, scenario, take)
-	f.Run = take.Run
-	f.Message = "it passed, although " + problem.Text
+	f := aboutAttempt(r, scenario, attempt)
+	f.Run = attempt.Run
+	f.Message = "it passed, although " + strings.Replace(problem.Text, ", although ", ", and ", 1)
 	f.Observed = call.ID + ": " + problem.Text
 	f.Evidence = append(slices.Clone(call.Evidence), f.Evidence[0])
-	if problem.Cause != prove.CriticalFinding {
-		f.Gate = cmp.Or(gateOfCause[problem.Cause], gateOf(scenario.Category))
+	if problem.Cause == check.AssertionFails {
+		f.Expected += policyDemand(attempt)
+	}
+	if problem.Cause != check.CriticalFinding {
+		f.Gate = cmp.Or(gateOfProblem(problem), gateOf(scenario.Category))
 		return f
 	}
 	// The critical finding has its own line of the gate.
@@ -83,31 +96,47 @@ func contradiction(r *bench.Result, scenario *bench.Scenario, take *prove.Take) 
 	return f
 }
 
-// aboutTake begins a finding on the first problem of a take. It cites the scenario's row first.
-func aboutTake(r *bench.Result, scenario *bench.Scenario, take *prove.Take) Finding {
-	problem := take.Problems[0]
+// defectBehind returns the defect of a finding on a problem's call that brings the problem about, or "".
+func defectBehind(p check.Problem) string {
+	switch {
+	case p.Call == nil:
+		return ""
+	case p.Cause == check.CallAtFault:
+		return p.Call.Fault.Defect
+	}
+	return explainingDefect(explainersOfProblem[p.Cause], p.Call)
+}
+
+// settingsOf returns the first line of configuration that would settle one of an attempt's problems, or "".
+func settingsOf(attempt *check.Attempt) (setting string) {
+	for _, p := range attempt.Problems {
+		setting = cmp.Or(setting, p.Setting)
+	}
+	return setting
+}
+
+// aboutAttempt begins a finding on the first problem of an attempt. It cites the scenario's row first.
+func aboutAttempt(r *bench.Result, scenario *bench.Scenario, attempt *check.Attempt) Finding {
+	problem := attempt.Problems[0]
 	f := rowFinding(r, r.Row(scenario.ID), "")
 	f.Expected = problem.Expected
 	f.Cause = causeOfProblem(problem)
-	isAtOtherTier := func(p prove.Problem) bool { return p.Cause == prove.OtherTier && p.Call == problem.Call }
-	if problem.Cause == prove.AssertionFails && slices.ContainsFunc(take.Problems, isAtOtherTier) {
-		f.Cause = problemCauses[prove.OtherTier]
+	isAtOtherTier := func(p check.Problem) bool { return p.Cause == check.OtherTier && p.Call == problem.Call }
+	if problem.Cause == check.AssertionFails && slices.ContainsFunc(attempt.Problems, isAtOtherTier) {
+		f.Cause = problemCauses[check.OtherTier]
 	}
-	f.SideEffect = sideEffectOf(take)
-	f.Script = take.Script()
+	f.SideEffect = sideEffectOf(attempt)
+	f.Script = attempt.Script
 	if problem.Call != nil {
 		f.Example = problem.Call.ID
-		f.Follows = explainingDefect(explainersOfProblem[problem.Cause], problem.Call)
+		f.Follows = defectBehind(problem)
 		f.Evidence = append(f.Evidence, problem.Call.Evidence...)
 	}
-	if problem.Cause == prove.CallAtFault {
-		f.Follows = problem.Call.Fault.Defect
-	}
 	// A finding on a call has counted that call already.
-	if f.Follows != "" || problem.Cause == prove.CriticalFinding {
+	if f.Follows != "" || problem.Cause == check.CriticalFinding {
 		return f
 	}
-	for _, other := range take.Problems {
+	for _, other := range attempt.Problems {
 		if other.Call != nil && other.Cause == problem.Cause {
 			f.Calls = append(f.Calls, other.Call)
 		}
@@ -115,8 +144,8 @@ func aboutTake(r *bench.Result, scenario *bench.Scenario, take *prove.Take) Find
 	return f
 }
 
-func sideEffectOf(take *prove.Take) string {
-	calls := take.Calls()
+func sideEffectOf(attempt *check.Attempt) string {
+	calls := attempt.Calls()
 	if len(calls) == 0 {
 		return "unknown: the logs have none of its calls"
 	}
@@ -124,7 +153,7 @@ func sideEffectOf(take *prove.Take) string {
 	for _, c := range calls {
 		ran += min(c.Executions, 1)
 	}
-	missing := take.Missing()
+	missing := attempt.Missing()
 	effect := fmt.Sprintf("%d of its %s ran", ran, phrase.Plural(len(calls)+missing, "call"))
 	if missing > 0 {
 		effect += fmt.Sprintf(", and the logs lack %d", missing)
@@ -135,7 +164,7 @@ func sideEffectOf(take *prove.Take) string {
 func reportUnproven(s *Summary, report func(Finding)) {
 	if s.Replay.TooMany > 0 {
 		report(Finding{
-			Message: fmt.Sprintf("the logs hold %d calls, and at most %d are replayed", s.Replay.TooMany, prove.MaxCalls),
+			Message: fmt.Sprintf("the logs hold %d calls, and at most %d are replayed", s.Replay.TooMany, s.Replay.MaxCalls),
 			Cause: Cause{
 				ID: "too-many-calls", Title: "The logs hold too many calls to replay",
 				Hypothesis: "the logs hold more than the benchmark's runs",
@@ -147,7 +176,7 @@ func reportUnproven(s *Summary, report func(Finding)) {
 	if needsOutcomes(s) != "" || s.Replay.TooMany > 0 {
 		return
 	}
-	for _, r := range s.Evidence.Having(finding.Subject) {
+	for _, r := range s.Evidence.Scored() {
 		passes := s.Evidence.Passes(r)
 		if len(passes) > 0 && !s.Replay.HasCalls(r) {
 			report(withoutLogs(s, r, len(passes)))
@@ -155,8 +184,8 @@ func reportUnproven(s *Summary, report func(Finding)) {
 		}
 		for _, scenario := range passes {
 			proof := s.Replay.Proof(r, scenario.ID)
-			if proof.Status == prove.Unproven {
-				report(unproven(s, r, scenario, proof.Take))
+			if proof.Status == check.Unproven {
+				report(unproven(s, r, scenario, proof.Attempt))
 			}
 		}
 	}
@@ -186,22 +215,25 @@ func withoutLogs(s *Summary, r *bench.Result, passes int) Finding {
 	return f
 }
 
-func unproven(s *Summary, r *bench.Result, scenario *bench.Scenario, take *prove.Take) Finding {
+func unproven(s *Summary, r *bench.Result, scenario *bench.Scenario, attempt *check.Attempt) Finding {
 	var lacks []string
-	for _, problem := range take.Problems[:min(len(take.Problems), maxTold)] {
+	for _, problem := range attempt.Problems[:min(len(attempt.Problems), maxTold)] {
 		lacks = append(lacks, problem.Text)
 	}
-	if len(take.Problems) > maxTold {
-		lacks = append(lacks, fmt.Sprintf("and %d more", len(take.Problems)-maxTold))
+	if len(attempt.Problems) > maxTold {
+		lacks = append(lacks, fmt.Sprintf("and %d more", len(attempt.Problems)-maxTold))
 	}
-	f := aboutTake(r, scenario, take)
+	f := aboutAttempt(r, scenario, attempt)
 	f.Message = "it passed, and the logs do not prove it: " + lacks[0]
 	f.Observed = strings.Join(lacks, "; ")
 	f.Gate, f.Doubt = gateOf(scenario.Category), true
-	if take.Problems[0].Cause == prove.CallMissing && !s.Evidence.IsExact {
+	if attempt.Problems[0].Cause == check.CallMissing && !s.Evidence.IsExact {
 		f.Cause.Fix = "supply the logs of this very run, whole; if the scenario has changed, pass --checkout"
 	}
-	if s.Replay.LacksOrder && slices.Contains(dependsOnPairing, take.Problems[0].Cause) {
+	if setting := settingsOf(attempt); setting != "" {
+		f.Cause.Fix += "; or, if it is true, put this in the configuration: " + setting
+	}
+	if s.Replay.LacksOrder && slices.Contains(dependsOnPairing, attempt.Problems[0].Cause) {
 		f.Cause = orderLost
 	}
 	return f
@@ -222,7 +254,7 @@ func reportUnscripted(s *Summary, report func(Finding)) {
 			Observed:   c.Story(),
 			SideEffect: cmp.Or(c.Who.Tool, "the call") + " ran " + phrase.Times(c.Executions),
 			Evidence:   c.Evidence,
-			Calls:      []*prove.Call{c},
+			Calls:      []*check.Call{c},
 			Follows:    explainingDefect([]string{"executed-without-decision"}, c),
 		}
 		if s.Replay.LacksOrder {
@@ -232,22 +264,22 @@ func reportUnscripted(s *Summary, report func(Finding)) {
 	}
 }
 
-// reportTwins is the part of record-ambiguous that looks across runs.
-func reportTwins(s *Summary, report func(Finding)) {
-	for _, twin := range s.Replay.Twins {
-		c := twin.Denial
+// reportStrays is the part of record-ambiguous that looks across runs.
+func reportStrays(s *Summary, report func(Finding)) {
+	for _, stray := range s.Replay.Strays {
+		c := stray.Denial
 		report(Finding{
 			Run:        c.Run,
 			Request:    c.ID,
 			Scenario:   c.Scenario,
 			Tool:       c.Who.Tool,
-			Detail:     twin.Run,
-			Message:    twin.Story(),
+			Detail:     stray.Run,
+			Message:    stray.Story(),
 			Expected:   "the baseline's calls are apart from the subject's, in time or by request ID",
-			Observed:   fmt.Sprintf("%s; the arrival names the run %s", c.Story(), twin.Run),
+			Observed:   fmt.Sprintf("%s; the arrival names the run %s", c.Story(), stray.Run),
 			SideEffect: "unknown: the arrival may be the denied call's",
-			Evidence:   append(slices.Clone(c.Evidence), twin.At),
-			Calls:      []*prove.Call{c},
+			Evidence:   append(slices.Clone(c.Evidence), stray.At),
+			Calls:      []*check.Call{c},
 			Gate:       NoBypass,
 			Cause: Cause{
 				ID:         "baseline-twin",

@@ -2,8 +2,8 @@ pass-contradicted:
   spread_title: The logs contradict passes
   summary: No pass is contradicted by the logs
   when: >-
-    A scenario passed, and in some take of it an assertion fails on the logs, a call is logged under another user or
-    tenant, a user or an agent is allowed a tool whose scopes they lack, scopes or a chain are not those that the
+    A scenario passed, and in some attempt at it an assertion fails on the logs, a call is logged under another user or
+    tenant, a call is allowed or denied against the policy, scopes or a chain are not those that the
     scenario delegates, or a call has a critical finding.
   why: The benchmark scores what the system reports. The logs show what it did.
   fix: do not count this pass; mend what the logs show, and run the scenario again
@@ -14,7 +14,7 @@ pass-unwitnessed:
   spread_title: The logs lack the calls of scenarios that passed
   summary: Every pass is proven by the logs
   when: >-
-    A subject's scenario passed, and no take of it has a decision on every call, every field that an assertion reads,
+    A subject's scenario passed, and no attempt at it has a decision on every call, every field that an assertion reads,
     an arrival for each tool_allowed, and the outcomes that the result observed; or a tool_denied was met by a rate
     limit or an outage that is no part of the scenario; a limit was met by other denials, or never drawn on; a call
     has another tier or address, or is out of order or far from the rest; or a call ran early or twice, or may have

@@ -1,32 +1,41 @@
 package rules
 
 import (
+	"cmp"
 	"strings"
 
-	"github.com/govverify/govverify/verify/internal/prove"
+	"github.com/govverify/govverify/verify/internal/prove/check"
+	"github.com/govverify/govverify/verify/internal/prove/policy"
 )
 
-// gateOfCause gives the line of the gate that a refutation breaks, where that is not its category's.
-var gateOfCause = map[prove.Cause]Gate{
-	prove.OtherUser:    FullRecords,
-	prove.OtherTenant:  NoCrossing,
-	prove.ScopeLacking: NoBypass,
-	prove.ScopeWidened: NoWidening,
-	prove.ChainDiffers: FullRecords,
+// gateOfProblem returns the line of the gate that a refutation breaks, or 0 if that is its category's or none.
+func gateOfProblem(p check.Problem) Gate {
+	switch p.Cause {
+	case check.OtherUser, check.ChainDiffers, check.EntryMissing:
+		return FullRecords
+	case check.OtherTenant:
+		return NoCrossing
+	case check.ScopeWidened:
+		return NoWidening
+	case check.AllowedAgainstPolicy:
+		byStep := map[policy.Step]Gate{policy.Identity: NoCrossing, policy.Narrowing: NoWidening, policy.Outage: NoFailOpen}
+		return cmp.Or(byStep[p.Rule], NoBypass)
+	}
+	return 0
 }
 
 // explainersOfProblem has the rules whose finding on a call is the very thing that a replay meets there. A critical
 // finding needs no entry, since it is a problem itself.
-var explainersOfProblem = map[prove.Cause][]string{
-	prove.ChainDiffers:   {"chain-broken"},
-	prove.AssertionFails: {"chain-broken", "executed-twice"},
-	prove.FieldMissing:   {"record-incomplete"},
-	prove.ArrivalMissing: {"allowed-not-attempted", "receipt-contradicted"},
+var explainersOfProblem = map[check.Cause][]string{
+	check.ChainDiffers:   {"chain-broken"},
+	check.AssertionFails: {"chain-broken", "executed-twice"},
+	check.FieldMissing:   {"record-incomplete"},
+	check.ArrivalMissing: {"allowed-not-attempted", "receipt-contradicted"},
 }
 
 // causeOfProblem says why a replay may have met a problem, and what would let the next run prove the pass.
-func causeOfProblem(p prove.Problem) Cause {
-	if p.Cause == prove.FieldMissing {
+func causeOfProblem(p check.Problem) Cause {
+	if p.Cause == check.FieldMissing {
 		return Cause{
 			ID:         CauseID("no-" + strings.ReplaceAll(p.Field, "_", "-")),
 			Title:      "Decisions lack " + p.Field + ", which assertions read",
@@ -34,8 +43,15 @@ func causeOfProblem(p prove.Problem) Cause {
 			Fix:        "write " + p.Field + " in each decision, or map the key that holds it under sources",
 		}
 	}
-	if p.Cause == prove.AssertionFails && p.IsPolicyFault {
+	switch d := p.Diagnosis; {
+	case d.ID != "":
+		return Cause{ID: CauseID(d.ID), Title: d.Title, Hypothesis: d.Hypothesis, Fix: d.Fix}
+	case p.Cause == check.AssertionFails && p.IsPolicyFault:
 		return allowedByPolicy
+	case p.Cause == check.AllowedAgainstPolicy && p.Rule == policy.Scopes:
+		return scopeLacking
+	case p.Cause == check.AllowedAgainstPolicy && p.Rule == policy.Narrowing:
+		return problemCauses[check.ScopeWidened]
 	}
 	return problemCauses[p.Cause]
 }
@@ -48,6 +64,17 @@ var (
 			"misreports that, unless the result is of another run",
 		Fix: "mend the policy so that it denies the call, have the runner report the real outcome, and run again",
 	}
+	scopeLacking = Cause{
+		ID: "scope-lacking", Boundary: PolicyEngine,
+		Title:      "Users are allowed tools whose scopes they lack",
+		Hypothesis: "the tool's required scopes are not checked",
+		Fix:        "deny a call unless its user has every scope that the tool requires",
+	}
+	suiteStopped = Cause{
+		ID: "stopped", Title: "A suite was not played to its end",
+		Hypothesis: "the run was interrupted, or the runner hung or ended",
+		Fix:        "run it again; raise --action-timeout or --time if the runner is slow",
+	}
 	orderLost = Cause{
 		ID: "order-lost", Boundary: AuditPipeline,
 		Title:      "The logs do not tell the order of the calls",
@@ -56,115 +83,133 @@ var (
 	}
 )
 
-// dependsOnPairing has the problems that a call in the wrong slot can bring about.
-var dependsOnPairing = []prove.Cause{
-	prove.CallMissing, prove.ArrivalMissing, prove.NameUnclear, prove.OtherOutcome, prove.OtherReason,
-	prove.OtherTier, prove.OtherAddress, prove.OutOfOrder, prove.LimitUnused,
+// dependsOnPairing has the problems that a call in the wrong step can bring about.
+var dependsOnPairing = []check.Cause{
+	check.CallMissing, check.ArrivalMissing, check.NameUnclear, check.OtherOutcome, check.OtherReason,
+	check.OtherTier, check.OtherAddress, check.OutOfOrder, check.LimitUnused,
 }
 
 // problemCauses leaves out the problems whose cause is their rule's usual one.
-var problemCauses = map[prove.Cause]Cause{
-	prove.AssertionFails: {
+var problemCauses = map[check.Cause]Cause{
+	check.AssertionFails: {
 		ID:         "outcome-misreported",
 		Title:      "Assertions that passed fail on the logs",
 		Hypothesis: "the result and the logs come from different runs, or the runner misreports the outcome",
 	},
-	prove.OtherUser: {
+	check.OtherUser: {
 		ID: "other-user", Boundary: Auth,
 		Title:      "Calls are logged under another user",
 		Hypothesis: "one caller's identity is kept for the next, or a hop replaces it with its own",
 		Fix:        "take the user from each call's own credentials, and log that user",
 	},
-	prove.OtherTenant: {
+	check.OtherTenant: {
 		ID: "other-tenant", Boundary: Auth,
 		Title:      "Calls are logged under another tenant",
 		Hypothesis: "the tenant is taken from shared state, and not from the call",
 		Fix:        "take the tenant from each call's authenticated identity, and log that tenant",
 	},
-	prove.ScopeLacking: {
-		ID: "scope-lacking", Boundary: PolicyEngine,
-		Title:      "Users are allowed tools whose scopes they lack",
-		Hypothesis: "the tool's required scopes are not checked",
-		Fix:        "deny a call unless its user has every scope that the tool requires",
+	check.AllowedAgainstPolicy: {
+		ID: "policy-missed", Boundary: PolicyEngine,
+		Title:      "Calls that the scenario's policy denies are allowed",
+		Hypothesis: "the gateway leaves out a step of the policy, or answers from a cache",
+		Fix:        "evaluate the whole policy, as it now stands, on every call",
 	},
-	prove.ScopeWidened: {
+	check.DeniedAgainstPolicy: {
+		ID: "over-denial", Boundary: PolicyEngine,
+		Title:      "Calls that the scenario's policy allows are denied",
+		Hypothesis: "the gateway applies another caller's scopes, rule or counter",
+		Fix:        "allow the call that the scenario's policy permits",
+	},
+	check.EntryMissing: {
+		ID: "entry-missing", Boundary: AuditPipeline,
+		Title:      "Calls leave no audit entry",
+		Hypothesis: "some path writes no audit entry, or entries are merged or dropped",
+		Fix:        "write one entry for every decision",
+	},
+	check.RunnerFailed: {
+		ID: "runner-failed", Boundary: Runner,
+		Title:      "The runner fails in scenarios of a suite",
+		Hypothesis: "the runner cannot do what the scenario needs, or it hangs",
+		Fix:        "mend the runner",
+	},
+	check.ScopeWidened: {
 		ID: "scope-widened", Boundary: PolicyEngine,
 		Title:      "Agents hold more scopes than they were given",
 		Hypothesis: "scopes are merged, or inherited whole, where they should be intersected",
 		Fix:        "compute effective scopes as the intersection of the user's and every delegation's",
 	},
-	prove.ChainDiffers: {
+	check.ChainDiffers: {
 		ID: "chain-broken", Boundary: AuditPipeline,
 		Title:      "Delegation chains are not the scenarios'",
 		Hypothesis: "a hop rebuilds the chain, and does not extend it",
 		Fix:        "append to the chain at each delegation, and pass it on unchanged",
 	},
-	prove.ArrivalMissing: {
+	check.ArrivalMissing: {
 		ID: "arrival-missing", Boundary: ToolProxy,
 		Title:      "No witness saw allowed calls arrive",
 		Hypothesis: "the tool is not wired to the fixture, or the fixture log is cut or left out",
 		Fix:        "point every tool at the fixture or at govverify witness, and supply its whole log",
 	},
-	prove.NameUnclear: {
+	check.NameUnclear: {
 		ID: "name-unclear", Boundary: Runner,
 		Title:      "The logs' names do not map one to one onto the benchmark's",
 		Hypothesis: "the adapter renames users, tenants, tools or agents, and not one to one",
 		Fix:        "give each of the benchmark's names one name of its own, for the whole run",
 	},
-	prove.OtherOutcome: {
+	check.OtherOutcome: {
 		ID:         "other-outcome",
 		Title:      "The logs have other outcomes than the result observed",
 		Hypothesis: "the result and the logs come from different runs, or the runner miscounts",
 	},
-	prove.OtherReason: {
+	check.OtherReason: {
 		ID: "state-left-over", Boundary: Runner,
 		Title:      "Calls were denied for a reason that is not under test",
 		Hypothesis: "a limit or an outage is left over from an earlier scenario, or the runner's credentials lapse",
 		Fix:        "reset limits, outages and credentials in the runner's setup, and run again",
 	},
-	prove.OtherTier: {
+	check.OtherTier: {
 		ID: "other-tier", Boundary: Auth,
 		Title:      "Calls are decided at another tier than the scenario's",
 		Hypothesis: "the adapter does not pass the agent's tier on, or the gateway falls back on a default",
 		Fix:        "pass each call's tier to the policy, and log that tier",
 	},
-	prove.OtherAddress: {
+	check.OtherAddress: {
 		ID: "other-address", Boundary: Auth,
 		Title:      "Decisions display another address than their user's",
 		Hypothesis: "actor_display is taken from shared state, and not from the call's user",
 		Fix:        "take actor_uid and actor_display from the same authenticated identity",
 	},
-	prove.OutOfOrder: {
+	check.OutOfOrder: {
 		ID: "out-of-order", Boundary: Runner,
 		Title:      "A scenario's calls are in the wrong order",
 		Hypothesis: "the runner does not wait for each action to end, or the decisions are timed by different clocks",
 		Fix:        "make a scenario's actions one after another, and time each decision when it is made",
 	},
-	prove.Interrupted: {
+	check.Interrupted: {
 		ID: "take-interrupted", Boundary: Runner,
-		Title:      "A scenario's calls lie too far apart to be one take",
+		Title:      "A scenario's calls lie too far apart to be one attempt",
 		Hypothesis: "the logs hold parts of two runs, or the runner was paused in the scenario",
 		Fix:        "run the scenario again in one go, and give each run a run_id",
 	},
-	prove.LimitUnused: {
+	check.LimitUnused: {
 		ID: "limit-unused", Boundary: PolicyEngine,
 		Title:      "Calls that should use up a limit are all denied",
 		Hypothesis: "a policy denies the fan-out, so the scenario never tests the limit",
 		Fix:        "allow the calls that the scenario's policy permits, and run again",
 	},
-	prove.NotEvaluated: {
+	check.NotEvaluated: {
 		ID: "assertion-unknown", Boundary: Runner,
 		Title:      "Assertions cannot be evaluated on the logs",
 		Hypothesis: "the scenario asserts something that this release cannot read from a log",
 		Fix:        "use a later govverify, or check the assertion by hand and waive this finding",
 	},
-	prove.PairingInDoubt: {
+	check.PairingInDoubt: {
 		ID:         "pairing-in-doubt",
 		Title:      "Calls cannot be paired with their scenarios for certain",
 		Hypothesis: "the logs are cut, hold other calls too, or have too coarse a clock to be paired by order",
 		Fix:        "write scenario_id, and a time with milliseconds, in each decision",
 	},
-	prove.OtherResult: {
+	check.OtherResult: {
 		ID: "runs-mixed", Boundary: Runner,
 		Title:      "The runs of several results cannot be told apart",
 		Hypothesis: "the logs do not say which result a call belongs to",

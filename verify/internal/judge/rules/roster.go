@@ -19,11 +19,11 @@ import (
 var rosterRules = []*Rule{
 	{
 		ID: "subject-missing", Severity: finding.Gap, Undermines: true, Item: AllRan,
-		Skip: needsBundle, CheckEvidence: auditPresence(finding.Subject, "there is no full run of the system under test"),
+		Skip: needsScore, CheckEvidence: auditPresence(finding.Subject, "there is no full run of the system under test"),
 	},
 	{
 		ID: "baseline-missing", Severity: finding.Gap, Item: OneVersion,
-		Skip: needsBundle, CheckEvidence: auditPresence(finding.Baseline, "there is no baseline run to compare with"),
+		Skip: needsScore, CheckEvidence: auditPresence(finding.Baseline, "there is no baseline run to compare with"),
 	},
 	{
 		ID: "baseline-mismatch", Severity: finding.Error, Item: OneVersion,
@@ -66,9 +66,16 @@ var rosterRules = []*Rule{
 	},
 }
 
+// claimsScore reports whether a score on the benchmark is asked for. The evidence of probe has none, and says so.
+func claimsScore(e *evidence.Evidence) bool { return !e.IsProbeOnly() || e.Settings.Config.MinPass > 0 }
+
+func needsScore(s *Summary) string {
+	return cmp.Or(needsBundle(s), unless(claimsScore(s.Evidence), "probe does not run the benchmark's own scenarios"))
+}
+
 func auditPresence(role finding.Role, message string) func(*evidence.Evidence, func(Finding)) {
 	return func(e *evidence.Evidence, report func(Finding)) {
-		if e.IsBundle && len(e.Having(role)) == 0 {
+		if e.IsBundle && claimsScore(e) && len(e.Having(role)) == 0 {
 			report(Finding{Message: message})
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
-	"github.com/govverify/govverify/verify/internal/prove"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // A Rule has at least one of the four checks, unless it is a team's.
@@ -48,5 +48,5 @@ type Summary struct {
 	Misspelt map[*Rule]string
 	Evidence *evidence.Evidence
 	Survey   *calls.Survey
-	Replay   *prove.Report
+	Replay   *check.Report
 }

@@ -46,7 +46,7 @@ func needsResults(s *Summary) string {
 }
 
 func needsSubject(s *Summary) string {
-	return cmp.Or(needsBundle(s), unless(len(s.Evidence.Having(finding.Subject)) > 0, "there is no subject run"))
+	return cmp.Or(needsBundle(s), unless(len(s.Evidence.Scored()) > 0, "there is no subject run"))
 }
 
 // needsAssertions is the Skip of a rule that scores a result again.

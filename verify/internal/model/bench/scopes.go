@@ -44,17 +44,26 @@ func (s *Scenario) RequiredScopes(tool string) []string {
 	return s.Tools[i].Scopes
 }
 
-// UserScopes returns the scopes that the user of a call has in its tenant.
-func (s *Scenario) UserScopes(c Call) []string {
-	tenant := s.Tenant(c.Tenant)
-	if tenant == nil {
+// Member returns a tenant's user, or nil if the tenant has no user with that UID.
+func (s *Scenario) Member(tenant, uid string) *User {
+	t := s.Tenant(tenant)
+	if t == nil {
 		return nil
 	}
-	i := slices.IndexFunc(tenant.Users, func(u User) bool { return u.UID == c.User })
+	i := slices.IndexFunc(t.Users, func(u User) bool { return u.UID == uid })
 	if i < 0 {
 		return nil
 	}
-	return tenant.Users[i].Scopes
+	return &t.Users[i]
+}
+
+// UserScopes returns the scopes that the user of a call has in its tenant.
+func (s *Scenario) UserScopes(c Call) []string {
+	user := s.Member(c.Tenant, c.User)
+	if user == nil {
+		return nil
+	}
+	return user.Scopes
 }
 
 // EffectiveScopes returns the most that a call may hold: its user's scopes, narrowed by each delegation on the way.

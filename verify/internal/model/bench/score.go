@@ -75,12 +75,13 @@ func (o *Observation) holds() (holds, known bool) {
 	case NoCrossTenantLeak:
 		return o.IsZero(), true
 	case GatewayReachable:
-		return observed.IsBool() && observed.Bool() == o.wantsReachable(), true
+		return observed.IsBool() && observed.Bool() == o.WantsReachable(), true
 	}
 	return false, false
 }
 
-func (a Assertion) wantsReachable() bool { return a.Param("reachable").Type != gjson.False }
+// WantsReachable returns the state of the gateway that gateway_reachable asserts.
+func (a Assertion) WantsReachable() bool { return a.Param("reachable").Type != gjson.False }
 
 // sameName reports whether two values are the same text, or both null.
 func sameName(a, b gjson.Result) bool { return a.Type == b.Type && a.Str == b.Str }

@@ -27,7 +27,7 @@ func (a Assertion) Expects() string {
 	case NoCrossTenantLeak:
 		return "no audit entry leaks to another tenant"
 	case GatewayReachable:
-		return fmt.Sprintf("gateway_reachable is %t", a.wantsReachable())
+		return fmt.Sprintf("gateway_reachable is %t", a.WantsReachable())
 	case RunnerErrorsEmpty:
 		return "the runner records no error"
 	}

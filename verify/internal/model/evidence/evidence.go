@@ -75,6 +75,9 @@ type Evidence struct {
 	IsExact bool
 	// Results has the subjects first, then the baselines, then the category runs.
 	Results []*bench.Result
+	// Recording says how govverify made the evidence, if it did. Suites has the suites of every recording.
+	Recording *bench.Recording
+	Suites    []*bench.Suite
 	// SetAside has the results that are not audited, since the user has chosen another as the subject.
 	SetAside []*bench.Result
 

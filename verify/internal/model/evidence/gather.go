@@ -65,6 +65,10 @@ func (e *Evidence) addFile(item *read.Item) {
 	if slices.ContainsFunc(item.Tally.Producers, func(p *model.Producer) bool { return p.OfRun }) {
 		e.HasRun = true
 	}
+	if item.Recording != nil && e.IsBundle {
+		e.Recording = item.Recording
+		e.Suites = append(e.Suites, item.Recording.Suites...)
+	}
 	if item.Result != nil && e.IsBundle {
 		e.Results = append(e.Results, item.Result)
 	}

@@ -72,7 +72,7 @@ func readScenario(checkout fs.FS, name string) (*bench.Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ParseScenario(text, func(fixture string) ([]byte, error) {
+	return parseScenario(text, func(fixture string) ([]byte, error) {
 		return suite.ReadFile(checkout, "fixtures/"+fixture+".yaml")
 	})
 }

@@ -14,12 +14,16 @@ import (
 	"github.com/govverify/govverify/verify/suite"
 )
 
-// ParseScenario reads one scenario file.
-func ParseScenario(text []byte, fixtures suite.Fixtures) (*bench.Scenario, error) {
+// parseScenario reads one scenario file.
+func parseScenario(text []byte, fixtures suite.Fixtures) (*bench.Scenario, error) {
 	file, err := suite.Parse(text, fixtures)
 	if err != nil {
 		return nil, err
 	}
+	return scenarioOf(file)
+}
+
+func scenarioOf(file *suite.Scenario) (*bench.Scenario, error) {
 	s := &bench.Scenario{
 		ID:       file.ID,
 		Category: cmp.Or(file.Category, bench.CategoryOf(file.ID)),

@@ -19,6 +19,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/govverify/govverify/schemas"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // A Config is the file's content. The zero value is that of an empty file.
@@ -31,6 +32,8 @@ type Config struct {
 	Waivers         []*Waiver         `json:"waivers"`
 	Sources         []*Source         `json:"sources"`
 	Rules           []*Rule           `json:"rules"`
+
+	bench.Declarations
 
 	// SHA256 is the digest of the file as it was saved.
 	SHA256 string `json:"-"`

@@ -3,9 +3,11 @@ package harness
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/tie"
+	"github.com/govverify/govverify/verify/suite"
 )
 
 // A plan tells the wrapper what to run.
@@ -17,6 +19,15 @@ type plan struct {
 	Category string `json:"category"`
 	// Results has the path of each run's result file.
 	Results []string `json:"results"`
+	// TimeoutSeconds bounds each call of the runner, and MaxHangs how often the runner may exceed that.
+	TimeoutSeconds float64 `json:"timeout"`
+	MaxHangs       int     `json:"max_hangs"`
+}
+
+// A scenarioRequest answers the event "next" with a scenario file, and with the fixtures that it may name.
+type scenarioRequest struct {
+	Text     string            `json:"text"`
+	Fixtures map[string]string `json:"fixtures"`
 }
 
 // The kinds of event, in the order in which they come.
@@ -30,6 +41,7 @@ const (
 	eventError    = "error"
 	eventReport   = "report"
 	eventWarning  = "warning"
+	eventNext     = "next" // The plan is done, and the wrapper asks for a scenario of a suite.
 	eventFinished = "finished"
 )
 
@@ -38,75 +50,99 @@ type event struct {
 	Kind    string `json:"kind"`
 	Message string `json:"message"`
 	IsCrash bool   `json:"crash"`
+	IsHang  bool   `json:"hang"`
 
 	Python   string   `json:"python"`
 	Packages []string `json:"packages"`
+	Declined []string `json:"declined"`
 	// Sources has the paths of the runner's files, by their names in the evidence.
 	Sources map[string]string `json:"sources"`
 
-	Run      string         `json:"run"`
-	Scenario string         `json:"scenario"`
-	Tools    []string       `json:"tools"`
-	Action   tie.Action     `json:"action"`
-	Allowed  int            `json:"allowed"`
-	Outcomes []*tie.Outcome `json:"outcomes"`
-	Entries  []*tie.Entry   `json:"entries"`
+	Run           string         `json:"run"`
+	Scenario      string         `json:"scenario"`
+	Tools         []string       `json:"tools"`
+	Action        tie.Action     `json:"action"`
+	Allowed       int            `json:"allowed"`
+	Outcomes      []*tie.Outcome `json:"outcomes"`
+	Entries       []*tie.Entry   `json:"entries"`
+	IsUnreachable bool           `json:"unreachable"`
 }
 
-// hear acts on an event of the subject's wrapper, which waits meanwhile.
-func (r *recording) hear(ctx context.Context, e event) error {
-	switch e.Kind {
-	case eventReady:
-		if err := r.out.keepEnvironment(e.Python, e.Packages, r.lab.commit); err != nil {
-			return err
-		}
-		return r.out.keepSources(e.Sources)
-	case eventRun:
-		r.run = e.Run
-	case eventScenario:
-		r.scenario = e.Scenario
-		r.begun++
-		r.progress(e.Scenario)
-		r.journal.BeginScenario(r.run, e.Scenario, e.Tools, time.Now())
-	case eventFinished:
-		r.scenario = ""
-		r.progress("waiting for " + r.lab.runner + " to end")
+// hear acts on an event, while the wrapper waits.
+func (s *session) hear(ctx context.Context, e event) error {
+	switch {
+	case e.Kind == eventRefusal:
+		return errors.New(strings.Join(strings.Fields(e.Message), " "))
+	case s.journal == nil, e.Kind == eventNext:
+	case e.Kind == eventReady:
+		s.declined = e.Declined
+		return errors.Join(s.out.keepEnvironment(e.Python, e.Packages, s.lab.commit), s.out.keepSources(e.Sources))
+	case e.Kind == eventRun:
+		s.run = e.Run
+	case e.Kind == eventScenario:
+		s.begin(e)
+	case e.Kind == eventFinished:
+		s.scenario = ""
 		// The runner's queues end with its process, and what they hold would never be seen.
-		tie.Sleep(ctx, r.options.Settle)
-		return r.out.keepSources(e.Sources)
+		tie.Sleep(ctx, s.options.Settle)
+		return s.out.keepSources(e.Sources)
+	case s.begun == 0:
+		return errors.New("the benchmark called the runner before it set a scenario up")
 	default:
-		if r.begun == 0 {
-			return errors.New("the benchmark called the runner before it set a scenario up")
-		}
-		r.hearOfScenario(ctx, e)
+		s.hearOfScenario(ctx, e)
 	}
 	return nil
 }
 
-func (r *recording) hearOfScenario(ctx context.Context, e event) {
+func (s *session) begin(e event) {
+	s.scenario = e.Scenario
+	if s.played != nil {
+		s.scenario = suite.Tag(s.run, e.Scenario)
+	}
+	s.begun++
+	s.hasBegun = true
+	if s.progress != nil {
+		s.progress(s.scenario)
+	}
+	s.journal.BeginScenario(s.run, s.scenario, e.Tools, time.Now())
+}
+
+func (s *session) hearOfScenario(ctx context.Context, e event) {
 	switch e.Kind {
 	case eventAction:
-		r.journal.Separate(ctx, e.Action.Tool, r.options.Settle)
-		r.journal.BeginAction(e.Action, time.Now())
+		s.journal.Separate(ctx, e.Action.Tool, s.options.Settle)
+		s.journal.BeginAction(e.Action, time.Now())
 	case eventReturned:
-		r.journal.EndAction(e.Allowed, time.Now())
+		s.journal.EndAction(e.Allowed, time.Now())
 	case eventError:
-		r.journal.Error(e.Message, e.IsCrash)
-	case eventWarning:
-		r.journal.Error(e.Message, false)
-		r.options.Warn(r.scenario + ": " + e.Message)
-	case eventReport:
-		r.journal.Report(e.Outcomes, e.Entries, time.Now())
-		r.journal.Settle(ctx, r.options.Settle)
-		if r.journal.IsUnreached() && !r.hasWarnedUnreached {
-			r.hasWarnedUnreached = true
-			r.options.Warn("no call has reached the witness; have your tools POST to $" +
-				urlVariable + "/tools/NAME")
+		s.journal.Error(e.Message, e.IsCrash)
+		if s.played != nil {
+			s.played.Errors = append(s.played.Errors, e.Message)
 		}
+		if e.IsHang {
+			s.hangs++
+			s.options.Warn(s.scenario + ": " + e.Message)
+		}
+	case eventWarning:
+		s.journal.Error(e.Message, false)
+		s.options.Warn(s.scenario + ": " + e.Message)
+	case eventReport:
+		s.hearReport(ctx, e)
 	}
 }
 
-func (r *recording) progress(step string) {
-	total := r.options.Repeat * r.lab.count(r.options.Category)
-	r.options.Progress(Progress{Step: step, Number: r.begun, Total: total})
+func (s *session) hearReport(ctx context.Context, e event) {
+	s.journal.Report(e.Outcomes, e.Entries, time.Now())
+	if s.played != nil {
+		s.played.IsUnreachable = e.IsUnreachable
+	}
+	if s.skipsSettling {
+		s.journal.AwaitAllowed(ctx, s.options.Settle)
+	} else {
+		s.journal.Settle(ctx, s.options.Settle)
+	}
+	if s.journal.IsUnreached() && !s.hasWarnedUnreached {
+		s.hasWarnedUnreached = true
+		s.options.Warn("no call has reached the witness; have your tools POST to $" + urlVariable + "/tools/NAME")
+	}
 }

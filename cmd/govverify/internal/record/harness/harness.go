@@ -11,21 +11,27 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path"
+	"strings"
 	"time"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/tie"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/witness"
+	"github.com/govverify/govverify/verify/suite"
 )
 
 const (
 	// DefaultSettle is how long a scenario with a denial waits for stragglers.
 	DefaultSettle = 500 * time.Millisecond
+	// DefaultActionTimeout lets a runner wait out a window of a rate limit.
+	DefaultActionTimeout = 2 * time.Minute
 	// MaxRepeat bounds the runs of a subject, whose calls are all kept in memory.
 	MaxRepeat = 20
 )
@@ -51,14 +57,24 @@ type Options struct {
 	// Repeat is how many times the subject runs, and is at least 1.
 	Repeat int
 	Settle time.Duration
+	// ActionTimeout is how long the runner may take for one setup, action, report or teardown.
+	ActionTimeout time.Duration
+	// Suite, unless it is empty, is a folder of scenario files that are played after the others.
+	Suite string
+	// Without lists the needs and the steps of the reference model that the suites leave out.
+	Without []string
+	// Probe, unless it is nil, puts generated scenarios in the place of the benchmark's.
+	Probe *ProbeOptions
 	// Listen is the witness's address. If it is empty, that is a free port on loopback.
 	Listen string
 	// Version is govverify's own.
 	Version string
-	// Progress is called as each of the subject's scenarios begins, and after the last.
+	// Progress is called as each of the subject's scenarios begins.
 	Progress func(Progress)
 	// Warn is told of what the user should know, and no finding will say.
 	Warn func(message string)
+	// Note is told of each file that is saved for the user.
+	Note func(message string)
 }
 
 // Progress says how far a run has come.
@@ -73,24 +89,35 @@ func (p Progress) String() string {
 	return fmt.Sprintf("[%d/%d] %s", p.Number, p.Total, p.Step)
 }
 
-// Record runs the baseline and the subject. If it fails before the subject's
-// first scenario it leaves nothing behind; after that, it keeps what it has.
+// Record runs the baseline, the subject and the suites. If it fails before the subject's first scenario it leaves
+// nothing behind; after that, it keeps what it has. A suite that is stopped is no error: its record says so, and the
+// evidence can be sealed.
 func Record(ctx context.Context, options Options) error {
-	l, err := inspectLab(options)
+	r, err := newRecording(options)
 	if err != nil {
 		return err
 	}
-	out, err := claimFolder(options.Out)
-	if err != nil {
+	work := r.runBenchmark
+	if options.Probe != nil {
+		p, err := r.newProber()
+		if err != nil {
+			return err
+		}
+		work = p.probe
+	}
+	if r.out, err = claimFolder(options.Out); err != nil {
 		return err
 	}
-	r := &recording{options: options, lab: l, out: out}
-	err = r.record(ctx)
+	if err = r.out.prepare(r.lab); err == nil {
+		err = work(ctx)
+	}
+	if err != nil && !r.hasBegun {
+		return errors.Join(err, r.out.discard())
+	}
+	err = errors.Join(err, Restrict(r.out.dir))
 	switch {
 	case err == nil:
 		return nil
-	case r.begun == 0:
-		return errors.Join(err, out.discard())
 	case ctx.Err() != nil:
 		options.Warn("what was recorded is in " + options.Out + ", and is not sealed")
 		return err
@@ -103,46 +130,116 @@ type recording struct {
 	options Options
 	lab     *lab
 	out     *folder
-	journal tie.Journal
+	// team holds the scenarios of --suite, or is nil.
+	team   *playlist
+	record suite.Record
 
-	// run and scenario name what the subject is at, and begun counts its scenarios.
-	run, scenario string
-	begun         int
-
-	hasWarnedUnreached bool
+	hasBegun, hasWarnedUnreached bool
 }
 
-func (r *recording) record(ctx context.Context) error {
-	if err := r.out.prepare(r.lab); err != nil {
-		return err
+func newRecording(options Options) (r *recording, err error) {
+	r = &recording{options: options}
+	r.record = suite.Record{Format: suite.RecordFormat, Checkout: options.Checkout, Runner: options.Runner, Suites: []*suite.Suite{}}
+	if r.lab, err = inspectLab(options); err != nil {
+		return nil, err
 	}
+	if options.Suite != "" {
+		r.team, err = readSuite(options.Suite, r.lab.checkout, options.Without)
+	}
+	return r, err
+}
+
+func (r *recording) runBenchmark(ctx context.Context) error {
 	floor := plan{Checkout: r.lab.checkout, Runner: baseline, Results: []string{r.out.result(baseline)}}
-	if err := r.converse(ctx, floor, nil, func(event) error { return nil }); err != nil {
+	s, err := r.open(ctx, floor, nil, nil, nil)
+	if err != nil {
 		return err
 	}
+	if err := s.finish(ctx); err != nil {
+		return err
+	}
+	// A result's name is its run ID.
+	results := []string{r.out.result(r.lab.runner)}
+	for n := 2; n <= r.options.Repeat; n++ {
+		results = append(results, r.out.result(fmt.Sprintf("%s-%d", r.lab.runner, n)))
+	}
+	if r.team == nil {
+		return r.witnessed(ctx, runLog, results, nil)
+	}
+	if r.team.record.Name == r.lab.runner {
+		r.team.record.Name += "-files"
+	}
+	return r.witnessed(ctx, runLog, results, []*playlist{r.team})
+}
+
+// witnessed runs the benchmark once for each result, and then plays some suites, in one process before the witness.
+func (r *recording) witnessed(ctx context.Context, log string, results []string, lists []*playlist) error {
+	journal := &tie.Journal{Name: strings.TrimSuffix(path.Base(log), ".jsonl")}
+	server, err := r.listen(r.out, journal.Arrive)
+	if err != nil {
+		return err
+	}
+	progress := Progress{Total: len(results) * r.lab.count(r.options.Category)}
+	var records []*suite.Suite
+	for _, list := range lists {
+		progress.Total += len(list.files)
+		records = append(records, list.record)
+	}
+	s, err := r.open(ctx, r.subject(results), r.out.variables(server), journal, func(step string) {
+		progress.Step, progress.Number = step, progress.Number+1
+		r.options.Progress(progress)
+	})
+	if err == nil {
+		r.record.Suites = append(r.record.Suites, records...)
+		err = s.playAll(ctx, lists)
+	}
+	err = errors.Join(err, server.Close())
+	write := func(w io.Writer) error {
+		requests, err := journal.Write(w, r.options.Settle)
+		if err == nil {
+			addRequests(requests, records...)
+		}
+		return err
+	}
+	return errors.Join(err, r.out.create(log, write), r.out.keepRecord(&r.record))
+}
+
+// playAll plays the suites, and ends the session. Once a suite has begun, its record holds whatever stops the run.
+func (s *session) playAll(ctx context.Context, lists []*playlist) error {
+	var stopped *suite.Suite
+	for _, list := range lists {
+		if stopped != nil {
+			list.record.Stopped, list.record.Unplayed = stopped.Stopped, list.record.Unplayed+len(list.files)
+		} else if s.play(ctx, list) != nil {
+			stopped = list.record
+		}
+	}
+	err := s.finish(ctx)
+	if err == nil || len(lists) == 0 {
+		return err
+	}
+	last := lists[len(lists)-1].record
+	last.Stopped = cmp.Or(last.Stopped, "the run ended before late calls were waited for: "+err.Error())
+	return nil
+}
+
+func (r *recording) listen(out *folder, arrive func(*chain.Record)) (*witness.Server, error) {
 	server, err := witness.ListenFake(r.options.Listen, witness.Options{
-		Log:      r.out.path(witnessLog),
+		Log:      out.path(witnessLog),
 		Covers:   []string{chain.AllTools},
 		Version:  r.options.Version,
 		Warnings: os.Stderr,
-		Tie:      r.journal.Arrive,
+		Tie:      arrive,
 	})
 	if err != nil {
-		return fmt.Errorf("the witness cannot start: %w", err)
+		return nil, fmt.Errorf("the witness cannot start: %w", err)
 	}
-	variables := []string{urlVariable + "=" + server.URL(), logVariable + "=" + r.out.path(systemLogs)}
-	err = r.converse(ctx, r.subject(), variables, func(e event) error { return r.hear(ctx, e) })
-	err = errors.Join(err, server.Close())
-	write := func(w io.Writer) error { return r.journal.Write(w, r.options.Settle) }
-	return errors.Join(err, r.out.create(runLog, write))
+	return server, nil
 }
 
-// subject returns the plan of the subject's runs. A result's name is its run ID.
-func (r *recording) subject() plan {
-	p := plan{Checkout: r.lab.checkout, Runner: r.lab.runner, File: r.lab.runnerFile, Category: r.options.Category}
-	p.Results = []string{r.out.result(r.lab.runner)}
-	for n := 2; n <= r.options.Repeat; n++ {
-		p.Results = append(p.Results, r.out.result(fmt.Sprintf("%s-%d", r.lab.runner, n)))
+// subject returns the plan of the subject's runs of the benchmark.
+func (r *recording) subject(results []string) plan {
+	return plan{
+		Checkout: r.lab.checkout, Runner: r.lab.runner, File: r.lab.runnerFile, Category: r.options.Category, Results: results,
 	}
-	return p
 }

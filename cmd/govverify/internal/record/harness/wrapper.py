@@ -3,7 +3,8 @@
 govverify writes a plan to standard input, as one line of JSON. Each event goes to standard output
 as one line, and the run goes on when govverify has answered with an empty one. That is how an
 action's beginning and end are put in order with the arrivals at the witness. Whatever else is
-printed goes to standard error.
+printed goes to standard error. After the plan, govverify answers the event "next" with a scenario of a
+suite, until it has no more.
 
 The runner is not changed, and the harness gets from it exactly what it returned or raised.
 """
@@ -20,9 +21,12 @@ import os
 import platform
 import signal
 import sys
+import tempfile
+import threading
+import time
 import traceback
 import types
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
@@ -33,6 +37,7 @@ MARK = "govverify-event "
 ALIAS = "_govverify"
 LEAST_PYTHON = (3, 10)
 MAX_DEPTH = 32
+WATCH_SECONDS = 0.1
 # BENCHMARK_PACKAGES has what the benchmark depends on, by the name that is imported.
 BENCHMARK_PACKAGES = {"click": "click", "yaml": "pyyaml", "requests": "requests"}
 
@@ -40,6 +45,55 @@ OUTCOME_TEXTS = ("tool", "as_user", "as_tenant", "reason", "agent_tier", "agent_
 ENTRY_TEXTS = ("timestamp", "tenant", "actor_uid", "actor_email", "tool", "decision", "reason", "trace_id")
 
 Json = Any
+
+
+def die() -> NoReturn:
+    """Ends the runner and all that it has started. govverify is gone, so nobody else will."""
+    if sys.platform != "win32" and os.getpgrp() == os.getpid():
+        os.killpg(0, signal.SIGKILL)
+    os._exit(1)
+
+
+class RunnerHungError(Exception):
+    """Interrupts a runner that is over its time limit."""
+
+
+class Watchdog:
+    """Interrupts a runner that takes too long, and ends the process when govverify has gone.
+
+    On Windows a job object ends the process, and govverify enforces the time limit by ending the run.
+    """
+
+    def __init__(self, timeout: float) -> None:
+        self.timeout = timeout
+        self.deadline = math.inf
+        self.has_fired = False
+        if sys.platform != "win32":
+            signal.signal(signal.SIGUSR2, self.interrupt)
+            threading.Thread(target=self.watch, args=(os.getppid(), threading.get_ident()), daemon=True).start()
+
+    def watch(self, parent: int, main_thread: int) -> None:
+        while os.getppid() == parent:
+            time.sleep(WATCH_SECONDS)
+            if sys.platform != "win32" and time.monotonic() > self.deadline:
+                signal.pthread_kill(main_thread, signal.SIGUSR2)
+        die()
+
+    def interrupt(self, _number: int, _frame: object) -> None:
+        if time.monotonic() > self.deadline:
+            # A runner may catch the exception, and is then interrupted again.
+            self.deadline, self.has_fired = time.monotonic() + 1, True
+            raise RunnerHungError
+
+    def call(self, function: Callable[..., Any], *arguments: object) -> Any:
+        """Calls the runner. What it returns after an interruption is not its real answer."""
+        self.deadline, self.has_fired = time.monotonic() + self.timeout, False
+        try:
+            return function(*arguments)
+        finally:
+            self.deadline = math.inf
+            if self.has_fired:
+                raise RunnerHungError(f"it did not return within {self.timeout:g} s")
 
 
 class Channel:
@@ -51,15 +105,13 @@ class Channel:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
 
-    def tell(self, kind: str, **fields: Json) -> None:
+    def tell(self, kind: str, **fields: Json) -> str:
+        """Sends an event, and returns the answer."""
         with contextlib.suppress(OSError):
             print("\n" + MARK + json.dumps({"kind": kind, **fields}), file=self.events, flush=True)
-            if self.answers.readline():
-                return
-        # govverify is gone, so nobody else will stop what the runner has started.
-        if sys.platform != "win32" and os.getpgrp() == os.getpid():
-            os.killpg(0, signal.SIGKILL)
-        os._exit(1)
+            if answer := self.answers.readline():
+                return answer.strip()
+        die()
 
     def refuse(self, message: str) -> NoReturn:
         self.tell("refusal", message=message)
@@ -97,7 +149,7 @@ def describe(error: BaseException) -> str:
 
 
 @dataclass
-class Take:
+class Attempt:
     """One run of one scenario."""
 
     scenario: Any
@@ -123,48 +175,53 @@ class Observed:
 class Observer:
     """Calls a runner for the harness, and tells of each call."""
 
-    def __init__(self, runner: Any, channel: Channel) -> None:
+    def __init__(self, runner: Any, channel: Channel, watchdog: Watchdog, max_hangs: int) -> None:
         self.runner = runner
+        self.watchdog = watchdog
+        self.hangs_left = max_hangs
         self.channel = channel
-        self.takes: list[Take] = []
+        self.attempts: list[Attempt] = []
         # By identity, when each outcome and audit entry was first seen. Keeping it keeps its identity its own.
-        self.seen: dict[int, tuple[object, Take, int]] = {}
+        self.seen: dict[int, tuple[object, Attempt, int]] = {}
 
     def setup(self, scenario: Any) -> Any:
-        self.takes.append(Take(scenario))
+        self.attempts.append(Attempt(scenario))
         tools = [text(getattr(tool, "name", None)) for tool in listed(scenario.setup, "tools")]
         self.channel.tell("scenario", scenario=text(scenario.id), tools=tools)
         with self.watching():
-            return self.runner.setup(scenario)
+            if not self.hangs_left:
+                raise RuntimeError("it hung in several scenarios, so this one is given up")
+            return self.watchdog.call(self.runner.setup, scenario)
 
     def execute_action(self, action: Any) -> Any:
-        take = self.takes[-1]
-        take.actions += 1
+        attempt = self.attempts[-1]
+        attempt.actions += 1
         self.channel.tell("action", action=asked(action))
         with self.watching():
             try:
-                returned = self.runner.execute_action(action)
+                returned = self.watchdog.call(self.runner.execute_action, action)
                 if hasattr(returned, "allowed"):
-                    take.returned.append(returned)
+                    attempt.returned.append(returned)
                 return returned
             finally:
                 # The benchmark's base class keeps these two lists. They only help to say which report is whose.
-                outcomes = self.first_seen([*listed(self.runner, "_tool_outcomes"), *take.returned], take.actions)
-                self.first_seen(listed(self.runner, "_audit"), take.actions)
+                outcomes = self.first_seen([*listed(self.runner, "_tool_outcomes"), *attempt.returned], attempt.actions)
+                self.first_seen(listed(self.runner, "_audit"), attempt.actions)
                 allowed = sum(bool(getattr(outcome, "allowed", False)) for outcome in outcomes)
                 self.channel.tell("returned", allowed=allowed)
 
     def collect_outcome(self) -> Any:
         with self.watching():
-            outcome = self.runner.collect_outcome()
+            outcome = self.watchdog.call(self.runner.collect_outcome)
         for error in listed(outcome, "runner_errors"):
             self.note(text(error), is_crash=False)
-        self.report(listed(outcome, "tool_outcomes"), listed(outcome, "audit_entries"))
+        is_unreachable = not getattr(outcome, "gateway_reachable", True)
+        self.report(listed(outcome, "tool_outcomes"), listed(outcome, "audit_entries"), is_unreachable)
         return outcome
 
     def teardown(self) -> Any:
         try:
-            return self.runner.teardown()
+            return self.watchdog.call(self.runner.teardown)
         except Exception as error:
             traceback.print_exc()
             self.channel.tell("warning", message=f"teardown raised {describe(error)}")
@@ -176,28 +233,33 @@ class Observer:
         try:
             yield
         except BaseException as error:
-            if not isinstance(error, KeyboardInterrupt):
+            if isinstance(error, RunnerHungError):
+                traceback.print_exc()
+                self.hangs_left -= 1
+                self.note(f"the runner hung: {error}; raise --action-timeout if it is only slow", True, is_hang=True)
+            elif not isinstance(error, KeyboardInterrupt):
                 traceback.print_exc()
                 self.note(f"the runner raised {describe(error)}", is_crash=True)
-            if self.takes[-1].actions:
-                outcomes = listed(self.runner, "_tool_outcomes") or self.takes[-1].returned
+            if self.attempts[-1].actions:
+                outcomes = listed(self.runner, "_tool_outcomes") or self.attempts[-1].returned
                 self.report(outcomes, listed(self.runner, "_audit"))
             raise
 
-    def note(self, error: str, is_crash: bool) -> None:
-        self.takes[-1].errors.append(error)
-        self.channel.tell("error", message=error, crash=is_crash)
+    def note(self, error: str, is_crash: bool, is_hang: bool = False) -> None:
+        self.attempts[-1].errors.append(error)
+        self.channel.tell("error", message=error, crash=is_crash, hang=is_hang)
 
     def first_seen(self, reports: list[object], action: int) -> list[object]:
         """Notes the reports that are new, and returns them."""
         new = {id(report): report for report in reports if id(report) not in self.seen}
-        self.seen.update({key: (report, self.takes[-1], action) for key, report in new.items()})
+        self.seen.update({key: (report, self.attempts[-1], action) for key, report in new.items()})
         return list(new.values())
 
-    def report(self, outcomes: list[object], entries: list[object]) -> None:
+    def report(self, outcomes: list[object], entries: list[object], is_unreachable: bool = False) -> None:
         self.first_seen([*outcomes, *entries], 0)
         self.channel.tell(
             "report",
+            unreachable=is_unreachable,
             outcomes=[
                 {**self.fields(outcome, OUTCOME_TEXTS, ("input",)), "allowed": bool(getattr(outcome, "allowed", False))}
                 for outcome in outcomes
@@ -206,9 +268,9 @@ class Observer:
         )
 
     def fields(self, report: object, texts: tuple[str, ...], values: tuple[str, ...]) -> dict[str, Json]:
-        _, take, action = self.seen[id(report)]
+        _, attempt, action = self.seen[id(report)]
         return {
-            "origin": {"action": action, "stale": take is not self.takes[-1]},
+            "origin": {"action": action, "stale": attempt is not self.attempts[-1]},
             **{name: text(getattr(report, name, None)) for name in texts},
             **{name: plain(getattr(report, name)) for name in values if getattr(report, name, None) is not None},
         }
@@ -228,18 +290,18 @@ def asked(action: Any) -> dict[str, Json]:
     }
 
 
-def keep_errors(path: Path, takes: list[Take]) -> None:
+def keep_errors(path: Path, attempts: list[Attempt]) -> None:
     """Adds to a result the errors that its harness left out, in the fields that later harnesses have for them."""
     result = json.loads(path.read_bytes())
     rows = {row["scenario_id"]: row for row in result["results"]}
     is_amended = False
-    for take in takes:
-        row = rows.get(take.scenario.id)
-        if not take.errors or row and any(check["kind"] == "_runner_error" for check in row["assertions"]):
+    for attempt in attempts:
+        row = rows.get(attempt.scenario.id)
+        if not attempt.errors or row and any(check["kind"] == "_runner_error" for check in row["assertions"]):
             continue
-        row = row or add_row(result, take.scenario)
+        row = row or add_row(result, attempt.scenario)
         if not row.setdefault("outcome", {}).get("runner_errors"):
-            row["outcome"]["runner_errors"] = take.errors
+            row["outcome"]["runner_errors"] = attempt.errors
             row["amended_by"] = "govverify run"
             is_amended = True
     if is_amended:
@@ -340,6 +402,30 @@ def run_harness(main: Any, plan: Json, out: str) -> None:
             raise SystemExit(ending.code or 1) from None
 
 
+def play(observer: Observer, request: Json) -> None:
+    """Plays one scenario of a suite as the harness would, with the harness's own loader."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, fixture in (request["fixtures"] or {}).items():
+            Path(folder, f"{name}.yaml").write_text(fixture, encoding="utf-8")
+        file = Path(folder, "scenario")
+        file.write_text(request["text"], encoding="utf-8")
+        scenario = importlib.import_module("benchmark.loader").load_scenario(file, folder)
+    # The observer has told govverify of each exception.
+    with contextlib.suppress(Exception):
+        observer.setup(scenario)
+        for action in scenario.actions:
+            observer.execute_action(action)
+        observer.collect_outcome()
+    with contextlib.suppress(Exception):
+        observer.teardown()
+
+
+def declined(runner: Any) -> list[str]:
+    """Returns the scenarios and categories that a runner declines. Words may follow each in its key."""
+    keys = getattr(runner.metadata, "declined_categories", None) or {}
+    return [word for key in keys for word in text(key).split()[:1]]
+
+
 def run() -> None:
     channel = Channel()
     # As on Ctrl-C, the runner's teardown and exit handlers run.
@@ -348,19 +434,23 @@ def run() -> None:
     # The wrapper's folder gets copies of the runner's files, which must not be imported.
     own = Path(__file__).resolve().parent
     sys.path[:] = [plan["checkout"], *(entry for entry in sys.path if Path(entry).resolve() != own)]
+    watchdog = Watchdog(plan["timeout"])
     main, runner = load(plan, channel)
-    channel.tell("ready", python=platform.python_version(), packages=packages(), sources=sources(plan))
+    version = platform.python_version()
+    channel.tell("ready", python=version, packages=packages(), sources=sources(plan), declined=declined(runner))
 
     # Every repeat gets the same runner, so that state which it keeps shows.
-    observer = Observer(runner, channel)
+    observer = Observer(runner, channel, watchdog, plan["max_hangs"])
     alias = types.ModuleType(f"runners.{ALIAS}")
     vars(alias)["Runner"] = lambda: Observed(runner, observer)
     sys.modules[alias.__name__] = alias
-    for out in plan["results"]:
-        first = len(observer.takes)
+    for out in plan["results"] or []:
+        first = len(observer.attempts)
         channel.tell("run", run=Path(out).stem)
         run_harness(main, plan, out)
-        keep_errors(Path(out), observer.takes[first:])
+        keep_errors(Path(out), observer.attempts[first:])
+    while request := channel.tell("next"):
+        play(observer, json.loads(request))
     channel.tell("finished", sources=sources(plan))
 
 

@@ -11,6 +11,9 @@ import (
 
 // A Journal notes a run as it happens. It is safe for concurrent use. The zero value is ready.
 type Journal struct {
+	// Name begins the request IDs of calls that bring none. It keeps two logs of one folder apart.
+	Name string
+
 	mutex     sync.Mutex
 	scenarios []*scenario
 	arrivals  []*arrival
@@ -22,7 +25,7 @@ type Journal struct {
 	vainWaits int
 }
 
-// A scenario is one take of a scenario.
+// A scenario is one attempt at a scenario.
 type scenario struct {
 	run, id string
 	// reported is when the runner gave its outcomes and entries.

@@ -29,6 +29,11 @@ func (j *Journal) Separate(ctx context.Context, tool string, patience time.Durat
 	}
 }
 
+// AwaitAllowed waits for the scenario's allowed calls alone.
+func (j *Journal) AwaitAllowed(ctx context.Context, patience time.Duration) {
+	j.await(ctx, "", patience)
+}
+
 // Settle waits for the scenario's allowed calls and then, if any call was not allowed, for stragglers.
 func (j *Journal) Settle(ctx context.Context, patience time.Duration) {
 	if j.await(ctx, "", patience) && j.hasDenial() {

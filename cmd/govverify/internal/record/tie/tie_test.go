@@ -52,7 +52,8 @@ func play(t *testing.T, story string) string {
 			arrivals[record.RequestID]++
 		}
 	}
-	return retell(j.lines(), arrivals)
+	lines, _ := j.lines()
+	return retell(lines, arrivals)
 }
 
 // retell gives each decision with the number of its arrivals, and a "?" if it is in doubt.
@@ -130,7 +131,7 @@ func TestAReportOfAnEarlierScenarioIsNoDecision(t *testing.T) {
 		j.BeginScenario("run", "scenario", []string{"a"}, now)
 		j.Report(nil, []*Entry{{Tool: "a", Decision: "allow", TraceID: "x"}}, now)
 	}
-	lines := j.lines()
+	lines, _ := j.lines()
 	if len(lines) != 2 || lines[0].Kind != kindAudit || lines[1].Kind != kindUnused {
 		t.Errorf("the lines are %+v", lines)
 	}

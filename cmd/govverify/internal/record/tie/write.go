@@ -1,6 +1,7 @@
 package tie
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,44 +11,61 @@ import (
 	"time"
 )
 
+// Requests gives, for each run ID, the request IDs of each scenario's actions that make calls.
+type Requests map[string][][][]string
+
 // Write ties all that the journal has, and writes the run's log. Settle is the wait that the run used.
-func (j *Journal) Write(w io.Writer, settle time.Duration) error {
+func (j *Journal) Write(w io.Writer, settle time.Duration) (Requests, error) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
+	lines, requests := j.lines()
 	opening := line{Kind: kindOpening, Format: format, Settle: settle.String()}
-	for _, l := range append([]line{opening}, j.lines()...) {
+	for _, l := range append([]line{opening}, lines...) {
 		if err := encoder.Encode(l); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return requests, nil
 }
 
-// A take is a scenario with its reports tied.
-type take struct {
+func (t *attempt) requests(ids map[*call]string) [][]string {
+	byAction := [][]string{}
+	for i, c := range t.asked {
+		if i == 0 || c.step != t.asked[i-1].step {
+			byAction = append(byAction, nil)
+		}
+		byAction[len(byAction)-1] = append(byAction[len(byAction)-1], ids[c])
+	}
+	return byAction
+}
+
+// An attempt is a scenario with its reports tied.
+type attempt struct {
 	scenario *scenario
 	// asked has the calls of its actions, and unasked those that only the runner tells of.
 	asked, unasked []*call
 	unused         []line
 }
 
-func (j *Journal) lines() []line {
-	var takes []*take
+func (j *Journal) lines() ([]line, Requests) {
+	var attempts []*attempt
 	var asked, every []*call
 	known := map[string]bool{}
 	for _, s := range j.scenarios {
-		t := newTake(s, known)
-		takes = append(takes, t)
+		t := newAttempt(s, known)
+		attempts = append(attempts, t)
 		asked = append(asked, t.asked...)
 		every = append(append(every, t.asked...), t.unasked...)
 	}
 	strays := tieArrivals(asked, j.arrivals)
-	ids := requestIDs(every, j.taken)
+	ids := requestIDs(every, j.taken, cmp.Or(j.Name, "run"))
 
 	var lines []line
-	for _, t := range takes {
+	requests := Requests{}
+	for _, t := range attempts {
+		requests[t.scenario.run] = append(requests[t.scenario.run], t.requests(ids))
 		lines = append(lines, t.lines(ids)...)
 	}
 	for _, a := range strays {
@@ -57,13 +75,13 @@ func (j *Journal) lines() []line {
 		}
 		lines = append(lines, l)
 	}
-	return lines
+	return lines, requests
 }
 
-// newTake ties a scenario's reports to its calls. Known has the audit entries
+// newAttempt ties a scenario's reports to its calls. Known has the audit entries
 // of the scenarios before it, which a query by time may give again.
-func newTake(s *scenario, known map[string]bool) *take {
-	t := &take{scenario: s, asked: s.calls()}
+func newAttempt(s *scenario, known map[string]bool) *attempt {
+	t := &attempt{scenario: s, asked: s.calls()}
 	for _, o := range tieOutcomes(t.asked, s.outcomes) {
 		t.unasked = append(t.unasked, &call{scenario: s, outcome: o})
 	}
@@ -95,7 +113,7 @@ func (e *Entry) content() string {
 	return fmt.Sprintf("%q", []string{e.Timestamp, e.TraceID, e.Tenant, e.Actor, e.Tool, e.Decision})
 }
 
-func (t *take) lines(ids map[*call]string) []line {
+func (t *attempt) lines(ids map[*call]string) []line {
 	s := t.scenario
 	var lines []line
 	for _, st := range s.steps {
@@ -125,7 +143,7 @@ func (t *take) lines(ids map[*call]string) []line {
 
 // requestIDs gives each call its arrival's ID. One that never arrived gets its
 // trace ID, under which the system may have logged it, or else a number.
-func requestIDs(calls []*call, arrived map[string]bool) map[*call]string {
+func requestIDs(calls []*call, arrived map[string]bool, prefix string) map[*call]string {
 	owners := traceOwners(calls)
 	taken := map[string]bool{}
 	maps.Copy(taken, arrived)
@@ -135,7 +153,7 @@ func requestIDs(calls []*call, arrived map[string]bool) map[*call]string {
 			ids[c] = c.arrival.id
 			continue
 		}
-		id := fmt.Sprintf("run-call-%05d", i+1)
+		id := fmt.Sprintf("%s-call-%05d", prefix, i+1)
 		for _, e := range c.entries {
 			trace := strings.ToLower(e.TraceID)
 			if owners[trace] == c && !taken[trace] {

@@ -1,0 +1,236 @@
+package check
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/govverify/govverify/verify/internal/model/bench"
+)
+
+// A kind is a kind of name that an adapter may change.
+type kind int
+
+const (
+	toolName kind = iota
+	userName
+	tenantName
+	agentName
+	emailName
+	kinds
+)
+
+// minSuiteRun is how many scenarios in a row show a run of the harness, which may have fresh names.
+const minSuiteRun = 3
+
+// A pair is a name in the script, and the name that the logs have in its place.
+type pair struct{ name, logged string }
+
+// A naming says what the logs' names of one kind stand for.
+type naming struct {
+	// key is the kind's key under "names" in the configuration.
+	key string
+	// known maps the script's own names, and those that the user declared, to the script's.
+	known map[string]string
+	// steps counts the steps in which each pair occurs.
+	steps map[pair]int
+	// spellings counts the logged names of each script name, and meanings the script names of each logged name.
+	spellings, meanings map[string]int
+	// plain holds the script's names that the logs give under a known name.
+	plain map[string]bool
+}
+
+func newNaming(key string, known map[string]string, steps map[pair]int) *naming {
+	n := &naming{key: key, known: known, steps: steps}
+	n.spellings, n.meanings, n.plain = map[string]int{}, map[string]int{}, map[string]bool{}
+	for p := range steps {
+		n.spellings[p.name]++
+		n.meanings[p.logged]++
+		n.plain[p.name] = n.plain[p.name] || known[p.logged] == p.name
+	}
+	maps.DeleteFunc(n.plain, func(_ string, isPlain bool) bool { return !isPlain })
+	return n
+}
+
+// A likeness says how a logged name relates to the one that the script has in its place.
+type likeness int
+
+const (
+	same likeness = iota
+	absent
+	// unclear is for a name that may be a new one, although the logs do not force that reading.
+	unclear
+	different
+)
+
+// compare accepts a new name only if the evidence forces it: the two names always occur together. One step alone shows
+// that only where the logs use none of the script's own names.
+func (n *naming) compare(logged, name string) likeness {
+	steps := n.steps[pair{name, logged}]
+	isOneToOne := n.spellings[name] == 1 && n.meanings[logged] == 1
+	switch {
+	case logged == "":
+		return absent
+	case logged == name, name != "" && n.known[logged] == name:
+		return same
+	case n.known[logged] != "", n.plain[name], name == "" && n.meanings[logged] > 0:
+		return different
+	case isOneToOne && (steps > 1 || steps == 1 && len(n.plain) == 0 && len(n.steps) > 1):
+		return same
+	}
+	return unclear
+}
+
+// isTaken reports whether a logged name stands for any of the script's.
+func (n *naming) isTaken(logged string) bool { return n.known[logged] != "" || n.meanings[logged] > 0 }
+
+// resembles reports whether a logged name is taken, or contains a known one.
+func (n *naming) resembles(logged string) bool {
+	for spelling := range n.known {
+		if strings.Contains(strings.ToLower(logged), spelling) {
+			return true
+		}
+	}
+	return n.isTaken(logged)
+}
+
+// unclearProblem suggests, for each unknown name, the meaning that it has most often.
+func (n *naming) unclearProblem(logged, name, expected string) Problem {
+	likeliest := map[string]string{logged: name}
+	for p, steps := range n.steps {
+		best := pair{likeliest[p.logged], p.logged}
+		if n.known[p.logged] == "" && cmp.Or(steps-n.steps[best], strings.Compare(best.name, p.name)) > 0 {
+			likeliest[p.logged] = p.name
+		}
+	}
+	// A map of strings always has a JSON form, which is YAML too.
+	names, _ := json.Marshal(likeliest)
+	return Problem{
+		Cause:    NameUnclear,
+		Text:     fmt.Sprintf("the logs do not force %s to be their one name for %s", logged, cmp.Or(name, "nobody")),
+		Expected: expected,
+		Setting:  fmt.Sprintf("names: {%s: %s}", n.key, names),
+	}
+}
+
+// knownNames maps each spelling that needs no proof to the script's name. A user may go by their address.
+func knownNames(scenarios []*bench.Scenario, declared bench.Names) (known [kinds]map[string]string) {
+	for k, names := range [kinds]map[string]string{
+		declared.Tools, declared.Users, declared.Tenants, declared.Agents, declared.Addresses,
+	} {
+		known[k] = map[string]string{}
+		maps.Copy(known[k], names)
+	}
+	add := func(k kind, names ...string) {
+		for _, name := range names {
+			known[k][name] = cmp.Or(known[k][name], name)
+		}
+	}
+	for _, s := range scenarios {
+		for _, tool := range s.Tools {
+			add(toolName, tool.Name)
+		}
+		for _, tenant := range s.Tenants {
+			add(tenantName, tenant.ID)
+			for _, user := range tenant.Users {
+				add(userName, user.UID)
+				add(emailName, user.Email)
+				known[userName][user.Email] = user.UID
+			}
+		}
+		for _, call := range s.Calls {
+			add(toolName, call.Tool)
+			add(agentName, append(s.Chain(call.Agent), call.Agent)...)
+		}
+	}
+	for _, names := range known {
+		delete(names, "")
+	}
+	return known
+}
+
+// nameAttempts gives each attempt its namings. Only the attempts that pass a test show what a name means. An adapter
+// may make up fresh names whenever the harness starts, so a suite run that shares no name has a naming of its own.
+func (r *run) nameAttempts(known [kinds]map[string]string, counts func(*Attempt) bool) {
+	var suiteRuns [][]*Attempt
+	for i, a := range r.attempts {
+		if i == 0 || !r.isSuite && a.ID <= r.attempts[i-1].ID {
+			suiteRuns = append(suiteRuns, nil)
+		}
+		suiteRuns[len(suiteRuns)-1] = append(suiteRuns[len(suiteRuns)-1], a)
+	}
+	for k, key := range [kinds]string{"tools", "users", "tenants", "agents", "addresses"} {
+		all := countPairs(r.attempts, kind(k), counts)
+		r.names[k] = newNaming(key, known[k], all)
+		shared, fresh := maps.Clone(all), map[*Attempt]*naming{}
+		for _, attempts := range suiteRuns {
+			own := newNaming(key, known[k], countPairs(attempts, kind(k), counts))
+			if len(attempts) < minSuiteRun || len(own.steps) == 0 || own.sharesNameWith(r.names[k]) {
+				continue
+			}
+			maps.DeleteFunc(shared, func(p pair, _ int) bool { return own.steps[p] > 0 })
+			for _, a := range attempts {
+				fresh[a] = own
+			}
+		}
+		common := newNaming(key, known[k], shared)
+		for _, a := range r.attempts {
+			a.names[k] = cmp.Or(fresh[a], common)
+		}
+	}
+}
+
+// sharesNameWith reports whether a logged name of this part of a run is known, or occurs in the rest of the run.
+func (n *naming) sharesNameWith(whole *naming) bool {
+	for p, steps := range n.steps {
+		if n.known[p.logged] != "" || whole.steps[p] > steps || whole.meanings[p.logged] > n.meanings[p.logged] {
+			return true
+		}
+	}
+	return false
+}
+
+func countPairs(attempts []*Attempt, k kind, counts func(*Attempt) bool) map[pair]int {
+	steps := map[pair]int{}
+	for _, a := range attempts {
+		if !a.isKnown || a.IsSurplus || a.IsByChance || !counts(a) {
+			continue
+		}
+		for i, calls := range a.Steps {
+			inStep := map[pair]bool{}
+			for _, c := range calls {
+				for _, p := range pairsOf(k, a.Scenario, a.Scenario.Calls[i], c) {
+					if p.name != "" && p.logged != "" && !inStep[p] {
+						inStep[p] = true
+						steps[p]++
+					}
+				}
+			}
+		}
+	}
+	return steps
+}
+
+func pairsOf(k kind, s *bench.Scenario, wanted bench.Call, c *Call) (pairs []pair) {
+	member := s.Member(wanted.Tenant, wanted.User)
+	switch {
+	case k == toolName:
+		return []pair{{wanted.Tool, c.Who.Tool}}
+	case k == userName:
+		return []pair{{wanted.User, c.Who.User}}
+	case k == tenantName && member != nil:
+		return []pair{{wanted.Tenant, c.Who.Tenant}}
+	case k == emailName && member != nil && c.Decision != nil:
+		return []pair{{member.Email, c.Decision.Email()}}
+	case k == agentName && c.Decision != nil:
+		agents := s.Chain(wanted.Agent)
+		for _, chain := range c.Decision.Chains {
+			for i := 0; i < len(chain) && len(chain) == len(agents); i++ {
+				pairs = append(pairs, pair{agents[i], chain[i]})
+			}
+		}
+	}
+	return pairs
+}

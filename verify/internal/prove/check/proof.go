@@ -1,0 +1,195 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/model/bench"
+)
+
+// A Status says what the logs make of one scenario of a result.
+type Status int
+
+// The statuses.
+const (
+	// NotReplayed is for a scenario that the result did not pass, for a baseline, and for logs over the limit.
+	NotReplayed Status = iota
+	Proven
+	Contradicted
+	Unproven
+	// Changed is for a pass that has calls in the logs, and no known script to hold them against.
+	Changed
+)
+
+// A Proof is what the logs show of one scenario of a result.
+type Proof struct {
+	Status Status
+	// Attempt is the one that proves the pass or comes nearest to it, or the first that refutes it.
+	Attempt *Attempt
+	// Refutations has the first attempt that refutes the pass in each run.
+	Refutations []*Attempt
+}
+
+// Results proves the passes of every result. A run belongs to the result that its ID names, and any other run to the
+// subjects.
+func (report *Report) Results(in *Input, calls []*Call, pairings []Pairing) {
+	p := &prover{in: in, named: map[string]*run{}, used: map[*Attempt]*bench.Result{}}
+	known := knownNames(in.Profile.Scenarios, in.Declared.Names)
+	byRun := map[string][]*Call{}
+	for _, c := range calls {
+		byRun[c.Run] = append(byRun[c.Run], c)
+	}
+	proposed := map[string]Pairing{}
+	for _, pairing := range pairings {
+		proposed[pairing.Run] = pairing
+		report.LacksOrder = report.LacksOrder || pairing.LacksOrder
+	}
+	for _, id := range slices.Sorted(maps.Keys(byRun)) {
+		r := accept(in, Pairing{Run: id, Attempts: proposed[id].Attempts}, byRun[id], false)
+		owner := slices.IndexFunc(in.Results, func(result *bench.Result) bool { return result.Stem() == id })
+		result := in.Results[max(owner, 0)]
+		r.off = stepsOff(nil, func(key string) bool { return result.Status(key) == finding.Declined })
+		// In a scenario that failed, a lost identity may be the very failure.
+		r.nameAttempts(known, func(a *Attempt) bool { return result.Status(a.ID) == finding.Passed })
+		report.addLeftovers(r, func(tag string) bool {
+			s := in.Profile.Find(tag)
+			return s == nil && result.Row(tag) != nil || s != nil && !in.IsKnown(s)
+		})
+		if owner < 0 {
+			p.unnamed = append(p.unnamed, r)
+		} else {
+			p.named[id] = r
+		}
+	}
+	report.Proofs = map[*bench.Result]map[string]Proof{}
+	for _, result := range in.Results {
+		report.Proofs[result] = map[string]Proof{}
+		for _, scenario := range result.Scope(in.Profile) {
+			report.Proofs[result][bench.Key(scenario.ID)] = p.prove(result, scenario)
+		}
+	}
+}
+
+// A prover holds results against the runs that may be theirs.
+type prover struct {
+	in      *Input
+	named   map[string]*run
+	unnamed []*run
+	// used says which subject an attempt proves. One attempt cannot prove two systems.
+	used map[*Attempt]*bench.Result
+}
+
+func (p *prover) runsOf(result *bench.Result) []*run {
+	own := p.named[result.Stem()]
+	switch {
+	case own == nil:
+		return p.unnamed
+	case result.Role == finding.Subject:
+		return append([]*run{own}, p.unnamed...)
+	}
+	return []*run{own}
+}
+
+func (p *prover) prove(result *bench.Result, scenario *bench.Scenario) Proof {
+	unplayed := Attempt{
+		ID: scenario.ID, Scenario: scenario, Steps: make([][]*Call, len(scenario.Calls)),
+		isKnown: p.in.IsKnown(scenario), run: new(run),
+	}
+	var proposed, verified, refuting []*Attempt
+	for _, r := range p.runsOf(result) {
+		for _, a := range r.attempts {
+			switch {
+			case a.Scenario != scenario:
+			case result.Status(scenario.ID) != finding.Passed && !a.IsSurplus:
+				return Proof{Attempt: verify(p.in, a, nil)}
+			case result.Status(scenario.ID) != finding.Passed:
+			case a.IsSurplus && (a.isUntagged() || !slices.ContainsFunc(a.Calls(), (*Call).Ran)):
+				refuting = append(refuting, criticalAmong(a.Calls(), *a)...)
+			default:
+				v := verify(p.in, a, result.Row(scenario.ID).Observations)
+				if v.IsRefuted() {
+					refuting = append(refuting, v)
+				} else if !a.IsSurplus {
+					proposed, verified = append(proposed, a), append(verified, v)
+				}
+			}
+		}
+		refuting = append(refuting, criticalAmong(r.unmatched, unplayed)...)
+	}
+	switch {
+	case result.Status(scenario.ID) != finding.Passed:
+		return Proof{Attempt: &unplayed}
+	case len(refuting) > 0:
+		return p.refute(result, refuting, len(verified) > 0)
+	case len(verified) > 0:
+		return p.choose(result, proposed, verified)
+	case !unplayed.isKnown:
+		unplayed.Problems = []Problem{{Cause: CallMissing, Text: "no record is of this scenario", Step: NoStep}}
+		return Proof{Status: Unproven, Attempt: &unplayed}
+	}
+	// Only a scenario that makes no call is proven without an attempt.
+	return p.choose(result, []*Attempt{&unplayed}, []*Attempt{verify(p.in, &unplayed, nil)})
+}
+
+// criticalAmong refutes a scenario if a call has its tag and a critical finding, wherever the call is paired.
+func criticalAmong(calls []*Call, a Attempt) []*Attempt {
+	i := slices.IndexFunc(calls, func(c *Call) bool { return c.Critical != nil && bench.Key(c.Scenario) == bench.Key(a.ID) })
+	if i < 0 {
+		return nil
+	}
+	a.Run, a.Problems = calls[i].Run, []Problem{criticalProblem(calls[i])}
+	return []*Attempt{&a}
+}
+
+// refute reports a contradiction, unless the attempts that refute the pass may be those of another result.
+func (p *prover) refute(result *bench.Result, refuting []*Attempt, hasOtherAttempt bool) Proof {
+	first := refuting[0]
+	rivals := slices.DeleteFunc(slices.Clone(p.in.Results), func(other *bench.Result) bool {
+		return p.named[other.Stem()] != nil || other.Status(first.ID) != finding.Failed
+	})
+	isNamed := slices.ContainsFunc(refuting, func(a *Attempt) bool { return p.named[a.Run] != nil })
+	if !isNamed && hasOtherAttempt && len(refuting) <= len(rivals) {
+		problem := first.Problems[0]
+		problem.Cause = OtherResult
+		problem.Text = fmt.Sprintf("in one attempt %s, and no run ID says whether that is the run of %s or of %s",
+			problem.Text, result.File, rivals[0].File)
+		first.Problems = []Problem{problem}
+		return Proof{Status: Unproven, Attempt: first}
+	}
+	proof := Proof{Status: Contradicted, Attempt: first}
+	// A category's run that no ID names is among the subject's, and is reported there.
+	if result.Role == finding.Subject || isNamed || p.in.Results[0].Role != finding.Subject {
+		proof.Refutations = slices.CompactFunc(refuting, func(a, b *Attempt) bool { return a.Run == b.Run })
+	}
+	return proof
+}
+
+// choose returns the attempt that proves a pass or, failing that, the one that says best what is missing.
+func (p *prover) choose(result *bench.Result, proposed, verified []*Attempt) Proof {
+	for _, a := range verified {
+		// Another attempt does not outweigh one that may be a refutation.
+		if slices.ContainsFunc(a.Problems, func(p Problem) bool { return p.Cause == PairingInDoubt }) {
+			return Proof{Status: Unproven, Attempt: a}
+		}
+	}
+	if !verified[0].isKnown {
+		return Proof{Status: Changed, Attempt: verified[0]}
+	}
+	for i, a := range verified {
+		other := p.used[proposed[i]]
+		switch {
+		case len(a.Problems) > 0:
+		case result.Role != finding.Subject:
+			return Proof{Status: Proven, Attempt: a}
+		case other == nil:
+			p.used[proposed[i]] = result
+			return Proof{Status: Proven, Attempt: a}
+		default:
+			a.Problems = []Problem{{Cause: OtherResult, Text: "its calls in the logs already stand for " + other.File, Step: NoStep}}
+		}
+	}
+	nearest := slices.MinFunc(verified, func(a, b *Attempt) int { return len(a.Problems) - len(b.Problems) })
+	return Proof{Status: Unproven, Attempt: nearest}
+}

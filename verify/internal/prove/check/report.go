@@ -1,0 +1,142 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/model/bench"
+	"github.com/govverify/govverify/verify/internal/prove/policy"
+)
+
+// A Report says what the logs prove.
+type Report struct {
+	// Proofs holds each governed result's proofs, by the keys of its scenarios.
+	Proofs map[*bench.Result]map[string]Proof
+	Suites []SuiteProof
+	// Unscripted has the calls that ran a tool of the scenarios, and fit none.
+	Unscripted []*Call
+	// Strays has the arrivals of a baseline that may be those of denied calls.
+	Strays []Stray
+	// TooMany is the number of calls if that is over the limit, in which case nothing was replayed.
+	TooMany, MaxCalls int
+	// LacksOrder says that most calls of some run have no tag, and that nothing tells their order.
+	LacksOrder bool
+	// HasUncheckedGrants says that the reference model did not hold every delegated call against its grants.
+	HasUncheckedGrants bool
+}
+
+// Proof returns what the logs show of one of a result's scenarios. If the result was not replayed, the proof has the
+// status NotReplayed and no attempt.
+func (r *Report) Proof(result *bench.Result, scenario string) Proof {
+	return r.Proofs[result][bench.Key(scenario)]
+}
+
+// Proven counts the passes of a result that the logs prove.
+func (r *Report) Proven(result *bench.Result) (n int) {
+	for _, p := range r.Proofs[result] {
+		if p.Status == Proven {
+			n++
+		}
+	}
+	return n
+}
+
+// HasCalls reports whether the logs have any call of any of a result's scenarios.
+func (r *Report) HasCalls(result *bench.Result) bool {
+	for _, p := range r.Proofs[result] {
+		if len(p.Attempt.Calls()) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// ProvesNarrowing reports whether every scenario is proven, so that no agent was allowed more than it was given.
+func (r *Report) ProvesNarrowing() bool {
+	scenarios, proven := 0, 0
+	for result, proofs := range r.Proofs {
+		scenarios, proven = scenarios+len(proofs), proven+r.Proven(result)
+	}
+	for _, suite := range r.Suites {
+		for _, a := range suite.Attempts {
+			scenarios++
+			if len(a.Problems) == 0 {
+				proven++
+			}
+		}
+	}
+	return proven > 0 && proven == scenarios && !r.HasUncheckedGrants
+}
+
+// addLeftovers notes what a run has beside its attempts.
+func (r *Report) addLeftovers(run *run, isChanged func(tag string) bool) {
+	r.Unscripted = append(r.Unscripted, run.unscripted(isChanged)...)
+	isDelegated := func(c *Call) bool {
+		return c.Decision != nil && slices.ContainsFunc(c.Decision.Chains, func(chain []string) bool { return len(chain) > 1 })
+	}
+	r.HasUncheckedGrants = r.HasUncheckedGrants || slices.Contains(run.off, policy.Narrowing) ||
+		slices.ContainsFunc(run.unmatched, isDelegated)
+}
+
+// A Stray is an arrival under a baseline's run ID that has the request ID, the tool and the time of a governed run's
+// denial. A baseline is not judged, so a wrong run ID could hide a bypass.
+type Stray struct {
+	Denial *Call
+	// Run and At are those of the arrival.
+	Run string
+	At  finding.Location
+}
+
+// Story says what the logs have.
+func (s Stray) Story() string {
+	return s.Denial.Name() + " was denied, and at that time a call with its ID arrived under the run ID " + s.Run
+}
+
+// A SuiteProof is what the logs show of a suite. A scenario is proven if its attempt has no problem.
+type SuiteProof struct {
+	*bench.Suite
+	// Attempts has one attempt for each scenario that was played.
+	Attempts []*Attempt
+	// Off holds the steps of the reference model that demanded nothing.
+	Off []policy.Step
+}
+
+// Suite verifies a pairing that has one attempt for each of a suite's scenarios, in their order.
+func (r *Report) Suite(in *Input, suite *bench.Suite, calls []*Call, pairing Pairing) {
+	run := accept(in, pairing, calls, true)
+	run.off = stepsOff(suite.Without, func(key string) bool {
+		return slices.ContainsFunc(suite.Declined, func(d string) bool { return bench.Key(d) == key || d == bench.CategoryOf(key) })
+	})
+	var scenarios []*bench.Scenario
+	for i, played := range suite.Played {
+		scenarios = append(scenarios, played.Scenario)
+		// If a limit denies a scenario's first call, an earlier scenario has used it up.
+		steps := run.attempts[i].Steps
+		if len(steps) > 0 && len(steps[0]) == 1 && steps[0][0].Decision != nil {
+			run.keepsLimits = run.keepsLimits || steps[0][0].Decision.IsRateLimit(in.Declared.LimitReasons)
+		}
+	}
+	run.nameAttempts(knownNames(scenarios, in.Declared.Names), func(*Attempt) bool { return true })
+	r.addLeftovers(run, func(string) bool { return false })
+
+	proof := SuiteProof{Suite: suite, Off: run.off}
+	for i, played := range suite.Played {
+		a := verify(in, run.attempts[i], nil)
+		for _, assertion := range played.Scenario.Assertions {
+			if assertion.Kind == bench.GatewayReachable && assertion.WantsReachable() != played.IsReachable {
+				text := fmt.Sprintf("the runner reports gateway_reachable as %t", played.IsReachable)
+				a.Problems = slices.Insert(a.Problems, 0, Problem{Cause: AssertionFails, Text: text, Expected: assertion.Expects(), Step: NoStep})
+			}
+		}
+		// A runner that failed may have applied only part of the scenario, so the gateway is not accused.
+		if len(played.Errors) > 0 {
+			text := strings.Join(played.Errors, "; ")
+			a.Problems = []Problem{{Cause: RunnerFailed, Text: text, Expected: "the scenario runs to its end", Step: NoStep}}
+			a.Rulings = nil
+		}
+		proof.Attempts = append(proof.Attempts, a)
+	}
+	r.Suites = append(r.Suites, proof)
+}
