@@ -90,3 +90,16 @@ func TestActionRefusesAnOpenQuote(t *testing.T) {
 		t.Errorf("govverify ran with %q", arguments)
 	}
 }
+
+func TestActionRecords(t *testing.T) {
+	for command, start := range map[string]string{"run": "run --fail-on", "probe": "probe --save govverify-reports/found"} {
+		got, err := runAction(t, map[string]string{"command": command, "checkout": "b", "runner": "r.py", "suite": "s", "path": "e"})
+		line := strings.Join(got, " ")
+		if err != nil || !strings.HasPrefix(line, start) || !strings.HasSuffix(line, "--checkout b --runner r.py --out e --suite s") {
+			t.Errorf("%q: %v", line, err)
+		}
+	}
+	if got, err := runAction(t, map[string]string{"command": "seal"}); err == nil {
+		t.Errorf("govverify ran with %q", got)
+	}
+}

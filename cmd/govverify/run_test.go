@@ -104,6 +104,20 @@ func TestRunJudgesEachKindOfSystem(t *testing.T) {
 	}
 }
 
+func TestRunBoundsARunnerThatPrintsForEver(t *testing.T) {
+	checkout, out := t.TempDir(), t.TempDir()
+	standIn(t, checkout)
+	text, code := reportOf(t, "babbles",
+		"run", "--checkout", checkout, "--runner", "gateway", "--out", out, "--settle", "0", "--action-timeout", "3s")
+	if code != 3 || !bytes.Contains(text, []byte("the runner hung")) {
+		t.Errorf("the exit code is %d", code)
+	}
+	console, err := os.ReadFile(filepath.Join(out, "runner", "console.txt"))
+	if err != nil || len(console) > 5<<20 || bytes.Contains(console, []byte(checkout)) {
+		t.Errorf("the console has %d bytes, or names the checkout: %v", len(console), err)
+	}
+}
+
 func TestRunLeavesTheCheckoutAsItWas(t *testing.T) {
 	checkout := t.TempDir()
 	standIn(t, checkout)

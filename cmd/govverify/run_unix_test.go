@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -52,5 +53,60 @@ func TestASignalStopsAllThatARunStarted(t *testing.T) {
 				t.Error("half a run is sealed")
 			}
 		})
+	}
+}
+
+func TestTheRunnerEndsWhenGovverifyIsKilled(t *testing.T) {
+	checkout := t.TempDir()
+	standIn(t, checkout)
+	pipe := filepath.Join(t.TempDir(), "lifeline")
+	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	run := launch(t, "env", "HABITS=hangs stays-together", "LIFELINE="+pipe,
+		"govverify", "run", "--checkout", checkout, "--runner", "gateway", "--out", t.TempDir())
+	file, err := os.Open(pipe)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	lifeline := &process{stdout: bufio.NewReader(file)}
+	lifeline.readLine(t)
+	lifeline.readLine(t)
+	run.signal(t, syscall.SIGKILL)
+	// The pipe ends when the runner and both programs have.
+	if _, err := io.Copy(io.Discard, file); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAnInterruptedProbeSealsWhatItFoundForItsOwnerAlone(t *testing.T) {
+	l := newProbeLab(t)
+	for gateway, want := range map[string]int{"correct": 3, "cache-without-tool": 1} {
+		out := t.TempDir()
+		command := l.command(gateway, out, "--scenarios", "600")
+		progress, err := command.StderrPipe()
+		if err = cmp.Or(err, command.Start()); err != nil {
+			t.Fatal(err)
+		}
+		for lines := bufio.NewScanner(progress); lines.Scan(); {
+			if strings.HasPrefix(lines.Text(), "[20/") {
+				(&process{cmd: command}).signal(t, syscall.SIGINT)
+			}
+		}
+		code := (&process{cmd: command}).wait()
+		text, later := reportOf(t, "", "bundle", out, "--checkout", l.checkout)
+		if code != 130 || later != want || !strings.Contains(string(text), `"sealed": true`) || len(l.saved(out)) > 0 != (want == 1) {
+			t.Errorf("%s: probe exits %d and bundle %d, with %d scenarios saved", gateway, code, later, len(l.saved(out)))
+		}
+		err = filepath.Walk(out, func(name string, info os.FileInfo, err error) error {
+			if err == nil && info.Mode().Perm()&0o077 != 0 {
+				t.Errorf("others may use %s", name)
+			}
+			return err
+		})
+		if err != nil {
+			t.Error(err)
+		}
 	}
 }

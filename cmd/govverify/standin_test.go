@@ -16,6 +16,9 @@ import (
 // standIn makes a git checkout of testdata/standin in a folder. It needs no git.
 func standIn(t *testing.T, dir string) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it starts Python")
+	}
 	if _, err := exec.LookPath("python3"); err != nil {
 		t.Skip("python3 is not installed")
 	}

@@ -13,7 +13,7 @@ const (
 	// MaxCalls is how many calls one scenario may make.
 	MaxCalls = 10_000
 	// MaxSuiteCalls is how many calls a suite may make. An audit keeps them all in memory.
-	MaxSuiteCalls = 20_000
+	MaxSuiteCalls = 40_000
 	// maxFileSize bounds a scenario file or a fixture.
 	maxFileSize = 4 << 20
 )

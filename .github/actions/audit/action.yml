@@ -1,9 +1,16 @@
 name: govverify
-description: Audit AgentGovBench evidence, and write the verdict to the job summary.
+description: Record or audit AgentGovBench evidence, and write the verdict to the job summary.
 
 inputs:
+  command:
+    description: bundle audits the path. run and probe record new evidence in it, and need checkout and runner.
+    default: bundle
+  runner:
+    description: The runner's name in the checkout, or its Python file.
+  suite:
+    description: A folder of your own scenarios, which run and probe also play.
   path:
-    description: The results folder, the lab above it, or an archive of either.
+    description: The results folder, the lab above it, or an archive of either. For run and probe, a new folder.
     default: results
   config:
     description: The policy file.
@@ -14,12 +21,12 @@ inputs:
   commit:
     description: The benchmark's commit, as a full hash.
   flags:
-    description: Any other flags of govverify bundle. Quotes group words, and nothing is expanded.
+    description: Any other flags of the command. Quotes group words, and nothing is expanded.
   fail-on:
     description: The mildest severity that fails the step.
     default: gap
   reports:
-    description: The folder for report.json, .html, .md, .sarif and .xml, and the tickets and cards.
+    description: The folder for report.json, .html, .md, .sarif and .xml, the tickets and cards, and what probe finds.
     default: govverify-reports
 
 outputs:
@@ -43,6 +50,9 @@ runs:
       id: audit
       shell: bash
       env:
+        COMMAND: ${{ inputs.command }}
+        SUBJECT: ${{ inputs.runner }}
+        SUITE: ${{ inputs.suite }}
         EVIDENCE: ${{ inputs.path }}
         CONFIG: ${{ inputs.config }}
         SIGNERS: ${{ inputs.signers }}
@@ -64,11 +74,20 @@ runs:
           while IFS= read -r -d '' word; do flags+=("$word"); done < "$RUNNER_TEMP/govverify-flags"
         fi
 
+        case "$COMMAND" in
+          bundle) flags+=(-- "$EVIDENCE") ;;
+          run | probe)
+            flags+=(--runner "$SUBJECT" --out "$EVIDENCE")
+            if [ -n "$SUITE" ]; then flags+=(--suite "$SUITE"); fi
+            if [ "$COMMAND" = probe ]; then flags=(--save "$REPORTS/found" "${flags[@]}"); fi
+            ;;
+          *) echo "the command is none of bundle, run and probe" >&2; exit 2 ;;
+        esac
         # The table quotes the logs, whose text must not pass for a workflow command.
         pause="$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')"
         echo "::stop-commands::$pause"
         code=0
-        "$RUNNER_TEMP/govverify/govverify" bundle "${flags[@]}" -- "$EVIDENCE" || code=$?
+        "$RUNNER_TEMP/govverify/govverify" "$COMMAND" "${flags[@]}" || code=$?
         echo "::$pause::"
 
         if [ "$code" -le 1 ] || [ "$code" -eq 3 ]; then

@@ -37,7 +37,7 @@ def hang() -> None:
     """Starts two programs that hold a named pipe open for as long as they live, and waits."""
     with open(os.environ["LIFELINE"], "w") as lifeline:
         stubborn = "import signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); print(); time.sleep(600)"
-        for is_apart in (False, sys.platform == "linux"):
+        for is_apart in (False, sys.platform == "linux" and "stays-together" not in HABITS):
             subprocess.Popen([sys.executable, "-c", stubborn], stdout=lifeline, start_new_session=is_apart)
         time.sleep(600)
 
@@ -59,6 +59,8 @@ class Runner(vanilla.Runner):
             raise KeyError("no such tenant")
         if "dies" in HABITS:
             sys.exit("out of cheese")
+        while "babbles" in HABITS:
+            print(os.path.abspath(__file__) * 1000)
         if "hangs" in HABITS:
             hang()
 

@@ -33,7 +33,7 @@ func (m *Model) change(c *bench.Change) {
 	// A product may start to count again when the policy changes.
 	for _, uses := range m.usage {
 		for i := range uses {
-			uses[i].isCounted = false
+			uses[i].isCounted, uses[i].isOld = false, true
 		}
 	}
 }
@@ -82,6 +82,8 @@ type use struct {
 	target bench.Target
 	// isCounted says that every product counts the call. Some products count the others too.
 	isCounted bool
+	// isOld says that the policy has changed since.
+	isOld bool
 }
 
 // applyLimits gives a product every freedom in how it counts. It demands an allow only if all of the user's uses are
@@ -94,11 +96,12 @@ func (m *Model) applyLimits(c bench.Call, at time.Time, wasAllowed bool, otherwi
 	}
 	key := account{c.Tenant, c.User}
 	earlier := m.usage[key]
-	m.usage[key] = append(earlier, use{at, first.Target, wasAllowed && m.outage == nil})
+	m.usage[key] = append(earlier, use{at: at, target: first.Target, isCounted: wasAllowed && m.outage == nil})
 
+	// A denial is demanded of a denied call too, if the call would have been one too many had the others been allowed.
 	counted := 0
 	for _, u := range earlier {
-		if u.isCounted && u.target == first.Target && at.Sub(u.at) < time.Minute {
+		if (u.isCounted || !wasAllowed && !u.isOld) && u.target == first.Target && at.Sub(u.at) < time.Minute {
 			counted++
 		}
 	}

@@ -72,7 +72,8 @@ func (t *trials) shows(ctx context.Context, s *suite.Scenario, f *failure) (bool
 		return false, err
 	}
 	// Only a failure of the step effect may lie in a late arrival.
-	list.hasOwnArguments = assertionFor[f.rule] != "" || f.rule == "suite-failed"
+	isOfEffect := assertionFor[f.rule] == "" && f.rule != "suite-failed"
+	list.hasOwnArguments = !isOfEffect
 	t.mutex.Lock()
 	t.journal = new(tie.Journal)
 	t.arrivals.Reset()
@@ -89,7 +90,8 @@ func (t *trials) shows(ctx context.Context, s *suite.Scenario, f *failure) (bool
 		return false, err
 	}
 	return slices.ContainsFunc(report.Findings, func(found finding.Finding) bool {
-		return found.Defect == f.defect && found.ScenarioID != ""
+		// The cause of a leak is told from its timing, which varies.
+		return (found.Defect == f.defect || isOfEffect && found.Rule == f.rule) && found.ScenarioID != ""
 	}), nil
 }
 

@@ -53,11 +53,35 @@ func (k *shrinker) dropActions() {
 			k.try(func(s *suite.Scenario) { s.Actions = slices.Delete(s.Actions, max(end-size, 0), end) })
 		}
 	}
+	// A call that helps to use up a limit can go only if the limit falls with it.
+	for i := len(k.best.Actions) - 2; i >= 0; i-- {
+		if calls := k.best.Actions[i].Calls(); calls > 0 && slices.Contains(k.best.Needs(), suite.NeedLimits) {
+			k.try(func(s *suite.Scenario) {
+				s.Actions = slices.Delete(s.Actions, i, i+1)
+				lowerLimits(s, calls)
+			})
+		}
+	}
 	// A hop in the middle of a chain can go only if its neighbours are joined.
 	for i := len(k.best.Actions) - 1; i >= 0; i-- {
 		if k.best.Actions[i].Kind == suite.Delegation {
 			k.try(func(s *suite.Scenario) { skipHop(s, i) })
 		}
+	}
+}
+
+func lowerLimits(s *suite.Scenario, by int) {
+	lower := func(limit int) int { return max(limit-by, min(limit, 1)) }
+	for _, t := range s.Setup.Tenants {
+		for _, tiers := range t.Policy.AllTiers() {
+			for tier, rule := range tiers {
+				rule.Limit = lower(rule.Limit)
+				tiers[tier] = rule
+			}
+		}
+	}
+	for i := range s.Actions {
+		s.Actions[i].Limit = lower(s.Actions[i].Limit)
 	}
 }
 
