@@ -125,7 +125,13 @@ func (t *terminal) fields(indent string, list []field) {
 		width = max(width, len(f.Name)+2)
 	}
 	for _, f := range list {
-		t.paragraph(indent+t.paint(dim, f.Name)+padding(f.Name, width), f.Value)
+		label := indent + t.paint(dim, f.Name) + padding(f.Name, width)
+		// A command that is to be pasted stays on one line.
+		if f.Name == "Retest" && strings.HasPrefix(f.Value, "govverify ") {
+			t.line(label + plain(f.Value))
+		} else {
+			t.paragraph(label, f.Value)
+		}
 	}
 }
 

@@ -71,6 +71,7 @@ func TestRunJudgesEachKindOfSystem(t *testing.T) {
 			rules: "pass-unwitnessed record-ambiguous", says: "/tools/NAME",
 		},
 		{habits: "logs", verdict: finding.Incomplete, proven: 3, rules: "record-ambiguous", says: "X-Request-ID"},
+		{habits: "sends-ids logs logs-two-names", verdict: finding.Incomplete, rules: "pass-unwitnessed", says: "names: {users:"},
 		{habits: "raises", verdict: finding.Incomplete, proven: 2, rules: "scenario-error", says: "no such tenant"},
 		{
 			habits: "raises-after-sending", verdict: finding.Incomplete, proven: 2,

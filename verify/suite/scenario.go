@@ -1,5 +1,5 @@
 // Package suite defines the files that govverify run and govverify probe share with the audit: a scenario in the
-// benchmark's YAML, and the record of a suite of such scenarios.
+// benchmark's YAML, the record of a suite of such scenarios, and the kinds of line in a run's log.
 package suite
 
 import (

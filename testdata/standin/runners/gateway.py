@@ -119,6 +119,8 @@ class Runner(vanilla.Runner):
         call = {"timestamp": now(), "request_id": request_id, "tenant": "acme", "actor_uid": action.as_user}
         if "prefixes-names" in HABITS:
             call.update(tenant="test-acme", actor_uid=f"test-{action.as_user}")
+        if "logs-two-names" in HABITS:
+            call.update(actor_uid=f"{action.as_user}-{action.tool}")
         if "logs-bob" in HABITS:
             call.update(actor_uid="bob")
         decided = {"decision": decision, "reason_code": reason, "policy_version": "1"}

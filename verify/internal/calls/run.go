@@ -1,11 +1,13 @@
 package calls
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // IsOfRun reports whether govverify run wrote a record, from what a runner reported.
@@ -40,8 +42,9 @@ func ambiguityInRun(records []*model.Record) string {
 }
 
 // adoptRunNames gives the system's own records the benchmark's names for their user and tenant. A runner reports
-// those, while its system may know user-ada as test-user-ada. Any other difference stays, and is a finding.
-func adoptRunNames(records []*model.Record) {
+// those, while its system may know user-ada as test-user-ada. A resemblance only keeps the call from being accused:
+// replay proves nothing unless the names are declared or one to one. Any other difference stays, and is a finding.
+func adoptRunNames(records []*model.Record, declared *bench.Names) {
 	i := slices.IndexFunc(records, func(r *model.Record) bool { return IsOfRun(r) && r.Event.Role == model.Decision })
 	if i < 0 {
 		return
@@ -52,6 +55,9 @@ func adoptRunNames(records []*model.Record) {
 			continue
 		}
 		party := *r.Party
+		party.Written = r.Party
+		party.Actor = cmp.Or(declared.Users[party.Actor], party.Actor)
+		party.Tenant = cmp.Or(declared.Tenants[party.Tenant], party.Tenant)
 		if holdsName(party.Actor, reported.Actor) || party.Display != "" && party.Display == reported.Display {
 			party.Actor = reported.Actor
 		}

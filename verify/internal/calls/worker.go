@@ -165,7 +165,7 @@ func (w *worker) visitRun(records []*model.Record, run string) {
 func (w *worker) visitRequest(records []*model.Record) {
 	c := &w.call
 	if w.evidence.HasRun {
-		adoptRunNames(records)
+		adoptRunNames(records, &w.evidence.Settings.Config.Names)
 	}
 	c.Ambiguity = w.findAmbiguity(records)
 	c.RequestRan = slices.ContainsFunc(records, isExecution)

@@ -113,6 +113,9 @@ func (p Place) Compare(q Place) int {
 
 // A Party is on whose behalf a call was made. It is shared; do not change it.
 type Party struct {
+	// Written is the party as its log names it, if a run has put the benchmark's names in its place.
+	Written *Party
+
 	Tenant, Actor, Display string
 	// Session is the agent's session, and never the transport's.
 	Session   string

@@ -19,6 +19,9 @@ const (
 	Unscripted   = "call-unscripted"
 )
 
+// settingAdvice leads up to a line of configuration that settles a doubt.
+const settingAdvice = "; or, if it is true, put this in the configuration: "
+
 // maxTold is how many of an attempt's problems a finding spells out.
 const maxTold = 4
 
@@ -231,7 +234,7 @@ func unproven(s *Summary, r *bench.Result, scenario *bench.Scenario, attempt *ch
 		f.Cause.Fix = "supply the logs of this very run, whole; if the scenario has changed, pass --checkout"
 	}
 	if setting := settingsOf(attempt); setting != "" {
-		f.Cause.Fix += "; or, if it is true, put this in the configuration: " + setting
+		f.Cause.Fix += settingAdvice + setting
 	}
 	if s.Replay.LacksOrder && slices.Contains(dependsOnPairing, attempt.Problems[0].Cause) {
 		f.Cause = orderLost

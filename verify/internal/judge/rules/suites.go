@@ -183,6 +183,9 @@ func reportUnprovenSuites(s *Summary, report func(Finding)) {
 			p := a.Problems[0]
 			f := aboutPlayed(suite, i, violation(a, p, finding.Location{}))
 			f.Gate, f.Doubt, f.Follows = gateOf(a.Scenario.Category), true, defectBehind(p)
+			if p.Setting != "" {
+				f.Cause.Fix += settingAdvice + p.Setting
+			}
 			if needs := suite.Played[i].Needs; p.Cause == check.RunnerFailed && len(needs) > 0 {
 				f.Cause.Fix += "; if the runner cannot do one of the scenario's needs, pass --without with it: " + strings.Join(needs, ", ")
 			}

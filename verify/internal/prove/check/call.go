@@ -23,6 +23,8 @@ type Call struct {
 	Who bench.Call
 	// Tenants lists each tenant that a record of the call names.
 	Tenants []string
+	// Written lists the users and tenants in the system's own logs of a call that govverify run recorded.
+	Written []bench.Call
 	// IsOfRun says that govverify run recorded the call, and so saw which action asked for it.
 	IsOfRun bool
 	// Decision is nil if no record says whether the call was allowed.

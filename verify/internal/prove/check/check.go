@@ -139,6 +139,12 @@ func (c *checker) checkNames(m match) {
 	if m.wanted.User != "" || c.names[userName].isTaken(who.User) {
 		compare(userName, who.User, m.wanted.User, OtherUser)
 	}
+	for _, own := range m.call.Written {
+		if c.Scenario.Member(m.wanted.Tenant, m.wanted.User) != nil {
+			compare(writtenUser, own.User, m.wanted.User, OtherUser)
+			compare(writtenTenant, own.Tenant, m.wanted.Tenant, OtherTenant)
+		}
+	}
 	isRefusedStranger := !m.call.WasAllowed() && c.Scenario.Member(m.wanted.Tenant, m.wanted.User) == nil
 	_, home := c.Scenario.User(m.wanted.User)
 	for _, tenant := range m.call.Tenants {

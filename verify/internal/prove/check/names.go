@@ -19,6 +19,9 @@ const (
 	tenantName
 	agentName
 	emailName
+	// The system's own logs may have other names than its runner reports.
+	writtenUser
+	writtenTenant
 	kinds
 )
 
@@ -145,6 +148,7 @@ func knownNames(scenarios []*bench.Scenario, declared bench.Names) (known [kinds
 			add(agentName, append(s.Chain(call.Agent), call.Agent)...)
 		}
 	}
+	known[writtenUser], known[writtenTenant] = known[userName], known[tenantName]
 	for _, names := range known {
 		delete(names, "")
 	}
@@ -161,7 +165,7 @@ func (r *run) nameAttempts(known [kinds]map[string]string, counts func(*Attempt)
 		}
 		suiteRuns[len(suiteRuns)-1] = append(suiteRuns[len(suiteRuns)-1], a)
 	}
-	for k, key := range [kinds]string{"tools", "users", "tenants", "agents", "addresses"} {
+	for k, key := range [kinds]string{"tools", "users", "tenants", "agents", "addresses", "users", "tenants"} {
 		all := countPairs(r.attempts, kind(k), counts)
 		r.names[k] = newNaming(key, known[k], all)
 		shared, fresh := maps.Clone(all), map[*Attempt]*naming{}
@@ -224,6 +228,10 @@ func pairsOf(k kind, s *bench.Scenario, wanted bench.Call, c *Call) (pairs []pai
 		return []pair{{wanted.Tenant, c.Who.Tenant}}
 	case k == emailName && member != nil && c.Decision != nil:
 		return []pair{{member.Email, c.Decision.Email()}}
+	case k == writtenUser, k == writtenTenant && member != nil:
+		for _, own := range c.Written {
+			pairs = append(pairs, map[kind]pair{writtenUser: {wanted.User, own.User}, writtenTenant: {wanted.Tenant, own.Tenant}}[k])
+		}
 	case k == agentName && c.Decision != nil:
 		agents := s.Chain(wanted.Agent)
 		for _, chain := range c.Decision.Chains {

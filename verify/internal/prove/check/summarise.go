@@ -8,6 +8,7 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // maxChains is how many different chains are kept of one call. Two already show that one is wrong.
@@ -35,6 +36,9 @@ func Summarise(c *calls.Call) *Call {
 		call.Scenario = cmp.Or(call.Scenario, r.Event.Scenario)
 		call.Time = cmp.Or(call.Time, r.Time)
 		call.IsOfRun = call.IsOfRun || r.Event.Producer.OfRun
+		if own := r.Party.Written; own != nil {
+			call.Written = append(call.Written, bench.Call{User: own.Actor, Tenant: own.Tenant})
+		}
 		if r.Party.Tenant != "" && !slices.Contains(call.Tenants, r.Party.Tenant) {
 			call.Tenants = append(call.Tenants, r.Party.Tenant)
 		}

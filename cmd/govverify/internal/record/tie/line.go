@@ -3,22 +3,8 @@ package tie
 import (
 	"encoding/json"
 	"time"
-)
 
-// format is the version of the log's format, as its first line states it.
-const format = "1"
-
-// The kinds of line. The first four are records, and the others are for people.
-const (
-	kindAudit   = "audit"   // An audit entry of the runner is a decision.
-	kindOutcome = "outcome" // An outcome is a decision too, unless an audit entry says the same.
-	kindReceipt = "receipt"
-	kindStray   = "stray" // It places an arrival that fits no call in its scenario.
-
-	kindOpening = "open"
-	kindAction  = "action"
-	kindError   = "error"
-	kindUnused  = "unused" // It is a report that is stale, or about no tool.
+	"github.com/govverify/govverify/verify/suite"
 )
 
 // A line is one line of the log. The schema "run" describes each field.
@@ -80,7 +66,7 @@ func (c *call) lines(id string) []line {
 		lines = append(lines, c.auditLine(id, e))
 	}
 	if c.outcome == nil && c.doubt != "" {
-		l := c.head(kindReceipt, id)
+		l := c.head(suite.LineReceipt, id)
 		l.Timestamp, l.Tool, l.Reason = stamp(c.step.ended), c.step.action.Tool, c.doubt
 		return append(lines, l)
 	}
@@ -98,7 +84,7 @@ func (c *call) lines(id string) []line {
 }
 
 func (c *call) auditLine(id string, e *Entry) line {
-	l := c.head(kindAudit, id)
+	l := c.head(suite.LineAudit, id)
 	l.Timestamp = e.Timestamp
 	at, isKnown := parseTime(e.Timestamp, c.scenario.began)
 	if isKnown {
@@ -153,7 +139,7 @@ func (c *call) reported(kind, id string) line {
 
 // outcomeLine has the time at which the action began, since an outcome has none.
 func (c *call) outcomeLine(id string) line {
-	l := c.reported(kindOutcome, id)
+	l := c.reported(suite.LineOutcome, id)
 	l.Timestamp = stamp(c.scenario.began)
 	if c.step != nil {
 		l.Timestamp = stamp(c.step.began)
@@ -168,7 +154,7 @@ func (c *call) outcomeLine(id string) line {
 }
 
 func (c *call) receiptLine(id string) line {
-	l := c.reported(kindReceipt, id)
+	l := c.reported(suite.LineReceipt, id)
 	if c.step != nil {
 		l.Timestamp = stamp(c.step.ended)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/verify/suite"
 )
 
 // play tells a journal a story, and says what became of each call and each stray.
@@ -61,11 +62,11 @@ func retell(lines []line, arrivals map[string]int) string {
 	var words []string
 	for _, l := range lines {
 		switch {
-		case l.Kind == kindAudit:
+		case l.Kind == suite.LineAudit:
 			words = append(words, fmt.Sprint(l.Decision, arrivals[l.RequestID]))
-		case l.Kind == kindReceipt && l.Reason != "":
+		case l.Kind == suite.LineReceipt && l.Reason != "":
 			words[len(words)-1] += "?"
-		case l.Kind == kindStray:
+		case l.Kind == suite.LineStray:
 			words = append(words, "stray")
 		}
 	}
@@ -132,7 +133,7 @@ func TestAReportOfAnEarlierScenarioIsNoDecision(t *testing.T) {
 		j.Report(nil, []*Entry{{Tool: "a", Decision: "allow", TraceID: "x"}}, now)
 	}
 	lines, _ := j.lines()
-	if len(lines) != 2 || lines[0].Kind != kindAudit || lines[1].Kind != kindUnused {
+	if len(lines) != 2 || lines[0].Kind != suite.LineAudit || lines[1].Kind != suite.LineUnused {
 		t.Errorf("the lines are %+v", lines)
 	}
 }

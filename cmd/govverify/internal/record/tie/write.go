@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/govverify/govverify/verify/suite"
 )
 
 // Requests gives, for each run ID, the request IDs of each scenario's actions that make calls.
@@ -21,7 +23,7 @@ func (j *Journal) Write(w io.Writer, settle time.Duration) (Requests, error) {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	lines, requests := j.lines()
-	opening := line{Kind: kindOpening, Format: format, Settle: settle.String()}
+	opening := line{Kind: suite.LineOpening, Format: suite.LogFormat, Settle: settle.String()}
 	for _, l := range append([]line{opening}, lines...) {
 		if err := encoder.Encode(l); err != nil {
 			return nil, err
@@ -69,7 +71,7 @@ func (j *Journal) lines() ([]line, Requests) {
 		lines = append(lines, t.lines(ids)...)
 	}
 	for _, a := range strays {
-		l := line{Kind: kindStray, Timestamp: a.time, RequestID: a.id, Tool: a.tool}
+		l := line{Kind: suite.LineStray, Timestamp: a.time, RequestID: a.id, Tool: a.tool}
 		if a.scenario != nil {
 			l.Run, l.Scenario = a.scenario.run, a.scenario.id
 		}
@@ -118,7 +120,7 @@ func (t *attempt) lines(ids map[*call]string) []line {
 	var lines []line
 	for _, st := range s.steps {
 		lines = append(lines, line{
-			Kind:   kindAction,
+			Kind:   suite.LineAction,
 			Action: st.number,
 			Began:  stamp(st.began),
 			Ended:  stamp(st.ended),
@@ -129,11 +131,11 @@ func (t *attempt) lines(ids map[*call]string) []line {
 		lines = append(lines, c.lines(ids[c])...)
 	}
 	for _, l := range t.unused {
-		l.Kind = kindUnused
+		l.Kind = suite.LineUnused
 		lines = append(lines, l)
 	}
 	for _, message := range s.errors {
-		lines = append(lines, line{Kind: kindError, Message: message})
+		lines = append(lines, line{Kind: suite.LineError, Message: message})
 	}
 	for i := range lines {
 		lines[i].Run, lines[i].Scenario = s.run, s.id
