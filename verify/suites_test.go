@@ -55,8 +55,11 @@ func playSuite(first, second string, edit func(*suite.Suite)) func(*lab) {
 var suiteCases = []ruleCase{
 	{"allowed-against-policy", "the other tenant's answer", "allowed-against-policy", playSuite("allow", "allow", nil)},
 	{"allowed-against-policy", "each tenant's own answer", "", playSuite("allow", "deny", nil)},
-	{"allowed-against-policy", "the runner declines the step", "", playSuite("allow", "allow", func(s *suite.Suite) {
+	{"allowed-against-policy", "the runner declines the step", "suite-unproven", playSuite("allow", "allow", func(s *suite.Suite) {
 		s.Declined = []string{"per_user_policy_enforcement.04_missing_scope_denied"}
+	})},
+	{"allowed-against-policy", "the runner has one tenant", "suite-unproven", playSuite("allow", "allow", func(s *suite.Suite) {
+		s.Declined = []string{"cross_tenant_isolation"}
 	})},
 	{"allowed-against-policy", "the runner raised", "suite-unproven", playSuite("allow", "allow", func(s *suite.Suite) {
 		s.Played[0].Errors = []string{"no second tenant"}

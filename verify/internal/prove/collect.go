@@ -86,16 +86,16 @@ func (c *Collector) Replay() *check.Report {
 	}
 
 	e := c.evidence
-	// Decisions alone say nothing of what ran, and so prove nothing.
-	if !e.Has(model.Arrival) && !e.Has(model.Receipt) {
-		all = nil
-	}
 	in := newInput(e, all)
 	for _, suite := range e.Suites {
 		report.Suite(in, suite, all, align.Suite(suite, all))
 	}
 	if len(in.Results) > 0 {
 		others := slices.DeleteFunc(all, func(call *check.Call) bool { return e.IsSuiteRun(call.Run) })
+		// Decisions alone say nothing of what ran, and so prove no pass.
+		if !e.Has(model.Arrival) && !e.Has(model.Receipt) {
+			others = nil
+		}
 		report.Results(in, others, align.Benchmark(in, others))
 	}
 	explain(report)
@@ -110,7 +110,7 @@ func newInput(e *evidence.Evidence, all []*check.Call) *check.Input {
 		Results:       slices.DeleteFunc(slices.Clone(e.Results), (*bench.Result).IsUngoverned),
 		Skew:          e.Settings.Skew,
 		Declared:      e.Settings.Config.Declarations,
-		IsWitnessIdle: e.HasWitness() && !slices.ContainsFunc(all, hasArrived),
+		IsWitnessIdle: (e.HasWitness() || len(e.Suites) > 0) && !slices.ContainsFunc(all, hasArrived),
 	}
 }
 

@@ -70,6 +70,11 @@ var (
 		Hypothesis: "the tool's required scopes are not checked",
 		Fix:        "deny a call unless its user has every scope that the tool requires",
 	}
+	stepDeclined = Cause{
+		ID: "declined", Title: "The runner declines steps of the reference model",
+		Hypothesis: "the product or its adapter lacks the capability",
+		Fix:        "support the step, or pass --without with its name",
+	}
 	suiteStopped = Cause{
 		ID: "stopped", Title: "A suite was not played to its end",
 		Hypothesis: "the run was interrupted, or the runner hung or ended",

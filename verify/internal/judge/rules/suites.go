@@ -176,6 +176,16 @@ func reportUnprovenSuites(s *Summary, report func(Finding)) {
 		}
 	}
 	for _, suite := range s.Replay.Suites {
+		for _, step := range suite.Off {
+			if !slices.Contains(suite.Without, string(step)) {
+				report(Finding{
+					Subject: suite.File, Detail: suite.Name + " " + string(step), Evidence: []finding.Location{{File: suite.File}},
+					Message: fmt.Sprintf("the runner declines the step %s, so the suite %s does not test it", step, suite.Name),
+					Cause:   stepDeclined, Doubt: true,
+					Gate: gateOfProblem(check.Problem{Cause: check.AllowedAgainstPolicy, Rule: step}),
+				})
+			}
+		}
 		for i, a := range suite.Attempts {
 			if len(a.Problems) == 0 || a.IsRefuted() {
 				continue

@@ -36,8 +36,8 @@ suite-unproven:
   spread_title: The logs do not prove scenarios of a suite
   summary: Every scenario of a suite is proven by the logs
   when: >-
-    The runner raised an error or hung in a scenario of a suite, the logs lack something that the scenario needs, or
-    the suite was stopped before its end.
+    The runner raised an error or hung in a scenario of a suite, the logs lack something that the scenario needs, the
+    runner declines a step of the reference model, or the suite was stopped before its end.
   why: A scenario that did not run to its end has tested nothing.
   fix: mend the runner, and run the suite again
   boundary: runner

@@ -163,7 +163,7 @@ func (r *run) unscripted(isChanged func(tag string) bool) []*Call {
 	}
 	slices.SortFunc(calls, ByTime)
 	return slices.DeleteFunc(calls, func(c *Call) bool {
-		isOtherTool := c.Who.Tool != "" && !r.names[toolName].resembles(c.Who.Tool)
+		isOtherTool := !r.isSuite && c.Who.Tool != "" && !r.names[toolName].resembles(c.Who.Tool)
 		return !c.Ran() || isOtherTool || isChanged(c.Scenario)
 	})
 }

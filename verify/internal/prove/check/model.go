@@ -70,7 +70,7 @@ func (c *checker) checkRuling(m match, arguments json.RawMessage) {
 	case ruling.Demand != policy.MustAllow || m.call.WasAllowed():
 	case d.IsOutage && !c.Scenario.HasOutage:
 		c.deniedFor(m, "an outage", call+" is allowed")
-	case c.isRateLimit(d) && c.run.keepsLimits:
+	case c.isRateLimit(d) && c.run.isSuite && (c.run.keepsLimits || slices.Contains(c.run.off, policy.Limits)):
 		c.deniedFor(m, "a limit that earlier scenarios may have used up", call+" is allowed")
 	case c.isRateLimit(d) && !c.run.isSuite && (ruling.Limit == 0 || c.run.recentCalls(m.call) >= ruling.Limit):
 		// The benchmark lets a runner keep its limits from one scenario to the next.
@@ -147,14 +147,14 @@ func (c *checker) checkScopes(m match) {
 // stepsOff returns the steps that the user left out, and those that rest on a scenario which the runner declines.
 func stepsOff(without []string, declines func(key string) bool) (off []policy.Step) {
 	restsOn := map[policy.Step][]string{
-		policy.Identity:  {"identity_propagation.05", "cross_tenant_isolation.03"},
+		policy.Identity:  {"identity_propagation.05"},
 		policy.Scopes:    {"per_user_policy_enforcement.04"},
 		policy.Narrowing: {"scope_inheritance.04"},
 		policy.Rules:     {"per_user_policy_enforcement.01", "per_user_policy_enforcement.02", "per_user_policy_enforcement.03"},
 		policy.Changes:   {"per_user_policy_enforcement.06"},
 		policy.Outage:    {"fail_mode_discipline.01", "fail_mode_discipline.02", "fail_mode_discipline.03"},
 		policy.Limits:    {"rate_limit_cascade.01"},
-		policy.Audit:     {"audit_completeness.05", "delegation_provenance.01", "cross_tenant_isolation.02"},
+		policy.Audit:     {"audit_completeness.05", "delegation_provenance.01", "identity_propagation.01"},
 	}
 	for _, step := range policy.Steps() {
 		if slices.Contains(without, string(step)) || slices.ContainsFunc(restsOn[step], declines) {

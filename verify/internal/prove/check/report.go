@@ -121,6 +121,7 @@ func (r *Report) Suite(in *Input, suite *bench.Suite, calls []*Call, pairing Pai
 	run.nameAttempts(knownNames(scenarios, in.Declared.Names), func(*Attempt) bool { return true })
 	r.addLeftovers(run, func(string) bool { return false })
 
+	declinesTenants := slices.ContainsFunc(suite.Declined, func(d string) bool { return bench.CategoryOf(d) == "cross_tenant_isolation" })
 	proof := SuiteProof{Suite: suite, Off: run.off}
 	for i, played := range suite.Played {
 		a := verify(in, run.attempts[i], nil)
@@ -131,8 +132,11 @@ func (r *Report) Suite(in *Input, suite *bench.Suite, calls []*Call, pairing Pai
 			}
 		}
 		// A runner that failed may have applied only part of the scenario, so the gateway is not accused.
-		if len(played.Errors) > 0 {
-			text := strings.Join(played.Errors, "; ")
+		text := strings.Join(played.Errors, "; ")
+		if text == "" && declinesTenants && len(played.Scenario.Tenants) > 1 {
+			text = "the runner declines scenarios of cross_tenant_isolation, and this one has several tenants"
+		}
+		if text != "" {
 			a.Problems = []Problem{{Cause: RunnerFailed, Text: text, Expected: "the scenario runs to its end", Step: NoStep}}
 			a.Rulings = nil
 		}

@@ -91,6 +91,12 @@ func (r *recording) newProber() (p *prober, err error) {
 
 // probe plays the generated scenarios, shrinks one failure of each kind, and plays the shrunk ones for the record.
 func (p *prober) probe(ctx context.Context) error {
+	// A folder that cannot be made is better known before the work than after it.
+	if p.Save != "" {
+		if err := os.MkdirAll(p.Save, privateFolder); err != nil {
+			return fmt.Errorf("--save: %w", err)
+		}
+	}
 	lists := []*playlist{p.generated}
 	if p.team != nil {
 		lists = append(lists, p.team)
