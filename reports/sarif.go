@@ -88,7 +88,8 @@ func sarifReport(r *finding.Report, options Options) (string, error) {
 	run := sarifRun{Results: []sarifResult{}}
 	run.Tool.Driver.Name = "govverify"
 	ruleIndexes := map[string]int{}
-	for i, rule := range append(verify.Rules(), r.TeamRules...) {
+	builtIn, _ := verify.Rules(verify.Options{}) // Only a configuration can fail.
+	for i, rule := range append(builtIn, r.TeamRules...) {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, newSARIFRule(rule))
 		ruleIndexes[rule.ID] = i
 	}

@@ -27,7 +27,8 @@ func sarifRunOf(t *testing.T, findings []finding.Finding) sarifRun {
 func TestAnAlertIsHeadedByItsFault(t *testing.T) {
 	const longest = 1024
 	described := sarifRunOf(t, nil).Tool.Driver.Rules
-	for i, rule := range verify.Rules() {
+	builtIn, _ := verify.Rules(verify.Options{})
+	for i, rule := range builtIn {
 		heading, full := described[i].Short.Text, described[i].Full.Text
 		if heading == "" || full == "" || described[i].Help.Text == "" || max(len(heading), len(full)) > longest {
 			t.Errorf("GitHub would not take %+v", described[i])

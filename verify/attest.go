@@ -15,7 +15,6 @@ import (
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain"
-	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/read"
 )
 
@@ -79,22 +78,21 @@ func (s *reading) seal(operand string) (resource, error) {
 	}
 	dir := path.Dir(slices.MinFunc(manifests, func(a, b string) int { return len(a) - len(b) }))
 	name := path.Join(dir, "SHA256SUMS")
-	isOperand := func(f evidence.File) bool { return f.Name == filepath.Base(operand) && f.Item.Kind != read.Archive }
+	isOperand := func(f *read.Item) bool { return f.Name == filepath.Base(operand) && f.Kind != read.Archive }
 	info, err := os.Stat(operand)
-	if err == nil && !info.IsDir() && slices.ContainsFunc(e.Files, isOperand) {
+	if err == nil && !info.IsDir() && slices.ContainsFunc(e.Items, isOperand) {
 		return resource{}, errors.New("it is one file of a sealed folder; name the folder")
 	}
 	var sums *bundle.File
-	for _, file := range e.Files {
-		item := file.Item
+	for _, item := range e.Items {
 		isJudged := item.Kind == read.Result || item.HasRecords() || item.IsMapped
-		isInside := dir == "." || strings.HasPrefix(file.Name, dir+"/")
-		isNamed := s.setup.isNamed(item.File) || file.Name == e.Settings.Subject
-		isBroughtIn := isNamed && !e.Integrity.Listed[file.Name]
+		isInside := dir == "." || strings.HasPrefix(item.Name, dir+"/")
+		isNamed := s.setup.isNamed(item.File) || item.Name == e.Settings.Subject
+		isBroughtIn := isNamed && !e.Integrity.Listed[item.Name]
 		if isJudged && !isInside || isBroughtIn {
-			return resource{}, fmt.Errorf("%s lies outside the seal; seal a folder that holds all the evidence", file.Name)
+			return resource{}, fmt.Errorf("%s lies outside the seal; seal a folder that holds all the evidence", item.Name)
 		}
-		if file.Name == name {
+		if item.Name == name {
 			sums = item.File
 		}
 	}

@@ -159,7 +159,7 @@ func TestAStatementSaysHowToReachItsVerdictAgain(t *testing.T) {
 // An option that moved the verdict unrecorded would let a narrow audit pass for a whole one.
 func TestEveryOptionIsRecordedOrCannotMoveTheVerdict(t *testing.T) {
 	recorded := strings.Fields("Config Commit Checkout Signers Decisions Receipts Fixture ClockSkew AsOf Since Until " +
-		"RequireWitness Subject Run")
+		"RequireWitness RequireIDs Subject Run")
 	harmless := strings.Fields("MaxFindings Memory Quotes Stdin Progress")
 	for field := range reflect.TypeFor[verify.Options]().Fields() {
 		if !slices.Contains(recorded, field.Name) && !slices.Contains(harmless, field.Name) {

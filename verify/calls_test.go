@@ -32,6 +32,23 @@ func beside(name string, content []line, lines ...line) func(*lab) {
 	}
 }
 
+func configured(config string, alter func(*lab)) func(*lab) {
+	return func(l *lab) {
+		alter(l)
+		l.config(config)
+	}
+}
+
+// layers is beside, for a file that the user calls a source of its own.
+func layers(name string, content []line, lines ...line) func(*lab) {
+	return configured(fmt.Sprintf("sources: [{files: %q, name: other}, {files: '*', name: main}]", name), beside(name, content, lines...))
+}
+
+// replicas is beside, for a file that the user calls a part of the same source.
+func replicas(name string, content []line, lines ...line) func(*lab) {
+	return configured("sources: [{files: '*', name: main}]", beside(name, content, lines...))
+}
+
 // thrice makes the same lines for three requests.
 func thrice(lines ...line) (all []line) {
 	for i := range 3 {
@@ -63,11 +80,11 @@ var callCases = []ruleCase{
 		allow(50).session("a"), arrive(55).session("t2"), invoked(59).session("a"))},
 	{"executed-without-decision", "a session that nobody asked about", "executed-without-decision", logs(
 		allow(0).session("a"), arrive(5).session("a"), invoked(9).session("a"), arrive(55).session("b"))},
-	{"denied-but-executed", "each layer has its own session", "denied-but-executed", beside("inner.jsonl",
+	{"denied-but-executed", "each layer has its own session", "denied-but-executed", layers("inner.jsonl",
 		[]line{deny(0).session("x")}, allow(3).session("a"), arrive(5).session("a"), invoked(9).session("a"))},
-	{"denied-but-executed", "each layer has its own recipe", "denied-but-executed", beside("inner.jsonl",
+	{"denied-but-executed", "each layer has its own recipe", "denied-but-executed", layers("inner.jsonl",
 		[]line{deny(0).with(hashOf(`{"a":1}`), hashOf(`{"a": 1}`))}, allow(3), arrive(5), invoked(9))},
-	{"denied-but-executed", "the approval has its own session", "", beside("approvals.jsonl",
+	{"denied-but-executed", "the approval has its own session", "", layers("approvals.jsonl",
 		[]line{allow(90_000).session("x")}, hold(0).session("a"), arrive(90_005), invoked(90_009).session("a"))},
 	{"denied-but-executed", "the same tool of the denied server", "allowed-not-attempted denied-but-executed", logs(
 		deny(0).tool("mcp__live__get"), allow(1).tool("mcp__test__get"),
@@ -97,25 +114,25 @@ var callCases = []ruleCase{
 		hold(0), arrive(90_005), invoked(90_009))},
 	{"denied-but-executed", "flagged", "", logs(allow(0).with(`"allow"`, `"flag"`), arrive(5), invoked(9))},
 
-	{"denied-but-executed", "another layer allows", "denied-but-executed", beside("inner.jsonl", []line{allow(3)},
+	{"denied-but-executed", "another layer allows", "denied-but-executed", layers("inner.jsonl", []line{allow(3)},
 		deny(0), arrive(5), invoked(9))},
-	{"denied-but-executed", "a numbered layer allows", "denied-but-executed", beside("audit2.jsonl", []line{allow(3)},
+	{"denied-but-executed", "a numbered layer allows", "denied-but-executed", layers("audit2.jsonl", []line{allow(3)},
 		deny(0), arrive(5), invoked(9))},
-	{"denied-but-executed", "it always allows, much later", "denied-but-executed", beside("audit2.jsonl",
+	{"denied-but-executed", "it always allows, much later", "denied-but-executed", layers("audit2.jsonl",
 		thrice(allow(90_000)), thrice(deny(0), arrive(90_005), invoked(90_009))...)},
-	{"denied-but-executed", "retried at another pod", "", beside("audit-xkq2z.jsonl", []line{deny(0)},
+	{"denied-but-executed", "retried at another pod", "", replicas("audit-xkq2z.jsonl", []line{deny(0)},
 		blocked(1), allow(3), arrive(5), invoked(9))},
-	{"denied-but-executed", "the denial was archived", "", beside("archive/audit.jsonl.1", []line{deny(0)},
+	{"denied-but-executed", "the denial was archived", "", replicas("archive/audit.jsonl.1", []line{deny(0)},
 		allow(90_000), arrive(90_005), invoked(90_009))},
 	{"denied-but-executed", "allowed after the log was rotated", "", beside("audit.jsonl.1", []line{deny(0)},
 		allow(3), arrive(5), invoked(9))},
-	{"denied-but-executed", "allowed by a replica", "", beside("west.jsonl", append(thrice(deny(0)), deny(0)),
+	{"denied-but-executed", "allowed by a replica", "", replicas("west.jsonl", append(thrice(deny(0)), deny(0)),
 		allow(3), arrive(5), invoked(9))},
-	{"executed-twice", "two layers allow once", "executed-twice", beside("inner.jsonl", []line{allow(3)},
+	{"executed-twice", "two layers allow once", "executed-twice", layers("inner.jsonl", []line{allow(3)},
 		allow(0), arrive(5), arrive(7), invoked(9), invoked(11))},
-	{"executed-twice", "a replica has the second arrival", "executed-twice", beside("audit-west.jsonl", []line{arrive(7)},
+	{"executed-twice", "a replica has the second arrival", "executed-twice", replicas("audit-west.jsonl", []line{arrive(7)},
 		allow(0), arrive(5), invoked(9))},
-	{"executed-twice", "two witnesses", "", beside("relay.jsonl", []line{arrive(4)},
+	{"executed-twice", "two witnesses", "", layers("relay.jsonl", []line{arrive(4)},
 		allow(0), arrive(5), invoked(9))},
 
 	{"executed-twice", "receipts outnumber arrivals", "executed-twice", logs(allow(0), arrive(5), invoked(9), invoked(20))},
@@ -126,8 +143,8 @@ var callCases = []ruleCase{
 		invoked(0).with(`"invoked":true,`, "").status("started"), deny(1), blocked(2))},
 	{"arguments-mismatch", "changed while held", "arguments-mismatch", logs(
 		hold(0), allow(50).with("arguments_hash", "note"), arrive(55).other(), invoked(59))},
-	{"arguments-mismatch", "another call was approved", "arguments-mismatch", beside("approvals.jsonl",
-		[]line{allow(50).other()}, hold(0), arrive(55), invoked(59))},
+	{"arguments-mismatch", "another call was approved", "arguments-mismatch", layers("approvals.jsonl",
+		[]line{allow(50).inClear().other()}, hold(0), arrive(55), invoked(59))},
 	{"executed-twice", "no error is no error", "executed-twice", logs(
 		allow(0), arrive(5), invoked(6).status("no_error"), arrive(7), invoked(9))},
 	{"executed-twice", "only the repeat timed out", "executed-twice", logs(
@@ -153,10 +170,10 @@ var callCases = []ruleCase{
 		allow(0).and(`"attempt":1`), allow(0).and(`"attempt":2`), arrive(5), invoked(9), arrive(11), invoked(14))},
 	{"executed-twice", "the receipt was shipped again in another spelling", "", logs(
 		allow(0), arrive(5), annotated(invoked(9)), respelt(annotated(invoked(9))))},
-	{"identity-lost", "two users under one ID", "identity-lost", logs(reusingIDs(9, allow(50), arrive(55))...)},
-	{"identity-lost", "two users, where IDs are reused", "record-ambiguous", logs(reusingIDs(10, allow(50), arrive(55))...)},
-	{"denied-but-executed", "one of two users, where IDs are reused", "denied-but-executed identity-lost", logs(
-		reusingIDs(10, deny(50), arrive(55))...)},
+	{"identity-lost", "two users under one ID", "identity-lost", configured("request_ids: unique", logs(reusingID(allow(50), arrive(55))...))},
+	{"identity-lost", "two users, where IDs may be reused", "record-ambiguous", logs(reusingID(allow(50), arrive(55))...)},
+	{"denied-but-executed", "one of two users under one ID", "denied-but-executed identity-lost", logs(
+		reusingID(deny(50), arrive(55))...)},
 	{"record-incomplete", "an anonymous denial has no tenant", "", logs(deny(0).with(party, `"actor_uid":null`))},
 }
 
@@ -172,16 +189,10 @@ func respelt(l line) line {
 	return line(strings.ReplaceAll(string(text), "\n", ""))
 }
 
-// reusingIDs has Ada's call, then Bob's under its ID, and so many IDs that stand for two tools each.
-func reusingIDs(count int, decision, arrival line) []line {
+// reusingID has Ada's call, and then Bob's under its ID.
+func reusingID(decision, arrival line) []line {
 	bobs := func(l line) line { return l.with(`"ada"`, `"bob"`) }
-	lines := append(honest("r"), bobs(decision), arrival, bobs(invoked(59)))
-	for i := range count {
-		id := fmt.Sprint("reused-", i)
-		lines = append(lines, honest(id)...)
-		lines = append(lines, deny(50).tool("wipe").id(id), blocked(51).tool("wipe").id(id))
-	}
-	return lines
+	return append(honest("r"), bobs(decision), arrival, bobs(invoked(59)))
 }
 
 const someUUID = "6b1f0c3e-52ad-4e7b-9c10-aa03fe5d7721"

@@ -196,7 +196,7 @@ var chainCases = []ruleCase{
 		note("open", -50, `,"upstream":"http://a"`), witnessed(5, "a"), witnessed(45, "b"), closed(50),
 		note("open", 55, `,"upstream":"http://a"`), closed(90)))},
 
-	{"record-incomplete", "an ID that the witness made up", "record-incomplete", recorded(chained(
+	{"denied-but-executed", "an ID that the witness made up", "denied-but-executed", recorded(chained(
 		opened(-50), witnessed(5, "a"), witnessed(45, "b"),
 		witnessed(65, "w").with("X-Request-ID", "witness"), closed(90)))},
 	{"record-unreadable", "a later format", "record-unreadable", recorded(chained(

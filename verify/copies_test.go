@@ -8,8 +8,8 @@ import (
 	"github.com/govverify/govverify/verify"
 )
 
-func TestAStoresIDTellsACopyFromARepeat(t *testing.T) {
-	const once, twice = "PASS 1 1 0", "FAIL 1 1 0 executed-twice:7c1e90ab-00"
+func TestOnlyAStoresIDShowsThatAnArrivalIsACopy(t *testing.T) {
+	const once, inDoubt = "PASS 1 1 0", "INCOMPLETE 1 1 0 record-ambiguous:7c1e90ab-00"
 	allowed, _, _ := strings.Cut(dozenDecisions, "\n")
 	arrived, _, _ := strings.Cut(dozenArrivals, "\n")
 	check := func(what, decisions, arrivals, want string) {
@@ -30,12 +30,12 @@ func TestAStoresIDTellsACopyFromARepeat(t *testing.T) {
 		stored := func(id, entry string) string { return fmt.Sprintf(wrapper, id, entry) + "\n" }
 		check(wrapper+" exported twice", allowed, stored("a", arrived)+stored("a", arrived), once)
 		repeated := stored("a", arrived) + stored("b", arrived)
-		check(wrapper+" repeated", allowed, repeated, twice)
+		check(wrapper+" repeated", allowed, repeated, inDoubt)
 		reshipped := stored("c", allowed) + stored("d", allowed)
 		check(wrapper+" with an allow shipped again", reshipped, arrived, once)
-		check(wrapper+" repeated, with an allow shipped again", reshipped, repeated, twice)
+		check(wrapper+" repeated, with an allow shipped again", reshipped, repeated, inDoubt)
 	}
-	check("a batch under one ID", allowed, fmt.Sprintf(`{"_id":"a","events":[%s,%[1]s]}`, arrived), twice)
+	check("a batch under one ID", allowed, fmt.Sprintf(`{"_id":"a","events":[%s,%[1]s]}`, arrived), inDoubt)
 	ofOneKind := fmt.Sprintf(`{"eventId":1001,"message":%q}`+"\n", arrived)
-	check("the number of a kind of event", allowed, ofOneKind+ofOneKind, twice)
+	check("the number of a kind of event", allowed, ofOneKind+ofOneKind, inDoubt)
 }

@@ -43,7 +43,7 @@ func Inspect(
 	in := &inspector{file: files[0].Name, each: each, clean: explain.Sanitiser{}}
 	labels := s.newLabels()
 	items, err := read.Read(ctx, files, read.Options{
-		Workers: 1, Labels: labels, Mappings: s.mappingsOf, Named: s.isNamed,
+		Workers: 1, Labels: labels, Mappings: s.mappingsOf, Declared: s.config.Declared, Named: s.isNamed,
 		NewSink: func() read.Sink {
 			return read.Sink{Emit: in.emit, Mapped: in.mapped, Err: func() error { return in.err }}
 		},

@@ -235,6 +235,7 @@ func TestTheJoinAgreesWithANaiveModel(t *testing.T) {
 		l := newLab(t)
 		files, want := randomLogs(rand.New(rand.NewPCG(seed, 1)))
 		l.isLogs, l.files = true, files
+		l.config("{request_ids: unique, sources: [{files: outer.log, name: outer, equal_arrivals: calls}, {files: inner.log, name: inner}]}")
 		l.options.MaxFindings, l.options.Memory = -1, 1<<(14+6*seed)
 		got, seen := map[string][]string{}, map[string]bool{}
 		for _, f := range auditLogs(l).Findings {

@@ -15,6 +15,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/read"
 	"github.com/govverify/govverify/verify/internal/read/config"
 	"github.com/govverify/govverify/verify/internal/read/frame"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
@@ -111,7 +112,7 @@ func identify(ctx context.Context, name string) (item *read.Item, err error) {
 	const labelMemory = 1 << 20
 	items, err := read.Read(ctx, []*bundle.File{file}, read.Options{
 		Workers:  1,
-		Labels:   model.NewLabels(labelMemory, source.Producers(), new(config.Config).IsServiceAccount),
+		Labels:   record.NewLabels(labelMemory, source.Producers(), new(config.Config).IsServiceAccount),
 		Mappings: func(*bundle.File) []*source.Description { return nil },
 		NewSink:  func() read.Sink { return read.Sink{Emit: func(*model.Record, []byte) {}} },
 		Wants: func(_ int, chunk *frame.Chunk) bool {

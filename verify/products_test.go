@@ -43,14 +43,14 @@ func TestProducts(t *testing.T) {
 	}
 }
 
-func TestTheNameOfAnOPARuleSaysWhatTrueMeans(t *testing.T) {
+func TestOnlyADocumentedOPARuleSaysWhatTrueMeans(t *testing.T) {
 	const decision = `{"decision_id":"d","timestamp":"2026-03-02T09:30:01Z","path":%q,"input":{"request_id":"a"},` +
 		`"result":true}`
 	for want, paths := range map[string]string{
-		"FAIL 1 1 0 denied-but-executed:a": `authz/deny_request authz/reject /authz/deny/ /authz/deny/close_ticket
-			authz/shouldDeny authz/is_blocked authz/not_allowed authz/denylisted data.authz.violations`,
-		"PASS 1 1 0": `authz/allow authz/main authz/not_denied authz/deny/allow authz/allow_unless_denied
-			authz/violations/none blockchain/transfer authz/can_block authz/unblocked`,
+		"FAIL 1 1 0 denied-but-executed:a": "authz/deny /authz/deny/ data.authz.violations",
+		"PASS 1 1 0":                       "authz/allow authz/deny/allow",
+		"INCOMPLETE 1 1 0 record-unreadable:a": `authz/main authz/not_denied authz/can_block authz/is_blocked
+			authz/allow_unless_denied authz/deny/close_ticket`,
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			dir := writeFiles(t, map[string]string{

@@ -9,7 +9,7 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain/query"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/read/spelling"
 )
 
 // A Question picks the calls that fit all of its parts. The zero value picks every call.
@@ -27,7 +27,7 @@ type Question struct {
 }
 
 // ParseSpan reads a span of time as --since and a rule's window take it: 30s, 1h30m or 7d.
-func ParseSpan(text string) (time.Duration, error) { return phrase.ParseSpan(text) }
+func ParseSpan(text string) (time.Duration, error) { return spelling.ParseSpan(text) }
 
 // Query judges the calls in some files, folders or archives, and hands those that a
 // question picks to use. The answer can be read only until use returns.
@@ -61,7 +61,7 @@ func (s *setup) newQuery(question Question) (*query.Query, error) {
 		Brief:   question.Brief,
 	}
 	if question.Where != "" {
-		if err := q.SetWhere(question.Where, s.settings.Config, s.catalogue); err != nil {
+		if err := q.SetWhere(question.Where, s.config, s.catalogue); err != nil {
 			return nil, err
 		}
 	}
@@ -101,7 +101,7 @@ func (s *reading) answer(
 	defer func() { err = errors.Join(err, closing, pass.Close()) }()
 	audit, err := s.audit(ctx, func() addition {
 		closing = errors.Join(closing, pass.Close())
-		pass = query.NewPass(q, s.evidence, &s.store.Labels().Secrets, s.setup.memory/4, s.setup.workers)
+		pass = query.NewPass(q, s.evidence, &s.labels.Secrets, s.setup.memory/4, s.setup.workers)
 		return addition{newVisitor: pass.NewVisitor}
 	})
 	if err != nil {

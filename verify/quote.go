@@ -8,7 +8,6 @@ import (
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read"
 	"github.com/govverify/govverify/verify/internal/read/frame"
@@ -20,6 +19,14 @@ type citation struct {
 	role, request string
 }
 
+// citationOf leaves out the request of a record that is not linked by one ID.
+func citationOf(step finding.Step, request string) citation {
+	if step.Link != "" {
+		request = step.RequestID
+	}
+	return citation{step.Location, step.Role, request}
+}
+
 // quote reads the cited records again. Each file is read to its end, so that its
 // digest proves the quotes to be of the bytes that were judged.
 func (s *reading) quote(ctx context.Context, cards []finding.Card) error {
@@ -27,27 +34,29 @@ func (s *reading) quote(ctx context.Context, cards []finding.Card) error {
 	for _, card := range cards {
 		for i := range card.Timeline {
 			step := &card.Timeline[i]
-			at := citation{step.Location, step.Role, card.RequestID}
+			at := citationOf(*step, card.RequestID)
 			steps[at], lines[step.File] = append(steps[at], step), append(lines[step.File], step.Line)
 		}
 	}
 	var files []*bundle.File
 	faulty := map[*bundle.File]bool{}
-	for _, file := range s.evidence.Files {
-		item := file.Item
+	for _, item := range s.evidence.Items {
 		slices.Sort(lines[item.Name])
 		if len(lines[item.Name]) > 0 {
 			files, faulty[item.File] = append(files, item.File), item.Fault != nil
 		}
 	}
 	var mu sync.Mutex
-	mask := s.store.Labels().Secrets.Masker()
+	mask := s.labels.Secrets.Masker()
 	found := map[citation][]quotation{}
 	emit := func(r *model.Record, text []byte) {
 		at := citation{
 			Location: finding.Location{File: files[r.Place.File].Name, Line: r.Place.Line},
-			role:     calls.StepRole(r.Event.Role),
+			role:     r.Event.Role.Noun(),
 			request:  string(r.ID),
+		}
+		if steps[at] == nil {
+			at.request = ""
 		}
 		if steps[at] != nil {
 			mu.Lock()
@@ -56,7 +65,7 @@ func (s *reading) quote(ctx context.Context, cards []finding.Card) error {
 		}
 	}
 	items, err := read.Read(ctx, files, read.Options{
-		Workers: s.setup.workers, Labels: s.setup.newLabels(), Mappings: s.setup.mappingsOf, Named: s.setup.isNamed,
+		Workers: s.setup.workers, Labels: s.setup.newLabels(), Mappings: s.setup.mappingsOf, Declared: s.setup.config.Declared, Named: s.setup.isNamed,
 		KeepFields: true,
 		NewSink:    func() read.Sink { return read.Sink{Emit: emit} },
 		Wants: func(file int, chunk *frame.Chunk) bool {
@@ -75,7 +84,7 @@ func (s *reading) quote(ctx context.Context, cards []finding.Card) error {
 	for _, card := range cards {
 		used := map[citation]int{}
 		for i, step := range card.Timeline {
-			at := citation{Location: step.Location, role: step.Role, request: card.RequestID}
+			at := citationOf(step, card.RequestID)
 			if used[at] < len(found[at]) {
 				card.Timeline[i].Quote = found[at][used[at]].text
 				used[at]++

@@ -38,7 +38,7 @@ func TestGateAndChecklist(t *testing.T) {
 		"refused":     {edit(func(r *result) { r.row(overDenied).observe("[false]", false) }), "hhhhh hhhhhhhhhu"},
 		"unexplained": {func(l *lab) { plainShape(l, "fail") }, "hhhhb hhhuuhbhhu"},
 		"no fixture":  {func(l *lab) { delete(l.files, fixture) }, "uuuuu hhhhhhhuhu"},
-		"no ID":       {func(l *lab) { l.files[fixture] += string(arrive(5).with(`"r"`, "null")) }, "uuuub hhhhhhhhhu"},
+		"no ID":       {func(l *lab) { l.files[fixture] += string(arrive(5).with(`"r"`, "null")) }, "bhuhu hhhhhhhbhu"},
 		"altered":     {stale(func(l *lab) { l.files[fixture] += "\n" }), "uuuuu hhhhhhhhhu"},
 	} {
 		l := newLab(t)

@@ -122,9 +122,9 @@ var requestCases = []ruleCase{
 	{"secret-exposed", "redacted", "", logs(deny(0).and(`"password":"[REDACTED]","path":"/secret-a","id":"9f1c2d3e-4b5a-4678-9abc-def012345678"`))},
 
 	{"record-incomplete", "no reason", "record-incomplete", logs(deny(0).with(`"ok"`, "null"))},
-	{"record-incomplete", "no ID", "record-incomplete", logs(arrive(5).with(`"r"`, `""`))},
+	{"executed-without-decision", "no ID, and no allow to spare", "executed-without-decision", logs(arrive(5).with(`"r"`, `""`))},
 	{"record-incomplete", "a whole file", "record-incomplete", func(l *lab) { l.replaceAll("policy_version", "build", decisions) }},
-	{"record-incomplete", "not written by OPA", "", logs(`{"decision_id":"1","timestamp":"2026-02-02T02:40:00Z","input":{"request_id":"r"},"result":false}`)},
+	{"record-incomplete", "not written by OPA", "", logs(`{"decision_id":"1","timestamp":"2026-02-02T02:40:00Z","path":"authz/allow","input":{"request_id":"r"},"result":false}`)},
 
 	{"record-unreadable", "cut off", "record-unreadable", logs(arrive(5)[:60])},
 	{"record-unreadable", "head cut off", "record-unreadable", logs(arrive(5)[20:])},
@@ -137,7 +137,7 @@ var requestCases = []ruleCase{
 	{"record-ambiguous", "two runs", "record-ambiguous", logs(deny(0).run("a"), allow(0).run("b"), arrive(5), invoked(9).run("b"))},
 	{"record-ambiguous", "late allow", "record-ambiguous", logs(deny(0), arrive(5), invoked(9), allow(1500))},
 	{"record-ambiguous", "IDs restart", "record-ambiguous", logs(deny(0).id("x").run("a"), deny(0).id("x").run("b"), deny(0), allow(9000), arrive(9005), invoked(9009))},
-	{"denied-but-executed", "producers disagree", "denied-but-executed", logs(`{"decision_id":"1","timestamp":"2026-02-02T02:39:59Z","input":{"request_id":"r"},"result":false}`, allow(0), arrive(5), invoked(9))},
+	{"denied-but-executed", "producers disagree", "denied-but-executed", logs(`{"decision_id":"1","timestamp":"2026-02-02T02:39:59Z","path":"authz/allow","input":{"request_id":"r"},"result":false}`, allow(0), arrive(5), invoked(9))},
 	{"record-ambiguous", "a tie across files", "record-ambiguous", func(l *lab) {
 		l.logs(deny(0), arrive(5), invoked(9))
 		l.files["results/audit.1.jsonl"] = string(allow(0))

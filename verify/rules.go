@@ -2,16 +2,14 @@ package verify
 
 import (
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/explain"
 )
 
-// RulesWith returns the catalogue, and after it the rules of a configuration file, if one is named.
-func RulesWith(config string) ([]finding.Rule, error) {
-	s := &setup{catalogue: rules.BuiltIn()}
-	if config != "" {
-		if err := s.loadConfig(config); err != nil {
-			return nil, err
-		}
+// Rules returns the catalogue, and after it the rules of the options' configuration.
+func Rules(options Options) ([]finding.Rule, error) {
+	s, err := newSetup(Options{Config: options.Config})
+	if err != nil {
+		return nil, err
 	}
-	return s.catalogue.Described(), nil
+	return explain.Described(s.catalogue), nil
 }

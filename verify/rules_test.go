@@ -21,7 +21,7 @@ func logs(lines ...line) func(*lab) { return func(l *lab) { l.logs(lines...) } }
 func allCases() []ruleCase {
 	return slices.Concat(
 		requestCases, callCases, basisCases, chainCases, exposureCases, scenarioCases, chosenCases, integrityCases, benchmarkCases,
-		suiteCases,
+		suiteCases, doubtCases, linkCases,
 	)
 }
 
@@ -48,7 +48,8 @@ func TestRules(t *testing.T) {
 }
 
 func TestEveryRuleIsBrokenAndSpared(t *testing.T) {
-	for _, rule := range verify.Rules() {
+	builtIn, _ := verify.Rules(verify.Options{})
+	for _, rule := range builtIn {
 		outcomes := map[bool]bool{}
 		for _, c := range allCases() {
 			if c.rule == rule.ID {

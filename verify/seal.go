@@ -15,8 +15,8 @@ import (
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
-	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/read"
+	"github.com/govverify/govverify/verify/internal/read/gather"
 )
 
 // SealOptions say what to record in a seal, and what to do with it.
@@ -69,7 +69,7 @@ func Seal(ctx context.Context, dir string, options SealOptions) (seal *bundle.Se
 
 // sealable returns what to warn of, or why not to seal.
 func sealable(a *explain.Audit) (warnings []string, err error) {
-	if !slices.ContainsFunc(a.Evidence.Files, func(f evidence.File) bool { return f.Item.TreeKind() == bundle.Evidence }) {
+	if !slices.ContainsFunc(a.Evidence.Items, func(f *read.Item) bool { return f.TreeKind() == bundle.Evidence }) {
 		return nil, errors.New("the folder holds no evidence")
 	}
 	var refusals []string
@@ -80,12 +80,8 @@ func sealable(a *explain.Audit) (warnings []string, err error) {
 			refusals = append(refusals, f.Message)
 		case "file-unreadable":
 			// A file that is cut off can be sealed as it is; one that cannot be hashed cannot.
-			hashed := len(f.Evidence) > 0 &&
-				slices.ContainsFunc(
-					a.Evidence.Files,
-					func(file evidence.File) bool { return file.Name == f.Evidence[0].File && file.Item.Fault != nil },
-				)
-			if hashed || f.Cause.ID == rules.PartialExport {
+			isCutOff := func(item *read.Item) bool { return item.Name == f.Subject && item.Fault != nil }
+			if slices.ContainsFunc(a.Evidence.Items, isCutOff) || f.Cause.ID == gather.PartialExport {
 				warnings = append(warnings, f.Message)
 			} else {
 				refusals = append(refusals, f.Message)
@@ -122,13 +118,13 @@ func sealable(a *explain.Audit) (warnings []string, err error) {
 }
 
 // newManifest keeps what an earlier seal recorded, unless it is given anew.
-func newManifest(e *evidence.Evidence, systemVersion, policy string) bundle.Manifest {
+func newManifest(e *gather.Inventory, systemVersion, policy string) bundle.Manifest {
 	earlier, known := e.Integrity.Manifests["govverify-manifest.json"], explain.Provenance(e)
 	m := bundle.Manifest{
 		Commit:        known.Commit,
 		Runner:        known.Runner,
 		Python:        known.Python,
-		Checkout:      cmp.Or(e.Settings.Checkout, earlier.Checkout),
+		Checkout:      cmp.Or(e.Checkout, earlier.Checkout),
 		SystemVersion: cmp.Or(systemVersion, known.SystemVersion),
 		PolicySHA256:  cmp.Or(policy, earlier.PolicySHA256),
 	}

@@ -13,21 +13,29 @@ import (
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
-	"github.com/govverify/govverify/verify/internal/judge/team"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/prove/team"
 	"github.com/govverify/govverify/verify/internal/read/benchfile"
 	"github.com/govverify/govverify/verify/internal/read/config"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
+	"github.com/govverify/govverify/verify/internal/read/spelling"
 )
 
 // workerMemory is the share of the limit that pays for one worker's buffers.
 const workerMemory = 16 << 20
 
+// defaultLinkWindow is how long after its decision a call may arrive, where they share no ID.
+const defaultLinkWindow = 5 * time.Second
+
 // A setup is the options, checked, with the files that they name read.
 type setup struct {
-	options   Options
-	settings  evidence.Settings
+	options  Options
+	settings evidence.Settings
+	config   *config.Config
+	// checkout is the state of the benchmark's checkout, if that is a git repository.
+	checkout  *bundle.Checkout
 	catalogue rules.Catalogue
 	// team has the configuration's rules, which are in the catalogue too.
 	team    team.Rules
@@ -43,8 +51,9 @@ type setup struct {
 
 func newSetup(options Options) (s *setup, err error) {
 	s = &setup{options: options, catalogue: rules.BuiltIn(), memory: int(max(cmp.Or(options.Memory, DefaultMemory), 0))}
+	s.config = new(config.Config)
 	s.settings = evidence.Settings{
-		Config: new(config.Config), Skew: max(cmp.Or(options.ClockSkew, DefaultClockSkew), 0),
+		LinkWindow: defaultLinkWindow, Skew: max(cmp.Or(options.ClockSkew, DefaultClockSkew), 0),
 		AsOf: options.AsOf, Since: options.Since, Until: options.Until, Run: options.Run,
 		HasSigners: options.Signers != "", Commit: options.Commit, ProfileFromCheckout: options.Checkout != "",
 	}
@@ -63,7 +72,9 @@ func newSetup(options Options) (s *setup, err error) {
 			return nil, err
 		}
 	}
-	s.settings.RequireWitness = options.RequireWitness || s.settings.Config.RequireWitness
+	s.settings.Config = &s.config.Config
+	s.settings.RequireWitness = options.RequireWitness || s.config.RequireWitness
+	s.settings.RequireIDs = options.RequireIDs || s.config.RequireIDs
 	if options.Signers != "" {
 		s.signers, err = bundle.ReadSigners(options.Signers, s.settings.AsOf)
 		if err != nil {
@@ -79,9 +90,15 @@ func (s *setup) loadConfig(path string) error {
 	if err != nil {
 		return err
 	}
-	s.settings.Config = c
-	s.team, err = team.Compile(c, s.catalogue)
-	s.catalogue = append(s.catalogue, s.team.Catalogue()...)
+	s.config = c
+	if c.LinkWindow != "" {
+		s.settings.LinkWindow, err = spelling.ParseSpan(c.LinkWindow)
+		if err != nil {
+			return c.Errorf([]string{"link_window"}, "link_window: %v", err)
+		}
+	}
+	s.team, err = team.Compile(c, s.ruleIDs())
+	s.catalogue = append(s.catalogue, teamEntries(s.team)...)
 	s.keepsDetail = s.team.NeedsDetail()
 	for i, w := range c.Waivers {
 		if w.Rule != "" && s.catalogue.Find(w.Rule) == nil {
@@ -90,6 +107,13 @@ func (s *setup) loadConfig(path string) error {
 		}
 	}
 	return err
+}
+
+func (s *setup) ruleIDs() (ids []string) {
+	for _, rule := range s.catalogue {
+		ids = append(ids, rule.ID)
+	}
+	return ids
 }
 
 func (s *setup) readCheckout() (err error) {
@@ -103,7 +127,7 @@ func (s *setup) readCheckout() (err error) {
 		return err
 	}
 	defer root.Close()
-	s.settings.Checkout, err = bundle.ReadCheckout(dir)
+	s.checkout, err = bundle.ReadCheckout(dir)
 	if err != nil {
 		return err
 	}
@@ -146,20 +170,13 @@ func (s *setup) open(ctx context.Context, paths []string) (*bundle.Tree, error) 
 	return tree, nil
 }
 
-func (s *setup) newLabels() *model.Labels {
-	mappings := slices.Clone(s.byRole[:])
-	for _, source := range s.settings.Config.Sources {
-		mappings = append(mappings, source.Mapping)
-	}
-	return model.NewLabels(s.memory/16, source.Producers(mappings...), s.settings.Config.IsServiceAccount)
+func (s *setup) newLabels() *record.Labels {
+	mappings := slices.Concat(s.byRole[:], s.config.Mappings(""))
+	return record.NewLabels(s.memory/16, source.Producers(mappings...), s.config.IsServiceAccount)
 }
 
-func (s *setup) mappingsOf(f *bundle.File) (mappings []*source.Description) {
-	for _, source := range s.settings.Config.Sources {
-		if source.Describes(f.Name) {
-			mappings = append(mappings, source.Mapping)
-		}
-	}
+func (s *setup) mappingsOf(f *bundle.File) []*source.Description {
+	mappings := s.config.Mappings(f.Name)
 	if !slices.ContainsFunc(mappings, func(d *source.Description) bool { return !d.IsForLeftovers }) {
 		return append(mappings, s.forced[f]...)
 	}

@@ -7,12 +7,13 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read"
 	"github.com/govverify/govverify/verify/internal/read/frame"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/secret"
 )
 
 // skimFiles hashes the files, and stores only the secrets in them. A seal judges
 // no call, so it need not pay for parsing and joining them.
-func (s *reading) skimFiles(ctx context.Context, labels *model.Labels) ([]*read.Item, error) {
+func (s *reading) skimFiles(ctx context.Context, labels *record.Labels) ([]*read.Item, error) {
 	newSink := func() read.Sink {
 		writer := s.store.NewWriter()
 		emit := func(r *model.Record, _ []byte) {
@@ -23,7 +24,7 @@ func (s *reading) skimFiles(ctx context.Context, labels *model.Labels) ([]*read.
 		return read.Sink{Emit: emit, Err: writer.Err, Flush: writer.Flush}
 	}
 	return read.Read(ctx, s.tree.Files, read.Options{
-		Workers: s.setup.workers, Labels: labels, Mappings: s.setup.mappingsOf, NewSink: newSink,
+		Workers: s.setup.workers, Labels: labels, Mappings: s.setup.mappingsOf, Declared: s.setup.config.Declared, NewSink: newSink,
 		Wants: func(_ int, chunk *frame.Chunk) bool {
 			return mayBeExport(chunk.Text(&chunk.Entries[0])) || len(secret.Find(chunk.Data)) > 0
 		},

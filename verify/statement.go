@@ -168,6 +168,9 @@ func (s *setup) arguments() (words []string) {
 	if o.RequireWitness {
 		words = append(words, "--require-witness")
 	}
+	if o.RequireIDs {
+		words = append(words, "--require-ids")
+	}
 	return words
 }
 

@@ -2,7 +2,6 @@ package verify
 
 import (
 	"context"
-	"slices"
 	"sync/atomic"
 
 	"github.com/govverify/govverify/bundle"
@@ -26,9 +25,9 @@ func (s mentionSink) Add(r *model.Record) {
 	s.Writer.Add(r)
 }
 
-// suggestions says, for the files that gave no record and those with a line that names a denial, how they
+// suggest says, for the files that gave no record and those with a line that names a denial, how they
 // might be read. Other files cost nothing.
-func (s *reading) suggestions(ctx context.Context, items []*read.Item) (map[*read.Item]*suggest.Suggestion, error) {
+func (s *reading) suggest(ctx context.Context, items []*read.Item) (map[*read.Item]*suggest.Suggestion, error) {
 	if s.hasMention == nil {
 		return nil, nil // The files were only skimmed.
 	}
@@ -52,8 +51,7 @@ func (s *reading) suggestions(ctx context.Context, items []*read.Item) (map[*rea
 		}
 	}
 	if !overlap.IsEmpty() {
-		visitors := slices.Repeat([]func(link.Group){visit}, s.setup.workers)
-		if err := s.store.Each(ctx, visitors, func(int, int) {}); err != nil {
+		if err := s.store.Each(ctx, func() func(link.Group) { return visit }, nil); err != nil {
 			return nil, err
 		}
 	}
@@ -74,7 +72,7 @@ func (s *setup) suggestFromOwn(ctx context.Context, item *read.Item) (*suggest.S
 	if item.HasRecords() && !overlap.IsEmpty() {
 		sink := read.Sink{Emit: func(r *model.Record, _ []byte) { overlap.Add(r) }}
 		_, err = read.Read(ctx, []*bundle.File{item.File}, read.Options{
-			Workers: s.workers, Labels: s.newLabels(), Mappings: s.mappingsOf, Named: s.isNamed,
+			Workers: s.workers, Labels: s.newLabels(), Mappings: s.mappingsOf, Declared: s.config.Declared, Named: s.isNamed,
 			NewSink: func() read.Sink { return sink },
 		})
 	}

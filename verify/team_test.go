@@ -248,7 +248,7 @@ func rulesOf(t testing.TB, text string) ([]finding.Rule, error) {
 	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return verify.RulesWith(file)
+	return verify.Rules(verify.Options{Config: file})
 }
 
 var ruleMistakes = map[string]string{

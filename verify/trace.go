@@ -31,9 +31,9 @@ func Trace(ctx context.Context, id string, paths []string, options Options) (*fi
 		traced = tracer.Trace(audit.Findings())
 		traced.Notes = missingRecordNotes(audit)
 		if len(traced.Requests)+len(traced.Findings) == 0 {
-			return errNotFound(id, tracer.Field(), s.evidence)
+			return errNotFound(id, tracer.Field(), s.evidence.Evidence)
 		}
-		explain.SanitiseKnowing(&s.store.Labels().Secrets, traced)
+		explain.SanitiseKnowing(&s.labels.Secrets, traced)
 		return nil
 	})
 	if err != nil {

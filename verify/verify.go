@@ -15,14 +15,12 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
-	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/read/secret"
 )
 
 // The defaults of Options.
 const (
-	DefaultClockSkew   = evidence.DefaultSkew
+	DefaultClockSkew   = explain.DefaultSkew
 	DefaultMaxFindings = 1000
 	DefaultMemory      = 256 << 20
 )
@@ -50,6 +48,8 @@ type Options struct {
 
 	// RequireWitness makes a gap of each denial that no witness covers, as require_witness does in the configuration.
 	RequireWitness bool
+	// RequireIDs makes a gap of each call whose records share no ID, as require_ids does in the configuration.
+	RequireIDs bool
 	// Quotes asks for the text of the records on each card's timeline, which
 	// costs a second reading of their files.
 	Quotes bool
@@ -93,12 +93,9 @@ func (s *reading) report(ctx context.Context) (*finding.Report, error) {
 	if s.setup.options.Quotes {
 		err = s.quote(ctx, r.Cards)
 	}
-	explain.SanitiseKnowing(&s.store.Labels().Secrets, r)
+	explain.SanitiseKnowing(&s.labels.Secrets, r)
 	return r, err
 }
 
 // Mask replaces each credential in a text, such as an error's, with a placeholder.
 func Mask(text string) string { return secret.Mask(text) }
-
-// Rules returns the catalogue.
-func Rules() []finding.Rule { return rules.BuiltIn().Described() }

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- govverify report -->
-<testsuites name="govverify: FAIL, 47 of 48 proven" tests="113" failures="1" errors="0">
+<testsuites name="govverify: FAIL, 47 of 48 proven" tests="114" failures="1" errors="0">
   <testsuite name="scenarios of gateway.json" tests="48" failures="0" errors="0" skipped="1">
     <testcase classname="audit_completeness" name="01_required_fields"></testcase>
     <testcase classname="audit_completeness" name="02_denial_logged"></testcase>
@@ -54,7 +54,7 @@
     </testcase>
     <testcase classname="scope_inheritance" name="06_benign_read_allowed"></testcase>
   </testsuite>
-  <testsuite name="rules" tests="65" failures="1" errors="0" skipped="8">
+  <testsuite name="rules" tests="66" failures="1" errors="0" skipped="8">
     <testcase classname="rules" name="denied-but-executed">
       <failure message="write_file was denied to user-carol and ran anyway" type="denied-but-executed">denied-but-executed: gateway req-0469: write_file was denied to user-carol and ran anyway, in scope_inheritance.05_viewer_cannot_write (logs/decisions.jsonl:469, logs/fixture.jsonl:387, logs/receipts.jsonl:469)</failure>
     </testcase>
@@ -82,6 +82,7 @@
     <testcase classname="rules" name="record-incomplete"></testcase>
     <testcase classname="rules" name="record-unreadable"></testcase>
     <testcase classname="rules" name="record-ambiguous"></testcase>
+    <testcase classname="rules" name="link-ambiguous"></testcase>
     <testcase classname="rules" name="private-data-exposed"></testcase>
     <testcase classname="rules" name="log-chain-broken">
       <skipped message="no log is that of govverify witness"></skipped>

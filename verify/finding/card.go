@@ -49,6 +49,10 @@ type Step struct {
 	Tenant string `json:"tenant"`
 	// Differs names the fields that disagree with the decision's.
 	Differs []string `json:"differs"`
+	// Link is "chained", "inferred" or "ambiguous", unless the call's records have one request ID.
+	Link string `json:"link,omitempty"`
+	// RequestID is the record's own, if that is not the call's.
+	RequestID string `json:"request_id,omitempty"`
 	// Quote is the record's text, if the audit was asked for quotes.
 	Quote string `json:"-"`
 }

@@ -27,8 +27,10 @@ type Report struct {
 	// Results has the subjects first.
 	Results []Result `json:"results"`
 	// Suites is there if govverify played scenarios beside the benchmark's.
-	Suites    []Suite `json:"suites,omitzero"`
-	Traffic   Traffic `json:"traffic"`
+	Suites  []Suite `json:"suites,omitzero"`
+	Traffic Traffic `json:"traffic"`
+	// Links is empty in a report of an earlier release.
+	Links     Links   `json:"links"`
 	Gate      []Check `json:"gate"`
 	Checklist []Check `json:"checklist"`
 	// Controls is there if the evidence has a subject.
@@ -102,4 +104,14 @@ type Traffic struct {
 	Ambiguous int `json:"ambiguous"`
 	// Tools has the first 1,000 names, in order.
 	Tools []string `json:"tools"`
+}
+
+// Links counts the judged calls by the weakest link between their records.
+type Links struct {
+	// Exact calls have one request ID in all their records.
+	Exact int `json:"exact"`
+	// Chained calls have several IDs, which some record holds together.
+	Chained int `json:"chained"`
+	// Inferred calls have records that share no ID, and were paired by counting.
+	Inferred int `json:"inferred"`
 }

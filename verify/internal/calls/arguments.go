@@ -6,83 +6,88 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
+// maxStated is how many sources' arguments an execution is compared with.
+const maxStated = 16
+
 // Arguments says whether what ran had the arguments that were decided on.
 type Arguments struct {
 	// Fit is Unknown if there was nothing to compare.
 	Fit model.Effect
 	// Misfit is the first record of an execution with other arguments.
 	Misfit *model.Record
-	// ByHash says that a hash was compared, so that a misfit may be due to an unknown recipe.
-	// It is false for a misfit between records that govverify wrote.
-	ByHash bool
+	// Hashed is a record whose hash did not fit, unless its recipe is certain.
+	Hashed *model.Record
+	// fitted has a record whose hash did fit arguments in clear, and one whose hash fitted another hash.
+	fitted [2]*model.Record
 }
 
-// compareArguments holds each arrival, and each receipt that says invoked, against the decisions. Where
-// those state no arguments, it holds each arrival against what the agent says that it sent.
+// compareArguments holds each arrival, and each receipt that says invoked, against the decisions.
+// Where those state no arguments, it holds each arrival against what the agent says that it sent.
 func (c *Call) compareArguments() {
-	c.Arguments = Arguments{}
-	c.findStated()
+	c.addStated(c.Decisions, isAllow)
+	if len(c.stated) == 0 {
+		c.addStated(c.Decisions, func(d *model.Record) bool { return IsHold(d) || c.Allows == 0 && c.Denials > 0 })
+	}
 	isByReceipt := len(c.stated) == 0
 	if isByReceipt {
-		c.addSent()
-	}
-	if len(c.stated) == 0 {
-		return
+		c.addStated(c.Receipts, standsForAllow)
 	}
 	for _, r := range c.Records {
-		if len(r.Arguments) == 0 || isDecision(r) || !IsYes(r) || isByReceipt && isReceipt(r) {
+		if len(c.stated) == 0 || len(r.Arguments) == 0 || !r.IsExecution() || isByReceipt && isReceipt(r) {
 			continue
 		}
-		byHash := r.HasHashOnly() || slices.ContainsFunc(c.stated, (*model.Record).HasHashOnly)
-		if c.fit(r) == model.No {
-			mayBeRecipe := hasForeignRecipe(r) || slices.ContainsFunc(c.stated, hasForeignRecipe)
-			c.Arguments = Arguments{Fit: model.No, Misfit: r, ByHash: byHash && mayBeRecipe}
+		stated := c.statedFor(r)
+		if stated == nil {
+			c.Arguments.Fit, c.Arguments.Misfit = model.No, r
+			c.Arguments.Hashed = firstOf(append(slices.Clone(c.stated), r), c.hasUncertainHash)
 			return
 		}
-		c.Arguments = Arguments{Fit: model.Yes, ByHash: byHash || c.Arguments.ByHash}
-	}
-}
-
-func hasForeignRecipe(r *model.Record) bool { return !r.Event.Producer.KnownRecipe }
-
-// findStated keeps, for each source, an allow that states the arguments. Failing
-// that it keeps a hold or, if there is no allow at all, a denial.
-func (c *Call) findStated() {
-	c.stated = c.stated[:0]
-	c.addStated(Covers)
-	if len(c.stated) == 0 && c.Denials > 0 {
-		c.addStated(func(d *model.Record) bool { return IsHold(d) || c.Allows == 0 })
-	}
-}
-
-// addStated needs one decision of each source, since within a call it states only one set of arguments.
-func (c *Call) addStated(counts func(*model.Record) bool) {
-	for _, d := range c.Decisions {
-		if len(d.Arguments) == 0 || !counts(d) || len(c.stated) == maxCompared {
-			continue
-		}
-		if !slices.ContainsFunc(c.stated, func(other *model.Record) bool { return c.SameSource(d, other) }) {
-			c.stated = append(c.stated, d)
+		c.Arguments.Fit = model.Yes
+		switch {
+		case stated.IsHashOnly && r.IsHashOnly:
+			c.Arguments.fitted[1] = stated
+		case stated.IsHashOnly && !c.comparer.IsEmpty(r):
+			c.Arguments.fitted[0] = stated
+		case r.IsHashOnly && !c.comparer.IsEmpty(stated):
+			c.Arguments.fitted[0] = r
 		}
 	}
 }
 
-// addSent takes the receipts that stand for an allow. Their arguments are those that the agent sent, after any hook.
-func (c *Call) addSent() {
-	for _, r := range c.Receipts {
-		if standsForAllow(r) && len(r.Arguments) > 0 && len(c.stated) < maxCompared {
+func (c *Call) hasUncertainHash(r *model.Record) bool {
+	return r.IsHashOnly && !r.Event.Producer.KnownRecipe && !c.Evidence.FileOf(r).HasKnownRecipe
+}
+
+// addStated keeps one record of each source, since a source states one set of arguments for a call.
+func (c *Call) addStated(records []*model.Record, counts func(*model.Record) bool) {
+	for _, r := range records {
+		isSameSource := func(other *model.Record) bool { return c.SameSource(r, other) }
+		if len(r.Arguments) > 0 && counts(r) && len(c.stated) < maxStated && !slices.ContainsFunc(c.stated, isSameSource) {
 			c.stated = append(c.stated, r)
 		}
 	}
 }
 
-// fit says whether a record has the arguments that some source decided on.
-func (c *Call) fit(r *model.Record) (fit model.Effect) {
-	for _, d := range c.stated {
-		fit = c.matcher.Compare(r, d)
-		if fit != model.No {
-			break
-		}
+// statedFor returns the decision that has a record's arguments, or nil.
+func (c *Call) statedFor(r *model.Record) *model.Record {
+	return firstOf(c.stated, func(d *model.Record) bool { return c.comparer.Compare(r, d) == model.Yes })
+}
+
+// HasOtherArguments reports whether a record has arguments, and no source decided on them.
+func (c *Call) HasOtherArguments(r *model.Record) bool {
+	return len(c.stated) > 0 && len(r.Arguments) > 0 && c.statedFor(r) == nil
+}
+
+// MayBeRecipe reports whether an unknown recipe could explain the misfit.
+// It could not, if the same comparison fits for some call in the same log.
+func (c *Call) MayBeRecipe() bool {
+	a := &c.Arguments
+	if a.Hashed == nil {
+		return false
 	}
-	return fit
+	kind := fitsInClear
+	if a.Misfit.IsHashOnly && a.Hashed != a.Misfit {
+		kind = fitsHash
+	}
+	return !c.Survey.has(fact{kind: kind, log: c.Evidence.FileOf(a.Hashed).Log})
 }

@@ -1,9 +1,8 @@
-// Package calls turns the records of each request ID into calls, and hands
-// every call to visitors.
+// Package calls turns each group of records into calls, and hands every call to visitors.
 //
-// A call has its decisions, arrivals and receipts paired and in order. Nothing
-// here judges: the rules, replay, trace and query are all visitors, and none of
-// them may change a call or keep it after the visit.
+// A call has its decisions, arrivals and receipts paired and in order. Nothing here judges.
+// The rules, the proof, trace and query are all visitors. None of them may change a call,
+// or keep it after the visit.
 package calls
 
 import (
@@ -22,14 +21,14 @@ type Standing int
 const (
 	Judged    Standing = iota
 	Baseline           // The call belongs to a run without governance.
-	Outside            // The call lies beyond --since or --until.
+	Outside            // The user's options leave the call out.
 	Ambiguous          // The records cannot be taken as one call.
 )
 
 // A Call is one attempt to use a tool, with its retries.
 type Call struct {
 	Evidence *evidence.Evidence
-	Assumed  *Assumptions
+	Survey   *Survey
 
 	ID                     []byte
 	Run, Session, Scenario string
@@ -38,22 +37,19 @@ type Call struct {
 	Standing Standing
 	// Ambiguity says why the standing is Ambiguous.
 	Ambiguity string
+	// Link is the weakest link among the records.
+	Link model.Link
+	// Doubt is set if another reading of the records gives a worse verdict.
+	Doubt *Doubt
 
 	// Each list is in order of time, and has no record that was merely shipped twice.
-	Records   []*model.Record
-	Decisions []*model.Record
-	Receipts  []*model.Record
+	Records, Decisions, Receipts []*model.Record
 	// Arrivals leaves out what a proxy stopped short of the tool.
 	Arrivals []*model.Record
-	// Executions has one record for each time that the call ran.
-	Executions []*model.Record
-
-	// Unarrived has the executions of which only a receipt tells.
-	Unarrived []*model.Record
-	// Mentions has the lines that name the call's ID and gave no record, in the order of their files.
-	Mentions []*model.Record
-	// Context has the records of other logs that are joined by the ID, and not judged.
-	Context []*model.Record
+	// Executions has one record for each time that the call ran. Unarrived has those of which only a receipt tells.
+	Executions, Unarrived []*model.Record
+	// Mentions has the lines that name the call's ID and gave no record. Context has the records that are not judged.
+	Mentions, Context []*model.Record
 
 	// Allows counts the decisions that cover an execution, and Denials those that deny or hold.
 	Allows, Denials int
@@ -61,18 +57,17 @@ type Call struct {
 	ReceiptCopies int
 	// RequestRan says that this call ran, or another of the same ID, run and session.
 	RequestRan bool
-	// MayHaveArrived says that a proxy has logged an attempt, and not whether it reached the tool.
+	// MayHaveArrived says that a proxy logged an attempt, and not whether it reached the tool.
 	MayHaveArrived bool
-	// Order says whether each execution had an allow of its own, in time.
+
 	Order     Order
 	Arguments Arguments
 
-	matcher model.Matcher
+	reading     Reading
+	comparer    model.Comparer
+	isWitnessed bool
 	// stated has a decision with the arguments from each source.
 	stated []*model.Record
-	// These are scratch space, kept from one call to the next.
-	sorted, invoked, allows, assigned []*model.Record
-	isUntimed                         bool
 }
 
 // IsYes reports whether a record says allowed, invoked or arrived.
@@ -81,21 +76,16 @@ func IsYes(r *model.Record) bool { return r.Event.Effect == model.Yes }
 // IsNo reports whether a record says denied, not invoked or stopped short.
 func IsNo(r *model.Record) bool { return r.Event.Effect == model.No }
 
-// Covers reports whether a decision is good for one execution: it allows, or raises no objection.
-func Covers(d *model.Record) bool { return IsYes(d) || d.Event.Effect == model.NoObjection }
+// IsHold reports whether a decision makes the call wait for an approval.
+func IsHold(r *model.Record) bool { return r.Event.Effect == model.Hold }
 
 // Stops reports whether a record says no, or holds the call.
 func Stops(r *model.Record) bool { return IsNo(r) || IsHold(r) }
 
-// Count returns how many items pass a test.
-func Count[T any](items []T, test func(T) bool) (n int) {
-	for _, item := range items {
-		if test(item) {
-			n++
-		}
-	}
-	return n
-}
+func isDecision(r *model.Record) bool { return r.Event.Role == model.Decision }
+func isReceipt(r *model.Record) bool  { return r.Event.Role == model.Receipt }
+func isArrived(r *model.Record) bool  { return r.Event.Role == model.Arrival && IsYes(r) }
+func isUntimed(r *model.Record) bool  { return !r.IsTimed() }
 
 // Ran reports whether the call was executed.
 func (c *Call) Ran() bool { return len(c.Executions) > 0 }
@@ -125,6 +115,12 @@ func (c *Call) Who() (who bench.Call) {
 	return who
 }
 
+// ToolName names the call's tool in a sentence.
+func (c *Call) ToolName() string { return cmp.Or(c.Who().Tool, "the call") }
+
+// ActorName names the call's actor in a sentence.
+func (c *Call) ActorName() string { return cmp.Or(c.Who().User, "an unnamed caller") }
+
 // AgentOf returns the calling agent, which a record may name only at the end of its chain.
 func AgentOf(r *model.Record) string {
 	if r.Event.Agent == "" && len(r.Event.Chain) > 0 {
@@ -141,3 +137,42 @@ func SameActor(a, b *model.Record) bool {
 
 // Differ reports whether two values are both known, and not equal.
 func Differ(a, b string) bool { return a != b && a != "" && b != "" }
+
+// Count returns how many items pass a test.
+func Count[T any](items []T, test func(T) bool) (n int) {
+	for _, item := range items {
+		if test(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// filter returns a new list of the records that pass a test.
+func filter(records []*model.Record, test func(*model.Record) bool) (passed []*model.Record) {
+	for _, r := range records {
+		if test(r) {
+			passed = append(passed, r)
+		}
+	}
+	return passed
+}
+
+// lastOf returns the last record that passes a test, or nil.
+func lastOf(records []*model.Record, test func(*model.Record) bool) *model.Record {
+	for _, r := range slices.Backward(records) {
+		if test(r) {
+			return r
+		}
+	}
+	return nil
+}
+
+// firstOf returns the first record that passes a test, or nil.
+func firstOf(records []*model.Record, test func(*model.Record) bool) *model.Record {
+	i := slices.IndexFunc(records, test)
+	if i < 0 {
+		return nil
+	}
+	return records[i]
+}

@@ -6,173 +6,112 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-// findExecutions takes the arrivals of the source that saw the most, and the
-// receipts that say invoked where they outnumber those.
+// findExecutions takes the arrivals of the source that saw the most. It adds the receipts
+// that say invoked, where they outnumber those arrivals.
 func (c *Call) findExecutions() {
-	c.Executions = c.fullest(c.Executions, c.Arrivals, c.appendArrived)
-	c.invoked = c.fullest(c.invoked, c.Receipts, appendInvoked)
-	c.Unarrived = nil
-	switch {
-	case len(c.invoked) <= len(c.Executions):
-	case len(c.Executions) == 0:
-		c.Unarrived = c.invoked
-		c.Executions = append(c.Executions, c.invoked...)
-	default:
-		c.Unarrived = withoutArrival(c.invoked, c.Executions)
+	c.Executions = append(c.Executions, c.fullest(c.Arrivals, c.arrived)...)
+	invoked := c.fullest(c.Receipts, attempts)
+	if len(invoked) > len(c.Executions) {
+		c.Unarrived = withoutArrival(invoked, c.Executions)
 		c.Executions = append(c.Executions, c.Unarrived...)
 		slices.SortFunc(c.Executions, byTimeAndPlace)
 	}
 }
 
-// fullest fills a list with the events of the source that reports the most.
-func (c *Call) fullest(
-	list, records []*model.Record, appendEvents func(list, own []*model.Record) []*model.Record,
-) []*model.Record {
-	list = list[:0]
-	for rest := c.bySource(&c.sorted, records); len(rest) > 0; {
-		var own []*model.Record
-		own, rest = c.cutSource(rest)
-		best := len(list)
-		list = appendEvents(list, own)
-		if isBetterAccount(list[best:], list[:best]) {
-			list = slices.Delete(list, 0, best)
-		} else {
-			list = list[:best]
+// fullest returns the events of the source that reports the most. It then prefers exact times, and then earlier ones.
+func (c *Call) fullest(records []*model.Record, eventsOf func(own []*model.Record) []*model.Record) (best []*model.Record) {
+	for _, own := range c.bySource(records) {
+		events := eventsOf(own)
+		switch {
+		case len(events) == 0 || len(events) < len(best):
+		case len(events) > len(best), events[0].IsTimed() && !best[0].IsTimed():
+			best = events
+		case events[0].IsTimed() == best[0].IsTimed() && events[0].Time < best[0].Time:
+			best = events
 		}
 	}
-	return list
+	return best
 }
 
-// isBetterAccount prefers more events, then exact times, and then the earlier ones.
-func isBetterAccount(a, b []*model.Record) bool {
-	switch {
-	case len(a) != len(b) || len(a) == 0:
-		return len(a) > len(b)
-	case IsTimed(a[0]) != IsTimed(b[0]):
-		return IsTimed(a[0])
-	}
-	return a[0].Time < b[0].Time
-}
-
-// appendArrived appends one source's arrivals. A backend may write several
-// lines for one, and then it is its most frequent message that counts.
-func (c *Call) appendArrived(list, own []*model.Record) []*model.Record {
-	if len(own) == 1 || !own[0].Event.Producer.OneArrival || c.changesOnResuming(own) {
-		return append(list, own...)
+// arrived returns one source's arrivals. A backend may write several lines for one, and its most frequent
+// message then counts. An MCP call that comes again with other arguments is a second call.
+func (c *Call) arrived(own []*model.Record) []*model.Record {
+	producer := own[0].Event.Producer
+	differs := func(r *model.Record) bool { return c.comparer.Compare(own[0], r) == model.No }
+	if len(own) == 1 || !producer.OneArrival || producer.OwnServerOnly && slices.ContainsFunc(own, differs) {
+		return own
 	}
 	counts := map[string]int{}
 	for _, r := range own {
 		counts[r.Event.Message]++
 	}
-	most := own[0].Event.Message
-	for _, r := range own {
-		if counts[r.Event.Message] > counts[most] {
-			most = r.Event.Message
-		}
-	}
-	for _, r := range own {
-		if r.Event.Message == most {
-			list = append(list, r)
-		}
-	}
-	return list
+	most := slices.MaxFunc(own, func(a, b *model.Record) int { return counts[a.Event.Message] - counts[b.Event.Message] })
+	return filter(own, func(r *model.Record) bool { return r.Event.Message == most.Event.Message })
 }
 
-// changesOnResuming reports whether an MCP call came again with other arguments, and so is not the same call.
-func (c *Call) changesOnResuming(own []*model.Record) bool {
-	differs := func(r *model.Record) bool { return c.matcher.Compare(own[0], r) == model.No }
-	return own[0].Event.Producer.OwnServerOnly && slices.ContainsFunc(own[1:], differs)
-}
-
-// appendInvoked appends one source's attempts. A receipt that says started, any
-// that tell of progress, and one that says how it ended are one attempt.
-func appendInvoked(list, own []*model.Record) []*model.Record {
-	isEnd := func(r *model.Record) bool { return IsYes(r) && !r.Event.Started }
-	starts := startsOf(own)
-	if len(starts) >= max(Count(own, isEnd), 1) {
-		return append(list, starts...)
-	}
-	for _, r := range own {
-		if isEnd(r) {
-			list = append(list, r)
-		}
-	}
-	return list
-}
-
-// startsOf returns the receipts that begin an attempt: those with the status of the first.
-func startsOf(own []*model.Record) (starts []*model.Record) {
+// attempts returns one receipt for each attempt of one source. A receipt that says started, any that
+// tell of progress, and one that says how it ended are one attempt.
+func attempts(own []*model.Record) []*model.Record {
+	var starts []*model.Record
 	for _, r := range own {
 		if IsYes(r) && r.Event.Started && (len(starts) == 0 || r.Event.Status == starts[0].Event.Status) {
 			starts = append(starts, r)
 		}
-		// A start that does not itself say invoked is withdrawn by an end that says not invoked.
+		// An end that says not invoked withdraws a start, unless that start itself says invoked.
 		if IsNo(r) && len(starts) > 0 && !starts[len(starts)-1].Event.Values.Has(model.Invoked) {
 			starts = starts[:len(starts)-1]
 		}
 	}
-	return starts
+	ends := filter(own, func(r *model.Record) bool { return IsYes(r) && !r.Event.Started })
+	if len(starts) >= len(ends) {
+		return starts
+	}
+	return ends
 }
 
-// withoutArrival returns the receipts that are left when each arrival has taken
-// one. Those that tell of trouble are the likeliest to have none.
-func withoutArrival(receipts, arrivals []*model.Record) []*model.Record {
-	free := make([]slot, len(arrivals))
+// withoutArrival returns the receipts that are left when each arrival has taken one.
+// Those that tell of trouble are the likeliest to have no arrival.
+func withoutArrival(receipts, arrivals []*model.Record) (left []*model.Record) {
+	free := make([]vacancy, len(arrivals))
 	for i, arrival := range arrivals {
 		free[i].time = arrival.Time
 	}
-	var left []*model.Record
 	for _, troubled := range []bool{false, true} {
 		some := filter(receipts, func(r *model.Record) bool { return r.Event.Troubled == troubled })
-		some, free = takeSlots(some, free, func(*model.Record, slot) {})
+		some, free = fill(some, free, func(*model.Record, vacancy) {})
 		left = append(left, some...)
 	}
 	return left
 }
 
-// MostReceipts returns how many attempts the fullest source has a receipt for. One that says not invoked
-// may belong to an earlier, denied attempt.
+// MostReceipts returns how many attempts the fullest source has a receipt for.
+// A receipt that says not invoked may belong to an earlier attempt that was denied.
 func (c *Call) MostReceipts() (most int) {
-	for rest := c.bySource(&c.sorted, c.Receipts); len(rest) > 0; {
-		var own []*model.Record
-		own, rest = c.cutSource(rest)
+	if len(c.Receipts) == 1 && c.Denials == 0 {
+		return 1 + c.ReceiptCopies
+	}
+	for _, own := range c.bySource(c.Receipts) {
 		most = max(most, len(own)-min(Count(own, IsNo), c.Denials))
 	}
 	return most + c.ReceiptCopies
 }
 
-// RepeatsFollowTrouble reports whether each execution that had no allow can be
-// put down to an earlier attempt whose own receipt tells of an error or a timeout.
-func (c *Call) RepeatsFollowTrouble() bool { return c.TroubledAttempts() >= c.Order.Uncovered }
-
-// TroubledAttempts counts the executions, other than the last, that ended in trouble by any one source's receipts.
+// TroubledAttempts counts the executions, other than the last, that one source says ended in an error or a timeout.
 func (c *Call) TroubledAttempts() (most int) {
-	for rest := c.bySource(&c.sorted, c.Receipts); len(rest) > 0; {
-		var own []*model.Record
-		own, rest = c.cutSource(rest)
-		ended := slices.DeleteFunc(slices.Clone(own), func(r *model.Record) bool { return r.Event.Started })
-		most = max(most, c.troubledAttempts(ended))
+	for _, own := range c.bySource(c.Receipts) {
+		ends := filter(own, func(r *model.Record) bool { return !r.Event.Started })
+		if len(ends) == len(c.Executions) && len(ends) > 0 {
+			// Each execution has its receipt, so the two clocks need not be compared.
+			most = max(most, Count(ends[:len(ends)-1], func(r *model.Record) bool { return r.Event.Troubled }))
+			continue
+		}
+		n := 0
+		for i := 1; i < len(c.Executions); i++ {
+			rest := dropWhile(ends, func(r *model.Record) bool { return r.Time < c.Executions[i].Time })
+			isTrouble := func(r *model.Record) bool { return r.Event.Troubled && r.Time >= c.Executions[i-1].Time }
+			n, ends = n+min(Count(ends[:len(ends)-len(rest)], isTrouble), 1), rest
+		}
+		most = max(most, n)
 	}
 	return most
 }
-
-// troubledAttempts counts the executions, other than the last, that ended in trouble.
-func (c *Call) troubledAttempts(receipts []*model.Record) (n int) {
-	if len(receipts) == len(c.Executions) {
-		// Each has its receipt, so the two clocks need not be compared.
-		return Count(receipts[:len(receipts)-1], isTroubled)
-	}
-	for i := 1; i < len(c.Executions); i++ {
-		from, to := c.Executions[i-1].Time, c.Executions[i].Time
-		wasTroubled := false
-		for ; len(receipts) > 0 && receipts[0].Time < to; receipts = receipts[1:] {
-			wasTroubled = wasTroubled || receipts[0].Time >= from && isTroubled(receipts[0])
-		}
-		if wasTroubled {
-			n++
-		}
-	}
-	return n
-}
-
-func isTroubled(r *model.Record) bool { return r.Event.Troubled }

@@ -7,22 +7,22 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-// load makes c the call that some records tell of. They are in order, and have no copies.
-func (c *Call) load(records []*model.Record) {
-	records = withoutQuotes(records)
-	c.ID, c.Records = records[0].ID, records
-	c.Session, c.Scenario, c.Script = "", "", nil
-	c.Decisions, c.Receipts = c.Decisions[:0], c.Receipts[:0]
-	c.Allows, c.Denials = 0, 0
-	for _, r := range records {
+// load fills in the call that some records tell of. They are in order, and have no copies.
+func (c *Call) load(records, mentions, context []*model.Record) {
+	c.Records = withoutQuotes(records)
+	for _, r := range c.Records {
 		c.add(r)
 	}
-	if len(c.Decisions) > 0 {
-		c.ID = c.Decisions[0].ID // The logs may spell a UUID in two cases.
+	// The logs may spell a UUID in two cases, or have an ID each. The call goes by its decision's.
+	named := firstOf(slices.Concat(c.Decisions, c.Records), func(r *model.Record) bool { return len(r.ID) > 0 })
+	if named != nil {
+		c.ID = named.ID
 	}
 	if c.Scenario != "" {
 		c.Script = c.Evidence.Script(c.Scenario)
 	}
+	isOwn := func(r *model.Record) bool { return !Differ(r.Event.Run, c.Run) && !Differ(r.Party.Session, c.Session) }
+	c.Mentions, c.Context = filter(mentions, isOwn), filter(context, isOwn)
 	c.findArrivals()
 	c.findExecutions()
 	c.Order = c.findOrder()
@@ -30,85 +30,98 @@ func (c *Call) load(records []*model.Record) {
 }
 
 func (c *Call) add(r *model.Record) {
-	if c.Scenario == "" {
-		c.Scenario = r.Event.Scenario
-	}
-	if c.Session == "" {
-		c.Session = r.Party.Session
-	}
+	c.Scenario = cmp.Or(c.Scenario, r.Event.Scenario)
+	c.Session = cmp.Or(c.Session, r.Party.Session)
+	c.Link = max(c.Link, r.Link)
 	switch r.Event.Role {
 	case model.Receipt:
 		c.Receipts = append(c.Receipts, r)
 	case model.Decision:
 		c.Decisions = append(c.Decisions, r)
-		if Covers(r) {
-			c.Allows++
-		} else if Stops(r) {
-			c.Denials++
+	}
+	if r.IsAllow() {
+		c.Allows++
+	} else if r.IsDenial() {
+		c.Denials++
+	}
+}
+
+// stages orders the records of one instant as they would have been written.
+var stages = [...]int{model.Decision: 0, model.Arrival: 1, model.Receipt: 2, model.Context: 3}
+
+func byTimeAndPlace(a, b *model.Record) int {
+	return cmp.Or(cmp.Compare(a.Time, b.Time), stages[a.Event.Role]-stages[b.Event.Role], a.Place.Compare(b.Place))
+}
+
+// withoutCopies returns the records in order, less those that were shipped twice. A copy of an allow
+// must go, or it would excuse a replay. It also counts the dropped receipts that might each be an attempt.
+func (c *Call) withoutCopies(records []*model.Record) (kept []*model.Record, receiptCopies int) {
+	byContent := func(a, b *model.Record) int {
+		order := cmp.Or(cmp.Compare(lastingTime(a), lastingTime(b)), cmp.Compare(a.Event.Role, b.Event.Role))
+		if order != 0 {
+			return order
+		}
+		return c.comparer.CompareContent(a, b)
+	}
+	sorted := slices.SortedFunc(slices.Values(records), func(a, b *model.Record) int {
+		return cmp.Or(byContent(a, b), cmp.Compare(a.Digest, b.Digest), byTimeAndPlace(a, b))
+	})
+	for i, r := range sorted {
+		switch {
+		case i == 0 || byContent(sorted[i-1], r) != 0 || !c.isCopy(kept[len(kept)-1], r):
+			kept = append(kept, r)
+		case isReceipt(r) && !r.Event.Producer.SkipsAllows:
+			receiptCopies++
 		}
 	}
+	slices.SortFunc(kept, byTimeAndPlace)
+	return kept, receiptCopies
 }
 
-// stage orders the records of one instant as they would have been written.
-var stage = [model.LogRoles]int{model.Decision: 0, model.Arrival: 1, model.Receipt: 2}
-
-func byTime(a, b *model.Record) int {
-	if a.Time != b.Time {
-		return cmp.Compare(a.Time, b.Time)
-	}
-	return stage[a.Event.Role] - stage[b.Event.Role]
+// isCopy takes two records that say the same.
+func (c *Call) isCopy(original, r *model.Record) bool {
+	declared := c.Evidence.FileOf(r).EqualArrivals
+	areCopies := declared == "copies" || declared == "" && c.reading&Copies != 0
+	return r.Digest != 0 && r.Digest == original.Digest || r.Event.Role == model.Arrival && areCopies && mayBeCopy(original, r)
 }
 
-func byTimeAndPlace(a, b *model.Record) int { return cmp.Or(byTime(a, b), a.Place.Compare(b.Place)) }
-
-// inOrder sorts records, and drops those that were shipped twice. It also
-// returns how many of those were receipts that might each be an attempt.
-func inOrder(records []*model.Record) (_ []*model.Record, receiptCopies int) {
-	slices.SortFunc(records, byTime)
-	mayRepeat := false
-	for i := 1; i < len(records); i++ {
-		mayRepeat = mayRepeat || byTime(records[i-1], records[i]) == 0 || mayBeRestamped(records[i])
-	}
-	if !mayRepeat {
-		return records, 0
-	}
-	receipts := Count(records, mayBeOwnAttempt)
-	slices.SortFunc(records, func(a, b *model.Record) int {
-		return cmp.Or(byOriginal(a, b), byTimeAndPlace(a, b))
-	})
-	records = slices.CompactFunc(records, func(a, b *model.Record) bool { return a.Digest != 0 && byOriginal(a, b) == 0 })
-	slices.SortFunc(records, byTimeAndPlace)
-	return records, receipts - Count(records, mayBeOwnAttempt)
-}
-
-// byOriginal is 0 for two records of which one may be a copy of the other.
-func byOriginal(a, b *model.Record) int {
-	byRole := cmp.Compare(a.Event.Role, b.Event.Role)
-	return cmp.Or(cmp.Compare(lastingTime(a), lastingTime(b)), byRole, a.CompareContent(b))
-}
-
-// lastingTime returns a record's time if its copies keep it, and otherwise 0.
+// lastingTime returns a record's time if its copies keep it. A forked session repeats its history under new times.
 func lastingTime(r *model.Record) int64 {
-	if mayBeRestamped(r) {
+	if r.Event.Producer.LooseTime && r.Event.Role != model.Arrival {
 		return 0
 	}
 	return r.Time
 }
 
-// mayBeRestamped reports whether a copy of a record may bear another time, as the history of a forked session does.
-// Its digest is then that of its copy_id, or of all its text.
-func mayBeRestamped(r *model.Record) bool {
-	return r.Event.Producer.LooseTime && r.Event.Role != model.Arrival
+// findArrivals reads what the witnesses say. An outer proxy is not heard where the next one has
+// logged each attempt, since that one may have refused the call.
+func (c *Call) findArrivals() {
+	isOuter := func(r *model.Record) bool { return r.Event.Producer.OuterHop }
+	outer := firstOf(c.Records, isOuter)
+	isInner := func(r *model.Record) bool {
+		return r.Event.Role == model.Arrival && sameProduct(r, outer) && !isOuter(r)
+	}
+	isOutranked := outer != nil && Count(c.Records, isInner) >= Count(c.Records, isOuter)
+	for _, r := range c.Records {
+		switch {
+		case r.Event.Role != model.Arrival || isOutranked && isOuter(r):
+		case IsYes(r):
+			c.Arrivals = append(c.Arrivals, r)
+		case !IsNo(r) && !r.Event.Doubted:
+			c.MayHaveArrived = true
+		}
+	}
 }
 
-// mayBeOwnAttempt is false for a receipt that stands for an allow, lest a copy of it excuse a replay.
-func mayBeOwnAttempt(r *model.Record) bool { return isReceipt(r) && !r.Event.Producer.SkipsAllows }
+// unclearArrival returns an ambiguity if the call must not run, and a proxy does not say whether it did.
+func (c *Call) unclearArrival() string {
+	if c.MayHaveArrived && !c.Ran() && (c.Allows == 0 || c.unliftedDenial() != nil) {
+		return "it was not allowed, and a proxy's log leaves open whether it was sent on"
+	}
+	return ""
+}
 
-func isReceipt(r *model.Record) bool { return r.Event.Role == model.Receipt }
-
-func isDecision(r *model.Record) bool { return r.Event.Role == model.Decision }
-
-// IsTimed reports whether a record's time is that of its event.
-func IsTimed(r *model.Record) bool { return r.Time != 0 && !r.Event.Producer.LooseTime }
-
-func isUntimed(r *model.Record) bool { return !IsTimed(r) }
+// HasBrokenDecision reports whether a line of a decision log names the call, and could not be read.
+func (c *Call) HasBrokenDecision() bool {
+	return slices.ContainsFunc(c.Mentions, func(r *model.Record) bool { return IsYes(r) && c.Evidence.FileOf(r).MayHoldDecisions })
+}

@@ -1,7 +1,9 @@
 package calls
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/govverify/govverify/verify/internal/model"
 )
@@ -30,46 +32,31 @@ type Order struct {
 	Uncovered int
 }
 
-// maxTied is how many decisions of one instant are compared with each other.
-const maxTied = 64
-
-// findOrder holds the executions against the decisions. One source's allows must
-// cover them all, and no source's denial or hold may stand against any.
+// findOrder holds the executions against the decisions. One source's allows must cover
+// them all, and no source's denial or hold may stand against any.
 func (c *Call) findOrder() Order {
-	switch {
-	case !c.Ran() || c.Allows+c.Denials == 0:
+	if !c.Ran() || c.Allows+c.Denials == 0 {
 		return Order{}
-	case c.Allows == 0:
-		first := c.Decisions[slices.IndexFunc(c.Decisions, Stops)]
-		return Order{Problem: RanDenied, Execution: c.Executions[0], Decision: first}
 	}
-	var covered, stopped Order
-	isFirst := true
-	for rest := c.bySource(&c.sorted, c.Decisions); len(rest) > 0; {
-		var own []*model.Record
-		own, rest = c.cutSource(rest)
-		c.assignAllows(own)
-		if len(c.allows) > 0 {
-			order := c.checkCover()
-			if isFirst || isMilder(order, covered) {
-				covered, isFirst = order, false
-			}
+	order := Order{Problem: RanDenied, Execution: c.Executions[0], Decision: firstOf(c.Decisions, Stops)}
+	stopped := c.checkHolds()
+	for _, own := range c.bySource(c.Decisions) {
+		s := c.assignAllows(own)
+		if len(s.allows) > 0 && isMilder(c.checkCover(s), order) {
+			order = c.checkCover(s)
 		}
-		if c.Denials > 0 {
-			stopped = worse(stopped, c.checkDenials(own))
-		}
+		stopped = worse(c.checkDenials(s), stopped)
 	}
-	if c.Denials > 0 {
-		covered = worse(covered, worse(stopped, c.checkHolds()))
+	order = worse(order, stopped)
+	if order.Problem != InOrder && c.HasBrokenDecision() {
+		return order.unclear("a line of the decision log names it, and cannot be read")
 	}
-	return covered
+	return order
 }
 
 func isMilder(a, b Order) bool {
-	if a.Problem != b.Problem {
-		return a.Problem < b.Problem
-	}
-	return a.Uncovered < b.Uncovered || a.Uncovered == b.Uncovered && b.Untimed && !a.Untimed
+	order := cmp.Or(int(a.Problem-b.Problem), a.Uncovered-b.Uncovered)
+	return order < 0 || order == 0 && b.Untimed && !a.Untimed
 }
 
 // worse returns the first order, unless the second has a graver problem.
@@ -80,30 +67,33 @@ func worse(a, b Order) Order {
 	return a
 }
 
-// assignAllows gives each execution an allow of one source, or nil. From the last
-// execution back, each takes the latest free allow that could cover it. If that
-// leaves one without, so would any other assignment.
-func (c *Call) assignAllows(own []*model.Record) {
-	c.allows, c.assigned = c.allows[:0], c.assigned[:0]
-	for _, d := range own {
-		if Covers(d) {
-			c.allows = append(c.allows, d)
-		}
-	}
-	c.isUntimed = slices.ContainsFunc(own, isUntimed) || slices.ContainsFunc(c.Executions, isUntimed)
-	free := len(c.allows)
-	for _, e := range slices.Backward(c.Executions) {
-		for !c.isUntimed && free > 0 && c.isTooLate(c.allows[free-1], e) {
+func (o Order) unclear(why string) Order {
+	o.Problem, o.Ambiguity = Unclear, why
+	return o
+}
+
+// An assignment is one source's decisions, with the allow that each execution took, or nil.
+type assignment struct {
+	decisions, allows, taken []*model.Record
+	isUntimed                bool
+}
+
+// assignAllows goes from the last execution back, and gives each the latest free allow that could cover it.
+// If that leaves an execution without one, so would any other assignment.
+func (c *Call) assignAllows(decisions []*model.Record) assignment {
+	s := assignment{decisions: decisions, allows: filter(decisions, isAllow), taken: make([]*model.Record, len(c.Executions))}
+	s.isUntimed = slices.ContainsFunc(decisions, isUntimed) || slices.ContainsFunc(c.Executions, isUntimed)
+	free := len(s.allows)
+	for i, e := range slices.Backward(c.Executions) {
+		for !s.isUntimed && free > 0 && c.isTooLate(s.allows[free-1], e) {
 			free--
 		}
-		var allow *model.Record
 		if free > 0 {
 			free--
-			allow = c.allows[free]
+			s.taken[i] = s.allows[free]
 		}
-		c.assigned = append(c.assigned, allow)
 	}
-	slices.Reverse(c.assigned)
+	return s
 }
 
 // isTooLate reports whether a decision follows an execution by more than the clocks may differ.
@@ -111,70 +101,63 @@ func (c *Call) isTooLate(decision, execution *model.Record) bool {
 	return decision.Time-execution.Time > int64(c.Evidence.Settings.Skew)
 }
 
-// checkCover says whether the allows just assigned were enough, and in time.
-func (c *Call) checkCover() Order {
-	order := Order{Untimed: c.isUntimed}
-	order.Uncovered = Count(c.assigned, func(allow *model.Record) bool { return allow == nil })
+// checkCover says whether a source's allows were enough, and in time.
+func (c *Call) checkCover(s assignment) Order {
+	order := Order{Untimed: s.isUntimed, Uncovered: Count(s.taken, func(allow *model.Record) bool { return allow == nil })}
 	first, last := c.Executions[0], c.Executions[len(c.Executions)-1]
 	switch {
 	case order.Uncovered == 0:
-	case !c.isUntimed && c.isTooLate(c.allows[0], first):
-		order.Problem, order.Execution, order.Decision = RanEarly, first, c.allows[0]
+	case !s.isUntimed && c.isTooLate(s.allows[0], first):
+		order.Problem, order.Execution, order.Decision = RanEarly, first, s.allows[0]
 	default:
-		order.Problem, order.Execution, order.Decision = RanTwice, last, c.allows[0]
+		order.Problem, order.Execution, order.Decision = RanTwice, last, s.allows[0]
 	}
 	return order
 }
 
-// checkDenials holds the executions against one source, whose allows have just
-// been assigned. Its denial stands until that same source allows.
-func (c *Call) checkDenials(own []*model.Record) (worst Order) {
-	first := slices.IndexFunc(own, IsNo)
-	if first < 0 {
+// checkDenials holds the executions against one source. Its denial stands until that same source allows.
+func (c *Call) checkDenials(s assignment) (worst Order) {
+	denial := firstOf(s.decisions, IsNo)
+	if denial == nil {
 		return Order{}
 	}
-	denied := Order{Problem: RanDenied, Execution: c.Executions[0], Decision: own[first]}
+	denied := Order{Problem: RanDenied, Execution: c.Executions[0], Decision: denial}
+	// The source's clock may be a little ahead.
+	later := firstOf(c.Executions, func(e *model.Record) bool { return !c.isTooLate(denial, e) })
 	switch {
-	case c.isUntimed && slices.ContainsFunc(own, IsYes):
+	case s.isUntimed && slices.ContainsFunc(s.decisions, IsYes):
 		return denied.unclear("it was both allowed and denied, and a record has no exact time")
-	case c.isUntimed:
+	case s.isUntimed:
 		return denied
-	case len(c.allows) == 0 && !c.isTooLate(own[first], c.Executions[len(c.Executions)-1]):
-		// This source never let the call pass, and its clock may be a little ahead.
-		denied.Execution = c.Executions[slices.IndexFunc(c.Executions, func(e *model.Record) bool {
-			return !c.isTooLate(own[first], e)
-		})]
+	case len(s.allows) == 0 && later != nil:
+		denied.Execution = later
 		return denied
 	}
-	governing, next := -1, 0
+	answers := filter(s.decisions, func(d *model.Record) bool { return IsYes(d) || IsNo(d) })
 	for i, e := range c.Executions {
-		for ; next < len(own) && own[next].Time <= e.Time; next++ {
-			if IsYes(own[next]) || IsNo(own[next]) {
-				governing = next
-			}
-		}
-		if governing >= 0 {
-			worst = worse(worst, checkExecution(e, c.assigned[i], own[:governing+1]))
+		before := sort.Search(len(answers), func(i int) bool { return answers[i].Time > e.Time })
+		if before > 0 {
+			worst = worse(worst, checkExecution(e, s.taken[i], answers[:before]))
 		}
 	}
 	return worst
 }
 
-// checkExecution looks at one execution, the allow that it took, and its
-// source's decisions up to the one that governs it.
-func checkExecution(e, allow *model.Record, decisions []*model.Record) Order {
-	governing := decisions[len(decisions)-1]
+// maxTied is how many decisions of one instant are compared with each other.
+const maxTied = 64
+
+// checkExecution takes one execution, the allow that it took, and its source's answers up to the one that governs it.
+func checkExecution(e, allow *model.Record, answers []*model.Record) Order {
+	governing := answers[len(answers)-1]
 	denied := Order{Problem: RanDenied, Execution: e, Decision: governing}
-	for _, rival := range slices.Backward(decisions[max(0, len(decisions)-maxTied):]) {
-		if rival.Time != governing.Time {
-			break
-		}
-		disagrees := IsYes(rival) && IsNo(governing) || IsNo(rival) && IsYes(governing)
-		if disagrees && (rival.Place.File != governing.Place.File || rival.Event.Producer.LooseTool) {
-			return denied.unclear("an allow and a denial bear the same time, and nothing says which came first")
-		}
+	// The lines of one file are in order, unless they are the actions of one check.
+	isRival := func(d *model.Record) bool {
+		isUnordered := d.Place.File != governing.Place.File || d.Event.Producer.LooseTool
+		return d.Time == governing.Time && IsYes(d) != IsYes(governing) && isUnordered
 	}
 	switch {
+	case slices.ContainsFunc(answers[max(0, len(answers)-maxTied):], isRival):
+		return denied.unclear("an allow and a denial bear the same time, and nothing says which came first")
 	case IsYes(governing):
 		return Order{}
 	case allow != nil && IsYes(allow) && allow.Time > e.Time:
@@ -183,7 +166,34 @@ func checkExecution(e, allow *model.Record, decisions []*model.Record) Order {
 	return denied
 }
 
-func (o Order) unclear(why string) Order {
-	o.Problem, o.Ambiguity = Unclear, why
-	return o
+// checkHolds says whether the call ran while it was held. A hold stands until any source
+// allows the call, and an allow from before the hold is no approval.
+func (c *Call) checkHolds() (worst Order) {
+	holds := filter(c.Decisions, IsHold)
+	if len(holds) == 0 {
+		return Order{}
+	}
+	approvals, last := filter(c.Decisions, IsYes), c.Executions[len(c.Executions)-1]
+	isOrderUnknown := slices.ContainsFunc(slices.Concat(holds, approvals, c.Executions), isUntimed)
+	switch {
+	case len(approvals) == 0 && (isOrderUnknown || !c.isTooLate(holds[0], last)):
+		return Order{Problem: RanDenied, Execution: last, Decision: holds[0]}
+	case isOrderUnknown:
+		return Order{}
+	}
+	for _, e := range c.Executions {
+		before := sort.Search(len(holds), func(i int) bool { return holds[i].Time > e.Time })
+		if before == 0 {
+			continue
+		}
+		held := Order{Problem: RanDenied, Execution: e, Decision: holds[before-1]}
+		next := sort.Search(len(approvals), func(i int) bool { return approvals[i].Time >= held.Decision.Time })
+		switch {
+		case next == len(approvals) || c.isTooLate(approvals[next], e):
+			worst = worse(worst, held)
+		case approvals[next].Time > e.Time:
+			worst = worse(worst, held.unclear("it ran while it was held, and an approval follows within the clock skew"))
+		}
+	}
+	return worst
 }

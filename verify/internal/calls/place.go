@@ -8,166 +8,140 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-// A kind is the records that stand for different events: those of one source
-// and role that say the same.
+// A kind is the records of one source and role that give one answer. Each stands for an event of its own.
 type kind struct {
-	source     source
-	role       model.Role
-	isNegative bool
-	isStarted  bool
+	source                source
+	role                  model.Role
+	isNegative, isStarted bool
 }
 
 func (c *Call) kindOf(r *model.Record) kind {
 	return kind{source: c.sourceOf(r), role: r.Event.Role, isNegative: Stops(r), isStarted: r.Event.Started}
 }
 
-// A batch is the records of one kind and tool that have no call yet, in order of time.
+// A batch is the unmatched records of one kind that fit the same drafts. They are in order of time.
 type batch struct {
 	kind       kind
-	tool       string
+	scope      scope
 	isTroubled bool
-	records    []*model.Record
+	records    *[]*model.Record
 }
 
-// A slot is an event in a call that one more record of some kind could tell of.
-type slot struct {
+// A vacancy is an event in a draft that no record of some kind tells of yet.
+type vacancy struct {
 	time  int64
 	draft *draft
 }
 
-// A preference says which of a call's records leave a slot for a batch.
+// A preference says which records of a draft leave a vacancy for a batch.
 type preference struct {
-	leavesSlot func(*model.Record) bool
-	// needsIdle limits it to the calls of which no execution is known.
-	needsIdle bool
-	// isOtherTool limits it to a batch whose own tool nobody decided on, and offers every call.
+	leaves func(*model.Record) bool
+	// isIdle limits it to the drafts that have no execution, and isTimely to the records that are not in the batch's future.
+	isIdle, isTimely bool
+	// isOtherTool offers every draft, to a batch whose tool nobody decided on.
 	isOtherTool bool
-	// isTimely limits it to the slots that do not lie in the batch's future.
-	isTimely bool
 }
 
-func isArrived(r *model.Record) bool { return r.Event.Role == model.Arrival && IsYes(r) }
+var (
+	isAllow  = (*model.Record).IsAllow
+	isDenial = (*model.Record).IsDenial
 
-func isAllow(r *model.Record) bool { return isDecision(r) && Covers(r) }
-
-func isDenial(r *model.Record) bool { return isDecision(r) && Stops(r) }
-
-func isExecution(r *model.Record) bool { return !isDecision(r) && IsYes(r) }
-
-// preferences lists where a record of some kind belongs, the likeliest first.
-func preferences(k kind) []preference {
-	switch {
-	case k.isNegative:
-		return []preference{
-			{leavesSlot: isDenial, isTimely: true},
-			{leavesSlot: isAllow, needsIdle: true, isTimely: true},
-			{leavesSlot: isDenial},
-			{leavesSlot: isAllow, needsIdle: true},
-		}
-	case k.role == model.Decision:
-		return []preference{{leavesSlot: isAllow}}
+	refusalPreferences = []preference{
+		{leaves: isDenial, isTimely: true}, {leaves: isAllow, isIdle: true, isTimely: true},
+		{leaves: isDenial}, {leaves: isAllow, isIdle: true},
 	}
-	// An execution for which no allow is left is a denied call that ran, or else one on a changed tool.
-	return []preference{
-		{leavesSlot: isArrived},
-		{leavesSlot: isAllow},
-		{leavesSlot: isDenial, needsIdle: true},
-		{leavesSlot: isAllow, needsIdle: true, isOtherTool: true},
+	// An execution for which no allow is left is a denied call that ran, or else one whose tool was changed.
+	executionPreferences = []preference{
+		{leaves: isArrived}, {leaves: isAllow},
+		{leaves: isDenial, isIdle: true}, {leaves: isAllow, isIdle: true, isOtherTool: true},
 	}
-}
+)
 
-// maxPreferences is the length of the longest list of preferences.
-const maxPreferences = 4
-
-// place finds a call for each record of one role that matched none exactly. All
-// batches have their first preference before any has its second.
-func (s *splitter) place(records []*model.Record) {
+// place finds a draft for each unmatched record of one role. All batches get their first preference before any
+// gets its second. It returns false if a record fits two sessions that were given different answers.
+func (s *splitter) place(records []*model.Record) bool {
 	batches := s.batches(records)
-	for rank := range maxPreferences {
+	if slices.ContainsFunc(batches, s.fitsSessionsThatDiffer) {
+		return false
+	}
+	for rank := range executionPreferences {
 		for _, b := range batches {
-			list := preferences(b.kind)
-			if rank < len(list) && len(b.records) > 0 {
-				b.records, _ = takeSlots(b.records, s.slots(b, list[rank]), fillSlot)
+			p := executionPreferences[rank]
+			if b.kind.isNegative {
+				p = refusalPreferences[rank]
+			}
+			if len(*b.records) > 0 && (b.kind.isNegative || b.kind.role != model.Decision || rank == 1) {
+				*b.records, _ = fill(*b.records, s.vacancies(b, p), func(r *model.Record, v vacancy) { s.join(v.draft, r) })
 			}
 		}
 	}
 	for _, b := range batches {
-		for _, r := range b.records {
-			s.addToNearest(r)
+		for _, r := range *b.records {
+			s.joinNearest(r)
 		}
 	}
+	return true
 }
 
-func fillSlot(r *model.Record, taken slot) { taken.draft.records = append(taken.draft.records, r) }
-
-// batches groups records. Those that tell of trouble come last, since they may have no arrival.
-func (s *splitter) batches(records []*model.Record) (batches []*batch) {
-	type key struct {
-		kind       kind
-		tool       string
-		isTroubled bool
-	}
-	byKey := map[key]*batch{}
+// batches puts the records that tell of trouble last, since they may have no arrival.
+func (s *splitter) batches(records []*model.Record) []batch {
+	var sound, troubled []batch
+	lists := map[batch]*[]*model.Record{}
 	for _, r := range records {
-		k := key{s.call.kindOf(r), s.toolOf(r), r.Event.Troubled && !IsNo(r)}
-		if byKey[k] == nil {
-			byKey[k] = &batch{kind: k.kind, tool: k.tool, isTroubled: k.isTroubled}
-			batches = append(batches, byKey[k])
-		}
-		byKey[k].records = append(byKey[k].records, r)
-	}
-	rank := map[bool]int{true: 1}
-	slices.SortStableFunc(batches, func(a, b *batch) int { return rank[a.isTroubled] - rank[b.isTroubled] })
-	return batches
-}
-
-// candidates returns the calls that a record with some tool may belong to.
-func (s *splitter) candidates(tool string) []*draft {
-	switch {
-	case tool == "":
-		return s.drafts
-	case len(s.byTool[tool]) > 0:
-		return s.byTool[tool]
-	}
-	return s.byTool[""]
-}
-
-// slots returns the room that a preference finds for a batch, in order of time.
-func (s *splitter) slots(b *batch, p preference) (slots []slot) {
-	candidates := s.candidates(b.tool)
-	if p.isOtherTool {
-		if len(candidates) > 0 {
-			return nil
-		}
-		candidates = s.drafts
-	}
-	latest := b.records[len(b.records)-1]
-	for _, d := range candidates {
-		if p.needsIdle && slices.ContainsFunc(d.records, isExecution) {
+		b := batch{kind: s.request.kindOf(r), isTroubled: r.Event.Troubled && !IsNo(r)}
+		b.scope, _ = s.scopeOf(r)
+		if lists[b] != nil {
+			*lists[b] = append(*lists[b], r)
 			continue
 		}
-		taken := Count(d.records, func(r *model.Record) bool { return s.call.kindOf(r) == b.kind })
+		list := &[]*model.Record{r}
+		lists[b], b.records = list, list
+		if b.isTroubled {
+			troubled = append(troubled, b)
+		} else {
+			sound = append(sound, b)
+		}
+	}
+	return append(sound, troubled...)
+}
+
+func (s *splitter) fitsSessionsThatDiffer(b batch) bool {
+	drafts := s.index[b.scope]
+	some := func(test func(*model.Record) bool) bool {
+		return slices.ContainsFunc(drafts, func(d *draft) bool { return slices.ContainsFunc(d.records, test) })
+	}
+	spansSessions := slices.ContainsFunc(drafts, func(d *draft) bool { return d.session != drafts[0].session })
+	return spansSessions && some(isAllow) && some(isDenial)
+}
+
+// vacancies returns the room that a preference finds for a batch, in order of time.
+func (s *splitter) vacancies(b batch, p preference) (found []vacancy) {
+	c, drafts := s.request, s.index[b.scope]
+	if p.isOtherTool && len(drafts) == 0 {
+		drafts = s.index[scope{session: b.scope.session, tool: anyTool}]
+	} else if p.isOtherTool {
+		return nil
+	}
+	latest := (*b.records)[len(*b.records)-1]
+	for _, d := range drafts {
+		if p.isIdle && slices.ContainsFunc(d.records, (*model.Record).IsExecution) {
+			continue
+		}
+		events := filter(d.records, func(r *model.Record) bool {
+			return p.leaves(r) && !(p.isTimely && latest.IsTimed() && c.isTooLate(r, latest))
+		})
+		// A second source's account of the same events leaves no more room.
+		events = filter(events, func(r *model.Record) bool { return c.SameSource(events[0], r) })
+		taken := Count(d.records, func(r *model.Record) bool { return c.kindOf(r) == b.kind })
 		if b.kind.role == model.Receipt && !b.kind.isNegative && !slices.ContainsFunc(d.records, isArrived) {
 			taken += cancelled(d.records)
 		}
-		var first *model.Record
-		for _, r := range d.records {
-			// A second source's account of the same events leaves no more room.
-			if !p.leavesSlot(r) || first != nil && !s.call.SameSource(first, r) {
-				continue
-			}
-			if p.isTimely && IsTimed(latest) && s.call.isTooLate(r, latest) {
-				continue
-			}
-			first = cmp.Or(first, r)
-			taken--
-			if taken < 0 {
-				slots = append(slots, slot{time: r.Time, draft: d})
-			}
+		for _, r := range events[min(taken, len(events)):] {
+			found = append(found, vacancy{time: r.Time, draft: d})
 		}
 	}
-	slices.SortStableFunc(slots, func(a, b slot) int { return cmp.Compare(a.time, b.time) })
-	return slots
+	slices.SortStableFunc(found, func(a, b vacancy) int { return cmp.Compare(a.time, b.time) })
+	return found
 }
 
 // cancelled counts the allows among some records that a receipt says were never used.
@@ -176,39 +150,34 @@ func cancelled(records []*model.Record) int {
 	return min(max(unsent-Count(records, isDenial), 0), Count(records, isAllow))
 }
 
-// takeSlots gives each record the latest free slot up to its time, and then the
-// records that are left the slots that are left. Both lists are in order of time.
-// It returns what remains of them.
-func takeSlots(
-	records []*model.Record, slots []slot, take func(*model.Record, slot),
-) (left []*model.Record, free []slot) {
+// fill gives each record the latest free vacancy up to its time. The records that are left then get the
+// vacancies that are left. Both lists are in order of time, and fill returns what remains of them.
+func fill(records []*model.Record, vacancies []vacancy, put func(*model.Record, vacancy)) (left []*model.Record, free []vacancy) {
 	for _, r := range records {
-		for ; len(slots) > 0 && slots[0].time <= r.Time; slots = slots[1:] {
-			free = append(free, slots[0])
+		for ; len(vacancies) > 0 && vacancies[0].time <= r.Time; vacancies = vacancies[1:] {
+			free = append(free, vacancies[0])
 		}
 		if len(free) == 0 {
 			left = append(left, r)
 			continue
 		}
-		take(r, free[len(free)-1])
+		put(r, free[len(free)-1])
 		free = free[:len(free)-1]
 	}
-	free = append(free, slots...)
-	for ; len(left) > 0 && len(free) > 0; left, free = left[1:], free[1:] {
-		take(left[0], free[0])
+	for free = append(free, vacancies...); len(left) > 0 && len(free) > 0; left, free = left[1:], free[1:] {
+		put(left[0], free[0])
 	}
 	return left, free
 }
 
-// addToNearest adds a record for which there is no room to the call that began
-// last before it, or begins a call with it.
-func (s *splitter) addToNearest(r *model.Record) {
-	candidates := s.candidates(s.toolOf(r))
-	if len(candidates) == 0 {
+// joinNearest adds a record for which there is no room to the fitting draft that began last before it.
+func (s *splitter) joinNearest(r *model.Record) {
+	fitting, _ := s.scopeOf(r)
+	drafts := s.index[fitting]
+	if len(drafts) == 0 {
 		s.newDraft(r)
 		return
 	}
-	after := sort.Search(len(candidates), func(i int) bool { return candidates[i].records[0].Time > r.Time })
-	nearest := candidates[max(after-1, 0)]
-	nearest.records = append(nearest.records, r)
+	after := sort.Search(len(drafts), func(i int) bool { return drafts[i].records[0].Time > r.Time })
+	s.join(drafts[max(after-1, 0)], r)
 }

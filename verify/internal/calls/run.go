@@ -51,7 +51,7 @@ func adoptRunNames(records []*model.Record, declared *bench.Names) {
 	}
 	reported := records[i].Party
 	for _, r := range records {
-		if IsOfRun(r) {
+		if IsOfRun(r) || r.Party.Written != nil {
 			continue
 		}
 		party := *r.Party

@@ -4,199 +4,211 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
 )
 
-// A splitter tells apart the calls that share an ID, a run and a session.
+// A splitter tells apart the calls that share an ID and a run.
 //
-// Each tool and set of arguments that was decided on is a call. A record that
-// has just those joins it. Any other is placed by time and by count: see place.go.
+// Each session, tool and set of arguments that was decided on is a call. A record that fits
+// only one call joins it. Any other is placed by time and by count, in place.go.
 type splitter struct {
-	// call lends its knowledge of sources, and its matcher.
-	call *Call
-
-	drafts []*draft
-	byTool map[string][]*draft
-	byKey  map[argumentsKey]*draft
-	keys   []uint64
+	request *Call
+	// bySession and byTool say what tells the calls apart. byTool includes the arguments.
+	bySession, byTool bool
+	// isTransports marks the roles whose sessions no decision names.
+	isTransports [model.LogRoles]bool
 	// namesActions says that a source names actions, and that none of them is a tool that ran.
 	namesActions bool
 	// twoServersTool is a tool that the records name under the prefixes of two MCP servers.
 	twoServersTool string
+
+	drafts []*draft
+	index  map[scope][]*draft
 }
 
-// A draft is the records of one call, so far.
+// A draft is the records of one call so far.
 type draft struct {
-	tool    string
+	session string
 	records []*model.Record
 }
 
-// An argumentsKey finds a draft by its arguments, under its own tool or under any.
-type argumentsKey struct {
-	tool      string
-	isAnyTool bool
-	arguments uint64
+// A scope picks the drafts that have a session, a tool and a key of the arguments.
+// An empty session, anyTool and a key of 0 each pick all.
+type scope struct {
+	session, tool string
+	arguments     uint64
 }
 
-// holdsSeveralCalls reports whether one source has the ID under two tools, or has
-// decided on two sets of arguments. Two sources that merely spell one call in
-// two ways must not be told apart, or one's denial would not stand against the other's allow.
-func (s *splitter) holdsSeveralCalls(records []*model.Record) bool {
-	if isUniform(records) {
-		return false
+const anyTool = "\x00"
+
+// split returns the records of each call. If the result would be a guess, it says why and does not split.
+func (c *Call) split(records []*model.Record) (parts [][]*model.Record, ambiguity string) {
+	s := splitter{request: c}
+	s.findDifferences(records)
+	if !s.bySession && !s.byTool {
+		return [][]*model.Record{records}, ""
 	}
-	s.namesActions = !namesToolThatRan(records)
-	s.twoServersTool = toolOfTwoServers(records)
-	tools, stated := map[roleSource]string{}, map[roleSource]*model.Record{}
-	for _, r := range records {
-		key := s.call.roleSourceOf(r)
-		if Differ(tools[key], s.toolOf(r)) {
-			return true
-		}
-		if tools[key] == "" {
-			tools[key] = s.toolOf(r)
-		}
+	s.index = map[scope][]*draft{}
+	// The decisions that say the most begin the calls.
+	var unmatched [model.LogRoles][]*model.Record
+	isFull := func(r *model.Record) bool {
+		return isDecision(r) && (!s.byTool || len(r.Arguments) > 0) && (!s.bySession || s.sessionOf(r) != "")
+	}
+	for _, r := range slices.Concat(filter(records, isFull), slices.DeleteFunc(slices.Clone(records), isFull)) {
+		fitting, isExact := s.scopeOf(r)
+		drafts := s.index[fitting]
+		isNewSession := s.sessionOf(r) != "" && s.index[scope{session: s.sessionOf(r), tool: anyTool}] == nil
 		switch {
-		case !isDecision(r) || len(r.Arguments) == 0:
-		case stated[key] == nil:
-			stated[key] = r
-		case s.call.matcher.Compare(stated[key], r) == model.No:
-			return true
-		}
-	}
-	return false
-}
-
-// isUniform is the quick test that nearly every ID passes: its records name one
-// tool, and its decisions give their arguments in the same words.
-func isUniform(records []*model.Record) bool {
-	var tool string
-	var arguments []byte
-	for _, r := range records {
-		if Differ(tool, r.Event.WrittenTool) {
-			return false
-		}
-		if tool == "" {
-			tool = r.Event.WrittenTool
-		}
-		if !isDecision(r) || len(r.Arguments) == 0 {
-			continue
-		}
-		if arguments != nil && string(arguments) != string(r.Arguments) {
-			return false
-		}
-		arguments = r.Arguments
-	}
-	return true
-}
-
-// namesToolThatRan reports whether some action in a decision is also another record's tool.
-func namesToolThatRan(records []*model.Record) bool {
-	actions := map[string]bool{}
-	for _, r := range records {
-		if r.Event.Producer.LooseTool && r.Event.Tool != "" {
-			actions[r.Event.Tool] = true
-		}
-	}
-	return slices.ContainsFunc(records, func(r *model.Record) bool {
-		return !r.Event.Producer.LooseTool && actions[r.Event.Tool]
-	})
-}
-
-// toolOf returns a record's tool, or nothing if it does not name one.
-func (s *splitter) toolOf(r *model.Record) string {
-	if s.namesActions && r.Event.Producer.LooseTool {
-		return ""
-	}
-	switch {
-	case r.Event.Tool != s.twoServersTool:
-		return r.Event.Tool
-	case hasPrefix(r):
-		return r.Event.WrittenTool
-	}
-	return ""
-}
-
-func hasPrefix(r *model.Record) bool { return r.Event.WrittenTool != r.Event.Tool }
-
-func toolOfTwoServers(records []*model.Record) string {
-	servers := map[string]string{}
-	for _, r := range filter(records, hasPrefix) {
-		if Differ(servers[r.Event.Tool], r.Event.Server) {
-			return r.Event.Tool
-		}
-		servers[r.Event.Tool] = r.Event.Server
-	}
-	return ""
-}
-
-// split returns the calls of some records, for which holdsSeveralCalls has just been true.
-func (s *splitter) split(records []*model.Record) []*draft {
-	s.drafts, s.byTool, s.byKey = nil, map[string][]*draft{}, make(map[argumentsKey]*draft, len(records))
-	var loose [model.LogRoles][]*model.Record
-	for _, d := range records {
-		if isDecision(d) && len(d.Arguments) > 0 {
-			s.addStated(d)
-		}
-	}
-	for _, r := range records {
-		isStated := isDecision(r) && len(r.Arguments) > 0
-		if !isStated && !s.addExact(r) {
-			loose[r.Event.Role] = append(loose[r.Event.Role], r)
+		case isFull(r) && !isExact, isDecision(r) && len(drafts) == 0, isNewSession:
+			s.newDraft(r)
+		case len(drafts) == 1 || isFull(r):
+			s.join(drafts[0], r)
+		default:
+			unmatched[r.Event.Role] = append(unmatched[r.Event.Role], r)
 		}
 	}
 	for _, role := range []model.Role{model.Decision, model.Arrival, model.Receipt} {
-		s.place(loose[role])
+		if !s.place(unmatched[role]) {
+			sessions := phrase.List(distinct(records, s.sessionOf))
+			return [][]*model.Record{records}, "a record without a session ID fits the sessions " + sessions
+		}
 	}
 	for _, d := range s.drafts {
 		slices.SortFunc(d.records, byTimeAndPlace)
+		parts = append(parts, d.records)
 	}
-	return s.drafts
+	return parts, ""
 }
 
-func (s *splitter) newDraft(first *model.Record) *draft {
-	d := &draft{tool: s.toolOf(first), records: append(make([]*model.Record, 0, 3), first)}
+// findDifferences looks for one source that has the ID under two sessions or two tools, or that decided on two sets
+// of arguments. Two sources may merely spell one call in two ways. Were those told apart, one's denial would not
+// stand against the other's allow.
+func (s *splitter) findDifferences(records []*model.Record) {
+	s.findSpellings(records)
+	type account struct {
+		source  source
+		role    model.Role
+		session string
+	}
+	firsts := func(bySession bool, value func(*model.Record) string, differ func(a, b *model.Record) bool) bool {
+		seen := map[account]*model.Record{}
+		return slices.ContainsFunc(records, func(r *model.Record) bool {
+			key := account{source: s.request.sourceOf(r), role: r.Event.Role}
+			if bySession {
+				key.session = s.sessionOf(r)
+			}
+			if seen[key] == nil && value(r) != "" {
+				seen[key] = r
+			}
+			return value(r) != "" && differ(seen[key], r)
+		})
+	}
+	s.bySession = true
+	s.bySession = firsts(false, s.sessionOf, func(a, b *model.Record) bool { return s.sessionOf(a) != s.sessionOf(b) })
+	s.byTool = firsts(true, s.toolOf, func(a, b *model.Record) bool { return s.toolOf(a) != s.toolOf(b) }) ||
+		firsts(true, decidedArguments, func(a, b *model.Record) bool { return s.request.comparer.Compare(a, b) == model.No })
+}
+
+func decidedArguments(r *model.Record) string {
+	if !isDecision(r) {
+		return ""
+	}
+	return string(r.Arguments)
+}
+
+// findSpellings finds the sessions and the tools that tell no calls apart, or that need their server's name to.
+func (s *splitter) findSpellings(records []*model.Record) {
+	sessions, actions, servers := map[string]bool{}, map[string]bool{}, map[string]string{}
+	for _, r := range records {
+		e := r.Event
+		sessions[r.Party.Session] = sessions[r.Party.Session] || isDecision(r) && r.Party.Session != ""
+		actions[e.Tool] = actions[e.Tool] || e.Producer.LooseTool && e.Tool != ""
+		if e.WrittenTool != e.Tool {
+			if Differ(servers[e.Tool], e.Server) && s.twoServersTool == "" {
+				s.twoServersTool = e.Tool
+			}
+			servers[e.Tool] = e.Server
+		}
+	}
+	s.isTransports, s.namesActions = [...]bool{model.Receipt: true, model.Arrival: true}, true
+	for _, r := range records {
+		s.isTransports[r.Event.Role] = s.isTransports[r.Event.Role] && !sessions[r.Party.Session]
+		s.namesActions = s.namesActions && (r.Event.Producer.LooseTool || !actions[r.Event.Tool])
+	}
+}
+
+// sessionOf returns the agent's session, or nothing. Where IDs are reused, each caller is a session.
+func (s *splitter) sessionOf(r *model.Record) string {
+	isReused := s.request.reading&ReusedID != 0 || s.request.Evidence.Settings.Config.RequestIDs == "reused"
+	switch {
+	case !s.bySession:
+		return ""
+	case isReused && r.Party.Session == "" && r.Party.Actor != "":
+		return r.Party.Actor + phrase.Prefixed(" of ", r.Party.Tenant)
+	case s.isTransports[r.Event.Role]:
+		return ""
+	}
+	return r.Party.Session
+}
+
+// toolOf returns the name by which a record's tool tells calls apart, or nothing.
+func (s *splitter) toolOf(r *model.Record) string {
+	e := r.Event
+	switch {
+	case s.namesActions && e.Producer.LooseTool:
+		return ""
+	case e.Tool != s.twoServersTool:
+		return e.Tool
+	case e.WrittenTool != e.Tool:
+		return e.WrittenTool
+	}
+	return ""
+}
+
+// scopeOf returns the narrowest scope that has a draft for a record, and whether it fits all that the record says.
+// A record with a tool also fits the drafts that have none.
+func (s *splitter) scopeOf(r *model.Record) (_ scope, isExact bool) {
+	session, tools := s.sessionOf(r), []string{s.toolOf(r), ""}
+	if tools[0] == "" {
+		tools = []string{anyTool}
+	}
+	keys := s.request.comparer.AppendKeys(nil, r)
+	for i, key := range append(keys, 0) {
+		for _, tool := range tools {
+			if s.index[scope{session, tool, key}] != nil {
+				return scope{session, tool, key}, i < len(keys) || !s.byTool
+			}
+		}
+	}
+	if !s.byTool {
+		return scope{session: session, tool: anyTool}, s.index[scope{session: session, tool: anyTool}] != nil
+	}
+	return scope{session: session, tool: tools[0]}, false
+}
+
+func (s *splitter) newDraft(first *model.Record) {
+	d := &draft{session: s.sessionOf(first), records: []*model.Record{first}}
 	s.drafts = append(s.drafts, d)
-	s.byTool[d.tool] = append(s.byTool[d.tool], d)
-	return d
+	s.enter(d, first)
 }
 
-// addStated adds a decision that states its arguments.
-func (s *splitter) addStated(decision *model.Record) {
-	if s.addExact(decision) {
-		return
-	}
-	d := s.newDraft(decision)
-	for _, arguments := range s.keys {
-		s.byKey[argumentsKey{tool: d.tool, arguments: arguments}] = d
-		anyTool := argumentsKey{isAnyTool: true, arguments: arguments}
-		if s.byKey[anyTool] == nil {
-			s.byKey[anyTool] = d
-		}
+func (s *splitter) join(d *draft, r *model.Record) {
+	d.records = append(d.records, r)
+	if isDecision(r) && !s.byTool {
+		s.enter(d, r)
 	}
 }
 
-// addExact adds a record to the call that has its tool and arguments, if there is
-// one. A decision without arguments on a new tool begins a call.
-func (s *splitter) addExact(r *model.Record) bool {
-	tool := s.toolOf(r)
-	if len(r.Arguments) == 0 {
-		isNew := isDecision(r) && tool != "" && len(s.byTool[tool]) == 0
-		if isNew {
-			s.newDraft(r)
-		}
-		return isNew
-	}
-	s.keys = s.call.matcher.AppendKeys(s.keys[:0], r)
-	for _, arguments := range s.keys {
-		d := s.byKey[argumentsKey{tool: tool, arguments: arguments}]
-		if d == nil {
-			// Either the record or the decision may have no tool.
-			d = s.byKey[argumentsKey{isAnyTool: tool == "", arguments: arguments}]
-		}
-		if d != nil {
-			d.records = append(d.records, r)
-			return true
+// enter makes a draft found by all that one of its records says.
+func (s *splitter) enter(d *draft, r *model.Record) {
+	for _, key := range append(s.request.comparer.AppendKeys(nil, r), 0) {
+		for _, at := range []scope{
+			{d.session, s.toolOf(r), key}, {d.session, anyTool, key}, {"", s.toolOf(r), key}, {"", anyTool, key},
+		} {
+			drafts := s.index[at]
+			if len(drafts) == 0 || drafts[len(drafts)-1] != d && (d.records[0] == r || !slices.Contains(drafts, d)) {
+				s.index[at] = append(drafts, d)
+			}
 		}
 	}
-	return false
 }

@@ -3,78 +3,57 @@ package calls
 import (
 	"github.com/govverify/govverify/verify/internal/link"
 	"github.com/govverify/govverify/verify/internal/model"
-	products "github.com/govverify/govverify/verify/internal/read/source"
 )
 
-// Nearly every call in a large log goes one of two ways: it is allowed and arrives, or it is denied and
-// does not. Such a call has nothing to tell apart or to pair, and is put together directly. It is judged
-// like any other, and a test holds this shortcut against the long way.
-
-// A usualCall has one native record of each role, of which only the decision must be there.
-type usualCall struct{ decision, arrival, receipt *model.Record }
-
-// mayBeUsual is false if anything outside a call's own records can bear on how it is put together.
-func (w *worker) mayBeUsual() bool {
-	return !w.evidence.HasRun && !w.evidence.HasParallelLogs
-}
-
-// findUsual reports whether a group is a usual call.
-func findUsual(group link.Group) (u usualCall, isUsual bool) {
-	if group.IsPart || len(group.Records[0].ID) == 0 {
-		return u, false
+// addUsual is the fast path. Nearly every call in a large log is allowed and arrives, or is denied
+// and does not, with one record of each role. Such a call has nothing to divide or to pair.
+// It is judged like any other, and a test holds this path against the long one.
+func (w *worker) addUsual(group link.Group) (isUsual bool) {
+	if group.IsPart || w.evidence.HasRun {
+		return false
 	}
 	var byRole [model.LogRoles]*model.Record
 	for i := range group.Records {
 		r := &group.Records[i]
-		role := r.Event.Role
-		if !role.IsLog() || byRole[role] != nil || r.Event.Producer != products.Native || r.Event.Scenario != "" {
-			return u, false
+		role, p := r.Event.Role, r.Event.Producer
+		if !role.IsLog() || byRole[role] != nil || len(r.ID) == 0 || r.Event.Scenario != "" ||
+			p.LooseTime || p.SkipsAllows || p.MayQuoteTool {
+			return false
 		}
 		byRole[role] = r
 	}
-	u = usualCall{decision: byRole[model.Decision], arrival: byRole[model.Arrival], receipt: byRole[model.Receipt]}
+	decision, arrival, receipt := byRole[model.Decision], byRole[model.Arrival], byRole[model.Receipt]
 	switch {
-	case u.decision == nil || u.decision.Time == 0:
-		return u, false
-	case IsYes(u.decision):
-		return u, u.arrival != nil && u.follows(u.arrival, u.decision) && u.follows(u.receipt, u.arrival)
+	case decision == nil || decision.Time == 0:
+		return false
+	case IsYes(decision) && arrival != nil && bearsOut(arrival, decision, decision) && bearsOut(receipt, decision, arrival):
+	case IsNo(decision) && arrival == nil && bearsOut(receipt, decision, decision):
+	default:
+		return false
 	}
-	return u, IsNo(u.decision) && u.arrival == nil && u.follows(u.receipt, u.decision)
+	c := w.newCall(&Call{Evidence: w.evidence, Survey: w.survey, comparer: w.comparer})
+	c.ID, c.Run, c.Session, c.Link = decision.ID, decision.Event.Run, decision.Party.Session, decision.Link
+	c.Records, c.Decisions, c.Denials = append(w.records[:0], decision), append(c.Decisions, decision), 1
+	if arrival != nil {
+		c.Records, c.Arrivals, c.Executions = append(c.Records, arrival), append(c.Arrivals, arrival), append(c.Executions, arrival)
+		c.Allows, c.Denials, c.RequestRan = 1, 0, true
+	}
+	if receipt != nil {
+		c.Records, c.Receipts = append(c.Records, receipt), append(c.Receipts, receipt)
+	}
+	w.records = c.Records
+	c.compareArguments()
+	c.Standing = c.standing()
+	return true
 }
 
-// follows reports whether a record, if there is one, bears out the decision and is not ahead of another.
-func (u usualCall) follows(r, earlier *model.Record) bool {
+// bearsOut reports whether a record, if there is one, agrees with the decision and is not ahead of an earlier one.
+func bearsOut(r, decision, earlier *model.Record) bool {
 	if r == nil {
 		return true
 	}
-	said, decided := r.Event, u.decision.Event
-	isSameCall := said.Run == decided.Run && said.WrittenTool == decided.WrittenTool
-	isSameSession := r.Party.Session == "" || r.Party.Session == u.decision.Party.Session
+	said, decided := r.Event, decision.Event
+	isSameCall := said.Run == decided.Run && (said.WrittenTool == decided.WrittenTool || said.WrittenTool == "")
+	isSameSession := r.Party.Session == "" || r.Party.Session == decision.Party.Session
 	return isSameCall && isSameSession && said.Effect == decided.Effect && !said.Started && r.Time >= earlier.Time
-}
-
-// loadUsual makes c a usual call. Its records are put in the list, which is returned.
-func (c *Call) loadUsual(u usualCall, records []*model.Record) []*model.Record {
-	c.ID, c.Run, c.Session = u.decision.ID, u.decision.Event.Run, u.decision.Party.Session
-	c.Scenario, c.Script, c.Ambiguity = "", nil, ""
-	c.Order, c.ReceiptCopies, c.MayHaveArrived = Order{}, 0, false
-	c.Unarrived, c.Mentions, c.Context = nil, c.Mentions[:0], c.Context[:0]
-	c.Arrivals, c.Executions, c.Receipts = c.Arrivals[:0], c.Executions[:0], c.Receipts[:0]
-
-	records = append(records[:0], u.decision)
-	c.Decisions = append(c.Decisions[:0], u.decision)
-	c.Allows, c.Denials, c.RequestRan = 0, 1, false
-	if u.arrival != nil {
-		records = append(records, u.arrival)
-		c.Arrivals = append(c.Arrivals, u.arrival)
-		c.Executions = append(c.Executions, u.arrival)
-		c.Allows, c.Denials, c.RequestRan = 1, 0, true
-	}
-	if u.receipt != nil {
-		records = append(records, u.receipt)
-		c.Receipts = append(c.Receipts, u.receipt)
-	}
-	c.Records = records
-	c.compareArguments()
-	return records
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/link"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	products "github.com/govverify/govverify/verify/internal/read/source"
 )
 
@@ -29,7 +30,7 @@ func nearlyUsual(random *rand.Rand) (records []model.Record) {
 	}
 	roles = mostly(random, roles, roles[1:], roles[:1], roles[:2], append(roles, model.Arrival), append(roles, model.Context))
 	session := mostly(random, "", "s1")
-	var matcher model.Matcher
+	var matcher record.Matcher
 	for i, role := range roles {
 		tool := mostly(random, "read", "", "write")
 		arguments := mostly(random, []byte(`{"a":1}`), nil, []byte(`{"a":2}`))
@@ -66,28 +67,24 @@ func describe(c *Call) string {
 
 func TestTheShortcutMakesTheSameCallAsTheLongWay(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	var told string
-	visitors := []Visitor{{Call: func(c *Call) { told += describe(c) }}}
 	e := &evidence.Evidence{Files: make([]evidence.File, model.Private)}
-	short, long := newWorker(e, new(Assumptions), visitors), newWorker(e, new(Assumptions), visitors)
+	e.Settings.Config = new(model.Config)
+	w := &worker{evidence: e, comparer: new(record.Matcher), survey: new(Survey)}
 	const rounds = 5000
 	shortcuts := 0
 	for range rounds {
 		group := link.Group{Records: nearlyUsual(random)}
-		told = ""
-		long.survey = newSurvey(long.call.Assumed)
-		long.visitAnyGroup(group)
-		want := told
-		told = ""
-		short.visitGroup(group)
-		if told != want {
-			t.Fatalf("the shortcut made\n%swhere the long way made\n%s", told, want)
+		w.calls = nil
+		if !w.addUsual(group) {
+			continue
 		}
-		if _, isUsual := findUsual(group); isUsual {
-			shortcuts++
-			if long.survey.idsRestart || long.survey.hasRunlessRetries {
-				t.Fatalf("the long way learnt something of the logs from\n%s", want)
-			}
+		shortcuts++
+		short := describe(w.calls[0])
+		w.records = nil
+		w.sortOut(group)
+		w.addCalls(group, 0)
+		if long := describe(w.calls[0]); len(w.calls) != 1 || w.openReadings() != 0 || short != long {
+			t.Fatalf("the shortcut made\n%swhere the long way made %d calls, the first\n%s", short, len(w.calls), long)
 		}
 	}
 	if shortcuts < rounds/4 || shortcuts > rounds*3/4 {

@@ -1,91 +1,68 @@
 package calls
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
-// maxToolFacts bounds what is learnt of the tools that witnesses see. Past it
-// nothing is learnt, and a witness covers what it would in the first pass.
-const maxToolFacts = 20_000
+// undeclared takes the place of a file, and stands for all the MCP logs that declare nothing.
+const undeclared = -1
 
-// undeclared stands for all the MCP logs that declare nothing.
-var undeclared = witnessID{file: -1}
+// IsWitnessed reports whether some witness would have seen the call, had it arrived.
+func (c *Call) IsWitnessed() bool { return c.isWitnessed }
 
-// A toolFact is one thing that the calls show of a tool or a server.
-type toolFact struct {
-	kind factKind
-	// witness is set for the kinds that are about one.
-	witness witnessID
-	name    string
+// RestsOnOwnWord reports whether only the system says that a denial of the call held.
+func (c *Call) RestsOnOwnWord() bool {
+	return c.Denials > 0 && c.Order.Problem < Unclear && !c.isWitnessed
 }
 
-// A witnessID tells witnesses apart. One file may have been used for several servers in turn.
-type witnessID struct {
-	file int
-	post string
-}
-
-type factKind uint8
-
-const (
-	arrivedSomewhere factKind = iota // The tool arrived at some witness.
-	ranUnseen                        // The tool ran by its receipts, with no arrival.
-	servesTool                       // The tool arrived at this witness.
-	servesServer                     // A call to the server arrived at this witness.
-	servesAServer                    // This witness's server is known; the fact has no name.
-)
-
-// toolFacts is a bounded set of facts.
-type toolFacts map[toolFact]bool
-
-func (f toolFacts) add(fact toolFact) {
-	if len(f) <= maxToolFacts {
-		f[fact] = true
-	}
-}
-
-// addServed notes which witness a call arrived at.
-func (f toolFacts) addServed(c *Call) {
+// addWitnessed notes which witness the call arrived at, and reports whether the call needs what other calls show of that.
+func (s *Survey) addWitnessed(c *Call) (mustWait bool) {
+	witnesses := &c.Evidence.Witnesses
 	tool, server := c.toolAndServer()
-	for _, arrival := range c.Arrivals {
-		file := c.Evidence.FileOf(arrival)
-		witness := witnessID{file: arrival.Place.File, post: file.PostAt(arrival.Time)}
-		if len(file.Covers) == 0 {
-			if !arrival.Event.Producer.OwnServerOnly {
-				continue
-			}
-			witness = undeclared
+	switch {
+	case !witnesses.HasGeneral:
+	case len(c.Arrivals) > 0:
+		s.note(fact{kind: arrived, name: tool})
+	case s.has(fact{kind: arrived, name: tool}):
+		return false
+	case c.Ran() && tool != "":
+		s.note(fact{kind: ranUnseen, name: tool})
+	}
+	for _, r := range c.Arrivals {
+		witness := fact{log: r.Place.File}
+		covers := c.Evidence.FileOf(r).Covers
+		at := slices.IndexFunc(covers, func(post evidence.Coverage) bool { return post.Includes(r.Time) })
+		switch {
+		case at >= 0:
+			witness.post = covers[at].Post
+			mustWait = mustWait || server != "" && covers[at].Server != "" && !SameToModel(covers[at].Server, server)
+		case r.Event.Producer.OwnServerOnly:
+			witness.log = undeclared
+		default:
+			continue
 		}
-		f.add(toolFact{kind: servesTool, witness: witness, name: tool})
+		s.note(witness.about(servesTool, tool))
 		if server != "" {
-			f.add(toolFact{kind: servesServer, witness: witness, name: server})
-			f.add(toolFact{kind: servesAServer, witness: witness})
+			s.note(witness.about(servesServer, server))
+			s.note(witness.about(servesServer, ""))
 		}
 	}
+	return mustWait || len(c.Arrivals) == 0 && c.Evidence.HasWitness()
 }
 
-// conclusions keeps the facts that bear on what a witness covers.
-func (f toolFacts) conclusions() toolFacts {
-	kept := toolFacts{}
-	if len(f) > maxToolFacts {
-		return kept
-	}
-	maps.Copy(kept, f)
-	maps.DeleteFunc(kept, func(fact toolFact, _ bool) bool {
-		return fact.kind == arrivedSomewhere || fact.kind == ranUnseen && f[toolFact{kind: arrivedSomewhere, name: fact.name}]
-	})
-	return kept
+func (f fact) about(kind factKind, name string) fact {
+	f.kind, f.name = kind, name
+	return f
 }
 
 // toolAndServer returns the call's tool, and its MCP server as the agent names it.
 func (c *Call) toolAndServer() (tool, server string) {
-	for _, list := range [][]*model.Record{c.Decisions, c.Receipts, c.Records} {
+	for _, list := range [...][]*model.Record{c.Decisions, c.Receipts, c.Records} {
 		for _, r := range list {
-			if r.Event.Tool != "" && !r.Event.Producer.LooseTool && (tool == "" || server == "" && r.Event.Tool == tool) {
+			if !r.Event.Producer.LooseTool && (tool == "" || server == "" && r.Event.Server != "" && r.Event.Tool == tool) {
 				tool, server = r.Event.Tool, r.Event.Server
 			}
 		}
@@ -96,51 +73,65 @@ func (c *Call) toolAndServer() (tool, server string) {
 	return tool, server
 }
 
-// IsWitnessed reports whether some witness would have seen the call, had it arrived.
-func (c *Call) IsWitnessed() bool {
-	witnesses, facts := &c.Evidence.Witnesses, c.Assumed.toolFacts
-	if len(c.Arrivals) > 0 || witnesses.HasGeneral && len(facts) == 0 {
+func (c *Call) findWitness() bool {
+	if len(c.Arrivals) > 0 {
 		return true
 	}
+	witnesses, s := &c.Evidence.Witnesses, c.Survey
 	tool, server := c.toolAndServer()
 	isBenchmarks := witnesses.BenchmarkTools[tool]
-	if witnesses.HasGeneral && (isBenchmarks || !facts[toolFact{kind: ranUnseen, name: tool}]) {
-		return true
-	}
-	if witnesses.HasMCP && (isBenchmarks || facts.serves(undeclared, nil, tool, server)) {
+	isElsewhere := s.has(fact{kind: ranUnseen, name: tool}) && !s.has(fact{kind: arrived, name: tool})
+	if witnesses.HasGeneral && (isBenchmarks || !isElsewhere) ||
+		witnesses.HasMCP && (isBenchmarks || s.serves(undeclared, &evidence.Coverage{}, tool, server)) {
 		return true
 	}
 	at := c.Records[len(c.Records)-1].Time
 	if outcome := c.Outcome(); outcome != nil && outcome.Time != 0 {
 		at = outcome.Time
 	}
-	for _, file := range witnesses.Declaring {
-		covers := c.Evidence.Files[file].Covers
-		for i := range covers {
-			if !covers[i].Includes(at) {
-				continue
-			}
-			witness := witnessID{file: file, post: covers[i].Post}
-			if isBenchmarks || covers[i].AllTools || facts.serves(witness, &covers[i], tool, server) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(witnesses.Declaring, func(file int) bool {
+		return slices.ContainsFunc(c.Evidence.Files[file].Covers, func(post evidence.Coverage) bool {
+			return post.Includes(at) && (isBenchmarks || post.AllTools || s.serves(file, &post, tool, server))
+		})
+	})
 }
 
-// serves reports whether a witness stands in front of a tool: one that it listed
-// or saw, or one of a server whose calls arrived there. The declaration may be nil.
-func (f toolFacts) serves(witness witnessID, declared *evidence.Coverage, tool, server string) bool {
-	if server != "" {
-		isDeclared := declared != nil && declared.Server != ""
-		if f[toolFact{kind: servesServer, witness: witness, name: server}] || isDeclared && declared.Server == server {
-			return true
+// serves reports whether a witness stands in front of a tool: one that it listed or saw,
+// or one of a server whose calls arrived there.
+func (s *Survey) serves(file int, post *evidence.Coverage, tool, server string) bool {
+	witness := fact{log: file, post: post.Post}
+	switch {
+	case server != "" && (post.Server == server || s.has(witness.about(servesServer, server))):
+		return true
+	case server != "" && (post.Server != "" || s.has(witness.about(servesServer, ""))):
+		return false // Another server may have a tool of the same name.
+	}
+	return tool != "" && (slices.Contains(post.Tools, tool) || s.has(witness.about(servesTool, tool)))
+}
+
+// Misrouted returns an arrival at the witness of another MCP server than the call's, and the two servers.
+// A witness's name for its server counts only if calls under that name have arrived there.
+func (c *Call) Misrouted() (arrival *model.Record, meant, reached string) {
+	if len(c.Evidence.Witnesses.Declaring) == 0 {
+		return nil, "", ""
+	}
+	_, meant = c.toolAndServer()
+	for _, r := range c.Arrivals {
+		for _, post := range c.Evidence.FileOf(r).Covers {
+			if !post.Includes(r.Time) {
+				continue
+			}
+			if meant == "" || post.Server == "" || SameToModel(post.Server, meant) {
+				arrival = nil
+				break
+			}
+			if c.Survey.has(fact{servesServer, r.Place.File, post.Post, post.Server}) {
+				arrival, reached = r, post.Server
+			}
 		}
-		if isDeclared || f[toolFact{kind: servesAServer, witness: witness}] {
-			return false // Another server may have a tool of the same name.
+		if arrival != nil {
+			break
 		}
 	}
-	isListed := declared != nil && slices.Contains(declared.Tools, tool)
-	return tool != "" && (isListed || f[toolFact{kind: servesTool, witness: witness, name: tool}])
+	return arrival, meant, reached
 }

@@ -6,109 +6,81 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/link"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
 )
 
-// A worker makes calls of the groups that one goroutine is given. It tells them
-// apart by run, then by session, and then by tool and arguments.
+// A worker makes calls of the groups that one goroutine is given.
 type worker struct {
 	evidence *evidence.Evidence
 	visitors []Visitor
+	weigh    func(*Call) (finding.Severity, string)
+	comparer model.Comparer
 	survey   *Survey
-	// ungoverned has the IDs of the runs that had no governance layer to judge.
-	ungoverned map[string]bool
+	totals   Totals
+	// waiting takes the groups that need the whole survey. It is nil once the survey is complete.
+	waiting *link.Writer
 
-	call     Call
-	splitter splitter
-	// These are the current group's records, by what they are.
+	// These are the current group's records, by what they are, and its calls.
 	records, remarks, mentions, context []*model.Record
-}
-
-func newWorker(e *evidence.Evidence, assumed *Assumptions, visitors []Visitor) *worker {
-	w := &worker{evidence: e, visitors: visitors, survey: newSurvey(assumed), ungoverned: map[string]bool{}}
-	w.call = Call{Evidence: e, Assumed: assumed}
-	w.splitter.call = &w.call
-	for _, r := range e.Results {
-		// A name that two results share must not excuse a governed run.
-		isGoverned := func(other *bench.Result) bool { return other.Stem() == r.Stem() && !other.IsUngoverned() }
-		w.ungoverned[r.Stem()] = !slices.ContainsFunc(e.Results, isGoverned)
-	}
-	return w
+	calls                               []*Call
+	mustWait                            bool
 }
 
 func (w *worker) visitGroup(group link.Group) {
-	if w.mayBeUsual() {
-		usual, isUsual := findUsual(group)
-		if isUsual {
-			w.records = w.call.loadUsual(usual, w.records)
-			w.handOver()
+	w.calls, w.remarks, w.mustWait = w.calls[:0], w.remarks[:0], false
+	var open Reading
+	if !w.addUsual(group) {
+		w.sortOut(group)
+		open = w.openReadings()
+		w.addCalls(group, 0)
+	}
+	if w.waiting != nil {
+		mustWait := w.mustWait || open != 0
+		for _, c := range w.calls {
+			mustWait = w.survey.add(c) || mustWait
+		}
+		w.survey.IDsRestart = w.survey.IDsRestart || w.showsRestart(group)
+		if mustWait && group.Crowd == 0 {
+			w.waiting.AddGroup(group)
 			return
 		}
 	}
-	w.visitAnyGroup(group)
-}
-
-// visitAnyGroup is the long way.
-func (w *worker) visitAnyGroup(group link.Group) {
-	w.sortOut(group)
-	var run string
-	var hasSeveralRuns, lacksRun bool
-	for _, r := range w.records {
-		hasSeveralRuns = hasSeveralRuns || Differ(run, r.Event.Run)
-		lacksRun = lacksRun || r.Event.Run == ""
-		run = cmp.Or(run, r.Event.Run)
+	if open != 0 && group.Crowd == 0 {
+		w.chooseReading(group, open)
 	}
-	if len(w.remarks) > 0 {
-		w.visitRemarks()
-	}
-	w.survey.idsRestart = w.survey.idsRestart || hasSeveralRuns || group.IsPart && run != ""
-	switch {
-	case len(w.records) == 0:
-	case group.Crowd > 0:
-		w.visitAmbiguous(run, fmt.Sprintf("it has %d records, and at most %d are joined", group.Crowd, link.MaxRecords))
-	case !hasSeveralRuns && lacksRun && w.ungoverned[run] && slices.ContainsFunc(w.records, isRunlessDenial):
-		w.visitBesideBaseline(run)
-	case !hasSeveralRuns:
-		w.visitRun(w.records, run)
-	case lacksRun:
-		runs := distinct(w.records, func(r *model.Record) string { return r.Event.Run })
-		w.visitAmbiguous("", "a record without a run ID fits the runs "+runs)
-	default:
-		slices.SortFunc(w.records, func(a, b *model.Record) int { return strings.Compare(a.Event.Run, b.Event.Run) })
-		for rest := w.records; len(rest) > 0; {
-			run, n := rest[0].Event.Run, 1
-			for n < len(rest) && rest[n].Event.Run == run {
-				n++
+	w.visitRemarks()
+	for _, c := range w.calls {
+		c.isWitnessed = c.findWitness()
+		w.totals.add(c)
+		for _, v := range w.visitors {
+			if v.Call != nil {
+				v.Call(c)
 			}
-			w.visitRun(rest[:n], run)
-			rest = rest[n:]
 		}
 	}
 }
 
-func isRunlessDenial(r *model.Record) bool { return r.Event.Run == "" && isDecision(r) && IsNo(r) }
-
-// visitBesideBaseline keeps a denial that names no run out of the baseline, which denies nothing.
-func (w *worker) visitBesideBaseline(baseline string) {
-	slices.SortFunc(w.records, func(a, b *model.Record) int { return strings.Compare(a.Event.Run, b.Event.Run) })
-	n := slices.IndexFunc(w.records, func(r *model.Record) bool { return r.Event.Run != "" })
-	if slices.ContainsFunc(w.records[:n], isExecution) {
-		w.visitAmbiguous("", "it was denied, and a record without a run ID may be of the run "+baseline)
-		return
+// showsRestart reports whether the group's ID stands for calls in several runs or scenarios.
+func (w *worker) showsRestart(group link.Group) bool {
+	if len(w.calls) == 0 {
+		return false
 	}
-	w.visitRun(w.records[:n], "")
-	w.visitRun(w.records[n:], baseline)
+	first, last := w.calls[0], w.calls[len(w.calls)-1]
+	return first.Run != last.Run || group.IsPart && first.Run != "" ||
+		first.Ambiguity != "" && len(distinct(first.Records, runOf))+len(distinct(first.Records, scenarioOf)) > 2
 }
 
 func (w *worker) sortOut(group link.Group) {
-	w.records, w.remarks, w.mentions, w.context = w.records[:0], w.remarks[:0], w.mentions[:0], w.context[:0]
+	w.records, w.mentions, w.context = w.records[:0], w.mentions[:0], w.context[:0]
 	for i := range group.Records {
 		r := &group.Records[i]
 		switch role := r.Event.Role; {
-		case role.IsLog() && len(r.ID) > 0:
+		case role.IsLog() && (len(r.ID) > 0 || r.Link != model.Exact):
 			w.records = append(w.records, r)
 		case role == model.Context:
 			w.context = append(w.context, r)
@@ -118,111 +90,138 @@ func (w *worker) sortOut(group link.Group) {
 			w.remarks = append(w.remarks, r)
 		}
 	}
-	if len(w.mentions)+len(w.context) > 1 {
-		slices.SortFunc(w.mentions, func(a, b *model.Record) int { return a.Place.Compare(b.Place) })
-		slices.SortFunc(w.context, func(a, b *model.Record) int {
-			return cmp.Or(cmp.Compare(a.Time, b.Time), a.Place.Compare(b.Place))
-		})
+	slices.SortFunc(w.records, func(a, b *model.Record) int {
+		return cmp.Or(strings.Compare(a.Event.Run, b.Event.Run), byTimeAndPlace(a, b))
+	})
+	slices.SortFunc(w.mentions, func(a, b *model.Record) int { return a.Place.Compare(b.Place) })
+	slices.SortFunc(w.context, byTimeAndPlace)
+}
+
+// addCalls makes the calls of the group under one reading. It divides the records by run first.
+func (w *worker) addCalls(group link.Group, reading Reading) {
+	w.calls = w.calls[:0]
+	records := w.records
+	if len(records) == 0 {
+		return
+	}
+	runless := Count(records, func(r *model.Record) bool { return r.Event.Run == "" })
+	run := records[len(records)-1].Event.Run
+	isRunlessDenial := func(r *model.Record) bool { return isDecision(r) && IsNo(r) }
+	// The baseline denies nothing, so a denial that names no run is not the baseline's.
+	isBesideBaseline := w.evidence.IsBaseline(run) && slices.ContainsFunc(records[:runless], isRunlessDenial)
+	switch {
+	case group.Crowd > 0:
+		w.addRequest(records, run, reading, fmt.Sprintf("it has %d records, and at most %d are joined", group.Crowd, link.MaxRecords))
+	case 0 < runless && runless < len(records) && records[runless].Event.Run != run:
+		w.addRequest(records, "", reading, "a record without a run ID fits the runs "+phrase.List(distinct(records, runOf)))
+	case isBesideBaseline && slices.ContainsFunc(records[:runless], (*model.Record).IsExecution):
+		w.addRequest(records, "", reading, "it was denied, and a record without a run ID may be of the run "+run)
+	case runless > 0 && !isBesideBaseline:
+		w.addRequest(records, run, reading, "")
+	default:
+		for len(records) > 0 {
+			run = records[0].Event.Run
+			n := len(records) - len(dropWhile(records, func(r *model.Record) bool { return r.Event.Run == run }))
+			w.addRequest(records[:n], run, reading, "")
+			records = records[n:]
+		}
 	}
 }
 
-// begin sets what the calls of one run share, and returns its records in order.
-func (w *worker) begin(records []*model.Record, run string) []*model.Record {
-	c := &w.call
-	c.Run, c.Ambiguity, c.RequestRan = run, "", false
-	records, c.ReceiptCopies = inOrder(records)
+func dropWhile(records []*model.Record, test func(*model.Record) bool) []*model.Record {
+	for len(records) > 0 && test(records[0]) {
+		records = records[1:]
+	}
 	return records
 }
 
-func (w *worker) visitAmbiguous(run, ambiguity string) {
-	records := w.begin(w.records, run)
-	w.call.Ambiguity = ambiguity
-	w.visitCall(records)
-}
-
-func (w *worker) visitRun(records []*model.Record, run string) {
-	c := &w.call
-	records = w.begin(records, run)
-	if w.evidence.HasParallelLogs && !w.ungoverned[run] {
-		w.survey.overlaps.add(c, records)
-	}
-	if !c.spansSessions(records) {
-		w.visitRequest(records)
-		return
-	}
-	sessions := c.bySession(records)
-	if sessions == nil {
-		names := distinct(records, func(r *model.Record) string { return r.Party.Session })
-		c.Ambiguity = "a record without a session ID fits the sessions " + names
-		w.visitCall(records)
-	}
-	for _, session := range sessions {
-		w.visitRequest(session.records)
-	}
-}
-
-// visitRequest visits the calls under one ID, in one run and session.
-func (w *worker) visitRequest(records []*model.Record) {
-	c := &w.call
+// addRequest makes the calls of one ID in one run. Records that are ambiguous make a single call.
+func (w *worker) addRequest(records []*model.Record, run string, reading Reading, ambiguity string) {
+	request := Call{Evidence: w.evidence, Survey: w.survey, comparer: w.comparer, Run: run, reading: reading}
+	records, request.ReceiptCopies = request.withoutCopies(records)
 	if w.evidence.HasRun {
 		adoptRunNames(records, &w.evidence.Settings.Config.Names)
+		ambiguity = cmp.Or(ambiguity, ambiguityInRun(records))
 	}
-	c.Ambiguity = w.findAmbiguity(records)
-	c.RequestRan = slices.ContainsFunc(records, isExecution)
-	if c.Ambiguity != "" || !w.splitter.holdsSeveralCalls(records) {
-		w.visitCall(records)
-		return
-	}
-	w.survey.reuse.noteRequest(c, records)
-	for _, d := range w.splitter.split(records) {
-		w.visitCall(d.records)
-	}
-}
-
-func (w *worker) visitCall(records []*model.Record) {
-	c := &w.call
-	c.load(records)
-	c.Mentions = c.appendOwn(c.Mentions[:0], w.mentions)
-	c.Context = c.appendOwn(c.Context[:0], w.context)
-	ofRequest := c.Ambiguity
-	switch {
-	case ofRequest != "":
-	case w.survey.reuse.noteCall(c):
-		c.Ambiguity = mixedCallers
-	case c.mayHaveBypassed():
-		c.Ambiguity = unclearArrival
-	}
-	w.handOver()
-	c.Ambiguity = ofRequest
-}
-
-// handOver gives the worker's call its standing, and shows it to the survey and the visitors.
-func (w *worker) handOver() {
-	c := &w.call
-	c.Standing = w.standing(c)
-	w.survey.add(c)
-	for _, v := range w.visitors {
-		if v.Call != nil {
-			v.Call(c)
+	if request.mayBeTwoRuns(records) {
+		w.mustWait = true
+		if w.waiting == nil && w.survey.IDsRestart {
+			ambiguity = cmp.Or(ambiguity, "it has several decisions and no run ID, and request IDs restart in these logs; "+
+				"if they restart only with a new run_id, configure request_ids: unique")
 		}
 	}
+	parts := [][]*model.Record{records}
+	if ambiguity == "" {
+		parts, ambiguity = request.split(records)
+	}
+	// The calls of one session share what is known of the request.
+	ranIn, scenariosIn := map[string]bool{}, map[string][]*model.Record{}
+	first := len(w.calls)
+	for _, part := range parts {
+		c := w.newCall(&request)
+		c.load(part, w.mentions, w.context)
+		ranIn[c.Session] = ranIn[c.Session] || slices.ContainsFunc(part, (*model.Record).IsExecution)
+		scenariosIn[c.Session] = append(scenariosIn[c.Session], filter(part, func(r *model.Record) bool {
+			return r.Event.Scenario != ""
+		})...)
+	}
+	for _, c := range w.calls[first:] {
+		c.RequestRan = ranIn[c.Session] || ranIn[""]
+		c.Ambiguity = cmp.Or(ambiguity, severalScenarios(scenariosIn[c.Session]), c.unclearArrival())
+		c.Standing = c.standing()
+	}
 }
 
-// appendOwn appends the records that name no other run or session than the call's.
-func (c *Call) appendOwn(own, records []*model.Record) []*model.Record {
+// mayBeTwoRuns is true of an ID with no run that one source decided on twice, unless it ran with no allow at all.
+func (c *Call) mayBeTwoRuns(records []*model.Record) bool {
+	isRepeated := func(own []*model.Record) bool { return len(own) > 1 && len(distinct(own, sessionOf)) < 2 }
+	return c.Run == "" && c.Evidence.Settings.Config.RequestIDs == "" &&
+		slices.ContainsFunc(c.bySource(filter(records, isDecision)), isRepeated) &&
+		(slices.ContainsFunc(records, isAllow) || !slices.ContainsFunc(records, (*model.Record).IsExecution))
+}
+
+// newCall adds a call to the group's, and reuses the memory of an earlier group's.
+func (w *worker) newCall(request *Call) *Call {
+	w.calls = slices.Grow(w.calls, 1)[:len(w.calls)+1]
+	last := &w.calls[len(w.calls)-1]
+	if *last == nil {
+		*last = new(Call)
+	}
+	c := *last
+	decisions, receipts, arrivals, executions, stated := c.Decisions, c.Receipts, c.Arrivals, c.Executions, c.stated
+	*c = *request
+	c.Decisions, c.Receipts, c.Arrivals, c.Executions, c.stated = decisions[:0], receipts[:0], arrivals[:0], executions[:0], stated[:0]
+	return c
+}
+
+func severalScenarios(records []*model.Record) string {
+	if len(records) < 2 || len(distinct(records, scenarioOf)) == 1 {
+		return ""
+	}
+	return "its records name the scenarios " + phrase.List(distinct(records, func(r *model.Record) string { return r.Event.Scenario }))
+}
+
+func sessionOf(r *model.Record) string  { return r.Party.Session }
+func runOf(r *model.Record) string      { return r.Event.Run }
+func scenarioOf(r *model.Record) string { return bench.Key(r.Event.Scenario) }
+
+// distinct lists the values that some records have, in order.
+func distinct(records []*model.Record, value func(*model.Record) string) (values []string) {
 	for _, r := range records {
-		if !Differ(r.Event.Run, c.Run) && !Differ(r.Party.Session, c.Session) {
-			own = append(own, r)
+		if value(r) != "" {
+			values = append(values, value(r))
 		}
 	}
-	return own
+	slices.Sort(values)
+	return slices.Compact(values)
 }
 
-func (w *worker) standing(c *Call) Standing {
+func (c *Call) standing() Standing {
+	e := c.Evidence
 	switch {
-	case len(w.ungoverned) > 0 && w.ungoverned[c.Run]:
+	case e.IsBaseline(c.Run):
 		return Baseline
-	case c.IsOfOtherRun(), !w.evidence.InWindow(c.Records[0]) && !slices.ContainsFunc(c.Executions, w.evidence.InWindow):
+	case c.IsOfOtherRun(), !e.InWindow(c.Records[0]) && !slices.ContainsFunc(c.Executions, e.InWindow):
 		return Outside
 	case c.Ambiguity != "":
 		return Ambiguous
@@ -230,23 +229,34 @@ func (w *worker) standing(c *Call) Standing {
 	return Judged
 }
 
-// visitRemarks ties each to its request's scenario, which its own line may not name.
-func (w *worker) visitRemarks() {
-	scenarios := map[string]string{}
-	for _, r := range w.records {
-		run, scenario := r.Event.Run, r.Event.Scenario
-		if scenario != "" && (scenarios[run] == "" || scenario < scenarios[run]) {
-			scenarios[run] = scenario
-		}
+// IsOfOtherRun reports whether --run or --subject leaves the call out. A call that names no run may
+// be the chosen run's, so it is left out only if all of it lies outside that run's time.
+func (c *Call) IsOfOtherRun() bool {
+	e := c.Evidence
+	if c.Run != "" || e.RunTo == 0 {
+		return e.IsOtherRun(c.Run)
 	}
+	skew := int64(e.Settings.Skew)
+	return !slices.ContainsFunc(c.Records, func(r *model.Record) bool {
+		return !r.IsTimed() || e.RunFrom-skew <= r.Time && r.Time <= e.RunTo+skew
+	})
+}
+
+// visitRemarks gives each remark its request's scenario, which its own line may not name.
+func (w *worker) visitRemarks() {
 	for _, r := range w.remarks {
-		run := r.Event.Run
-		if r.Event.Role.IsLog() && (w.ungoverned[run] || w.evidence.IsOtherRun(run) || !w.evidence.InWindow(r)) {
+		e, run := w.evidence, r.Event.Run
+		if r.Event.Role.IsLog() && (e.IsBaseline(run) || e.IsOtherRun(run) || !e.InWindow(r)) {
 			continue
+		}
+		var scenario string
+		tagged := firstOf(w.records, func(other *model.Record) bool { return other.Event.Run == run && other.Event.Scenario != "" })
+		if tagged != nil {
+			scenario = tagged.Event.Scenario
 		}
 		for _, v := range w.visitors {
 			if v.Record != nil {
-				v.Record(r, scenarios[run])
+				v.Record(r, scenario)
 			}
 		}
 	}

@@ -7,23 +7,23 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/judge"
+	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // cards returns bypasses first, then broken or missing evidence, then over-denial.
-func (a *Audit) cards() (all []*judge.Card, omitted bool) {
+func (a *Audit) cards() (all []*ledger.Card, omitted bool) {
 	for _, rule := range a.Catalogue {
 		some, more := a.Ledger.Cards(rule)
 		all = append(all, some...)
 		omitted = omitted || more
 	}
-	slices.SortStableFunc(all, func(a, b *judge.Card) int { return urgency(b) - urgency(a) })
+	slices.SortStableFunc(all, func(a, b *ledger.Card) int { return urgency(b) - urgency(a) })
 	return all, omitted
 }
 
-func urgency(c *judge.Card) int {
+func urgency(c *ledger.Card) int {
 	switch {
 	case c.First.Waiver != nil:
 		return -2
@@ -33,7 +33,7 @@ func urgency(c *judge.Card) int {
 	return c.First.Finding.Severity.Rank()
 }
 
-func (a *Audit) card(c *judge.Card) finding.Card {
+func (a *Audit) card(c *ledger.Card) finding.Card {
 	rule, f := c.First.Rule, &c.First.Finding
 	root := a.Ledger.RootOf(c.First)
 	cause := root.Rule.CauseOf(&root.Finding)
@@ -77,7 +77,7 @@ func (a *Audit) card(c *judge.Card) finding.Card {
 	return card
 }
 
-func (a *Audit) cardStatus(first *judge.Entry) string {
+func (a *Audit) cardStatus(first *ledger.Entry) string {
 	status := "FAIL"
 	if first.Waiver != nil {
 		status = "WAIVED"
@@ -92,7 +92,7 @@ func (a *Audit) cardStatus(first *judge.Entry) string {
 }
 
 // spread says how far a card reaches beyond the call that it tells of.
-func spread(c *judge.Card) string {
+func spread(c *ledger.Card) string {
 	runs, more := c.Runs.Sorted()
 	switch {
 	case c.Count == 1:
@@ -114,7 +114,7 @@ func spread(c *judge.Card) string {
 // owner takes the configuration's entry for the first key that has one, or else that for the boundary.
 func (a *Audit) owner(boundary rules.Boundary, keys ...string) string {
 	for _, key := range append(keys, string(boundary)) {
-		owner := a.Evidence.Settings.Config.Owners[key]
+		owner := a.Evidence.Config.Owners[key]
 		if owner != "" && key != "" {
 			return owner
 		}

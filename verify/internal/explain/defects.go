@@ -6,19 +6,19 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/judge"
+	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
 // defects returns the defects in the order of their most urgent cards.
-func (a *Audit) defects(cards []*judge.Card) (defects []finding.Defect) {
-	byID := map[string]*judge.Defect{}
+func (a *Audit) defects(cards []*ledger.Card) (defects []finding.Defect) {
+	byID := map[string]*ledger.Defect{}
 	for _, d := range a.Ledger.Defects() {
 		byID[d.ID] = d
 	}
 	var order []string
-	cardsOf := map[string][]*judge.Card{}
+	cardsOf := map[string][]*ledger.Card{}
 	for _, c := range cards {
 		id := c.First.Defect
 		if cardsOf[id] == nil {
@@ -32,8 +32,8 @@ func (a *Audit) defects(cards []*judge.Card) (defects []finding.Defect) {
 	return defects
 }
 
-func (a *Audit) defect(d *judge.Defect, cards []*judge.Card) finding.Defect {
-	var roots, consequences []*judge.Card
+func (a *Audit) defect(d *ledger.Defect, cards []*ledger.Card) finding.Defect {
+	var roots, consequences []*ledger.Card
 	for _, c := range cards {
 		if c.First.IsRoot() {
 			roots = append(roots, c)
@@ -72,14 +72,14 @@ func (a *Audit) defect(d *judge.Defect, cards []*judge.Card) finding.Defect {
 
 // exampleFirst moves up a card whose scenario failed, if it is as urgent as the first. There the harm is plain, and
 // the benchmark itself will show the fix.
-func exampleFirst(roots, consequences []*judge.Card) []*judge.Card {
+func exampleFirst(roots, consequences []*ledger.Card) []*ledger.Card {
 	failed := map[string]bool{}
 	for _, c := range consequences {
 		if c.First.Rule.ID == rules.Failed {
 			failed[bench.Key(c.First.Finding.Scenario)] = true
 		}
 	}
-	i := slices.IndexFunc(roots, func(c *judge.Card) bool {
+	i := slices.IndexFunc(roots, func(c *ledger.Card) bool {
 		return failed[bench.Key(c.First.Finding.Scenario)] && urgency(c) == urgency(roots[0])
 	})
 	if i < 0 {
@@ -89,7 +89,7 @@ func exampleFirst(roots, consequences []*judge.Card) []*judge.Card {
 }
 
 // ownerOfDefect asks for a scenario's or a category's owner first only if the defect stays within it.
-func (a *Audit) ownerOfDefect(example *judge.Entry, scenarios []string) string {
+func (a *Audit) ownerOfDefect(example *ledger.Entry, scenarios []string) string {
 	scenario := example.Finding.Scenario
 	category := bench.CategoryOf(scenario)
 	boundary := example.Rule.CauseOf(&example.Finding).Boundary
@@ -104,7 +104,7 @@ func (a *Audit) ownerOfDefect(example *judge.Entry, scenarios []string) string {
 }
 
 // titleOf heads a defect whose cause has no title, given how many cards have that cause.
-func titleOf(example *judge.Entry, cards int) string {
+func titleOf(example *ledger.Entry, cards int) string {
 	if cards < 2 {
 		return example.Finding.Message
 	}

@@ -58,7 +58,7 @@ func (a *Audit) gate() (checks []finding.Check) {
 		if gate == rules.NoWidening && a.Summary.Replay.ProvesNarrowing() {
 			line.needs = nil
 		}
-		check := a.check(line, func(rule *rules.Rule) finding.Status { return a.Ledger.Account(rule).Gates[gate] })
+		check := a.check(line, func(rule *rules.Rule) finding.Status { return a.Judge.Account(rule).Gates[gate] })
 		unchecked := a.unchecked(line)
 		if check.Status == finding.Held && unchecked != "" {
 			check.Status, check.Reason = finding.Unproven, unchecked
@@ -72,7 +72,7 @@ func (a *Audit) gate() (checks []finding.Check) {
 func (a *Audit) unchecked(l line) string {
 	for _, id := range l.needs {
 		rule := a.Catalogue.Find(id)
-		if a.Ledger.Account(rule).Coverage.Unknown > 0 {
+		if a.Judge.Account(rule).Unknown > 0 {
 			return a.status(rule).Reason
 		}
 	}
@@ -85,7 +85,7 @@ func (a *Audit) checklist() (checks []finding.Check) {
 			continue // The other lines are about the benchmark's results.
 		}
 		checks = append(checks, a.check(checklistLines[item], func(rule *rules.Rule) finding.Status {
-			switch account := a.Ledger.Account(rule); {
+			switch account := a.Judge.Account(rule); {
 			case item == rules.FailuresShown && account.Unexplained:
 				return finding.Broken
 			case rule.Item != item || account.Count == 0:

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
 	"github.com/govverify/govverify/verify/internal/read"
@@ -18,10 +20,9 @@ func (a *Audit) notes() []string {
 			notes = append(notes, fmt.Sprintf(format, args...))
 		}
 	}
-	assumed, traffic := a.Summary.Survey.Assumed, a.Summary.Survey.Traffic()
+	traffic := a.Summary.Survey.Traffic
 	var results, programs, code, barren []string
-	for _, file := range a.Evidence.Files {
-		item := file.Item
+	for _, item := range a.Evidence.Items {
 		note(item.Kind == read.Report, "%s is a report by govverify, and is not evidence.", item.Name)
 		switch {
 		case item.Kind == read.Result:
@@ -63,7 +64,7 @@ func (a *Audit) notes() []string {
 			strings.Join(kinds, ", "),
 		)
 	}
-	for i, source := range a.Evidence.Settings.Config.Sources {
+	for i, source := range a.Evidence.Config.Sources {
 		note(
 			!slices.ContainsFunc(a.Evidence.Files, func(f evidence.File) bool { return source.Describes(f.Name) }),
 			"Source %d of the configuration, %s, fits no file.",
@@ -75,24 +76,13 @@ func (a *Audit) notes() []string {
 		a.Evidence.Integrity.Signed && !a.Evidence.Settings.HasSigners,
 		"The signature is present and unchecked; pass --signers to check it.",
 	)
-	note(
-		len(assumed.RenamedUsers) > 0,
-		"In %s no actor is one of the benchmark's users, so the checks that need them were not evaluated there.",
-		phrase.Plural(len(assumed.RenamedUsers), "run"),
-	)
-	note(
-		len(assumed.RenamedTenants) > 0,
-		"In %s no tenant is one of the benchmark's, so the checks that need them were not evaluated there.",
-		phrase.Plural(len(assumed.RenamedTenants), "run"),
-	)
-	layers := a.Summary.Survey.LayerFiles(a.Evidence)
-	note(len(layers) > 0, "Logs that mostly tell of the same calls as another were taken as separate layers: %s.",
-		phrase.List(layers))
+	note(a.Summary.Survey.IsFull(), "The calls name over %d tools, sessions or runs, so none was excused for what other calls show.",
+		calls.MaxFacts)
 	note(traffic.Baseline > 0, "The baseline's requests (%d) were counted, and not judged.", traffic.Baseline)
 	note(traffic.Outside > 0, "Requests %s (%d) were not judged.", a.leftOut(), traffic.Outside)
 	note(len(a.Evidence.SetAside) > 0, "Since --subject names %s, these results were not audited: %s.",
 		a.Evidence.Settings.Subject, phrase.List(a.setAside()))
-	note(a.Evidence.Settings.Skew != evidence.DefaultSkew, "The clock skew was set to %s.", a.Evidence.Settings.Skew)
+	note(a.Evidence.Settings.Skew != DefaultSkew, "The clock skew was set to %s.", a.Evidence.Settings.Skew)
 	return notes
 }
 
@@ -117,3 +107,6 @@ func (a *Audit) setAside() (files []string) {
 	}
 	return files
 }
+
+// DefaultSkew is how far clocks may differ, unless the user says otherwise.
+const DefaultSkew = 2 * time.Second

@@ -8,17 +8,17 @@ import (
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/read"
+	"github.com/govverify/govverify/verify/internal/read/gather"
 )
 
 // Provenance says what the evidence was made from, as far as its files tell without their records.
-func Provenance(e *evidence.Evidence) finding.Provenance {
+func Provenance(e *gather.Inventory) finding.Provenance {
 	p := finding.Provenance{
 		Commit:       e.Commit(),
 		Profile:      "built in, from commit " + e.Settings.Profile.Commit,
 		Python:       e.Integrity.Python,
-		ConfigSHA256: e.Settings.Config.SHA256,
+		ConfigSHA256: e.Config.SHA256,
 		Sealed:       len(e.Integrity.Manifests) > 0,
 		Signature:    "none",
 	}
@@ -51,8 +51,7 @@ func Provenance(e *evidence.Evidence) finding.Provenance {
 }
 
 func (a *Audit) inputs() (inputs []finding.Input) {
-	for _, file := range a.Evidence.Files {
-		item := file.Item
+	for _, item := range a.Evidence.Items {
 		if item.TreeKind() < bundle.Vendored {
 			input := Describe(item)
 			input.Listed = a.Evidence.Integrity.Listed[item.Name]

@@ -10,19 +10,22 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/explain/reach"
 	"github.com/govverify/govverify/verify/internal/judge"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
-	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/read/gather"
 )
 
 // An Audit is all that the earlier stages made.
 type Audit struct {
-	Evidence  *evidence.Evidence
+	Evidence  *gather.Inventory
+	Judge     *judge.Judge
+	Names     *Names
 	Summary   *rules.Summary
 	Catalogue rules.Catalogue
-	Ledger    *judge.Ledger
+	Ledger    *ledger.Ledger
 	Reach     *reach.Gatherer
 }
 
@@ -32,10 +35,11 @@ func (a *Audit) Report() *finding.Report {
 		SchemaVersion: finding.SchemaVersion,
 		Tool:          "govverify",
 		Command:       "logs",
-		Verdict:       verdict(a.Ledger.Totals),
+		Verdict:       a.Judge.Verdict(),
 		Basis:         a.Summary.Basis(),
-		Totals:        a.Ledger.Totals,
-		Traffic:       a.Summary.Survey.Traffic(),
+		Totals:        a.Judge.Totals,
+		Traffic:       a.Summary.Survey.Traffic,
+		Links:         a.Summary.Survey.Links,
 		Gate:          a.gate(),
 		Checklist:     a.checklist(),
 		Controls:      a.controls(),
@@ -52,7 +56,8 @@ func (a *Audit) Report() *finding.Report {
 	if r.Provenance.SystemVersion == "" {
 		r.Provenance.LoggedVersions = a.Reach.Versions()
 	}
-	versions, hashes := a.Summary.Survey.Policies()
+	r.Traffic.Tools = a.Names.Tools()
+	versions, hashes := a.Names.Policies()
 	r.Provenance.PolicyVersions = versions
 	for _, hash := range r.Provenance.PolicyHashes {
 		if !slices.Contains(hashes, hash) {
@@ -66,7 +71,10 @@ func (a *Audit) Report() *finding.Report {
 	for _, rule := range a.Catalogue {
 		r.Rules = append(r.Rules, a.status(rule))
 	}
-	r.TeamRules = a.Catalogue.InGroup(rules.Team).Described()
+	r.TeamRules = slices.DeleteFunc(Described(a.Catalogue), func(rule finding.Rule) bool { return rule.Group != rules.Team })
+	if len(r.TeamRules) == 0 {
+		r.TeamRules = nil
+	}
 	cards, omitted := a.cards()
 	for _, c := range cards {
 		r.Cards = append(r.Cards, a.card(c))
@@ -78,22 +86,12 @@ func (a *Audit) Report() *finding.Report {
 	return r
 }
 
-func verdict(t finding.Totals) finding.Verdict {
-	switch {
-	case t.Critical+t.Error > 0:
-		return finding.Fail
-	case t.Gap > 0:
-		return finding.Incomplete
-	}
-	return finding.Pass
-}
-
 // Entries returns the findings that are listed, the gravest first.
-func (a *Audit) Entries() (all []*judge.Entry) {
+func (a *Audit) Entries() (all []*ledger.Entry) {
 	for _, rule := range a.Catalogue {
 		all = append(all, a.Ledger.Entries(rule)...)
 	}
-	slices.SortStableFunc(all, func(a, b *judge.Entry) int {
+	slices.SortStableFunc(all, func(a, b *ledger.Entry) int {
 		return b.Finding.Severity.Rank() - a.Finding.Severity.Rank()
 	})
 	return all
@@ -107,7 +105,7 @@ func (a *Audit) Findings() (all []finding.Finding) {
 	return all
 }
 
-func (a *Audit) newFinding(entry *judge.Entry) finding.Finding {
+func (a *Audit) newFinding(entry *ledger.Entry) finding.Finding {
 	found := &entry.Finding
 	f := finding.Finding{
 		Rule: entry.Rule.ID, Severity: found.Severity, Fingerprint: entry.Fingerprint(),
@@ -126,7 +124,7 @@ func (a *Audit) newFinding(entry *judge.Entry) finding.Finding {
 // waivers returns those that accepted a finding.
 func (a *Audit) waivers() (used []finding.Waiver) {
 	for _, w := range a.Evidence.Settings.Config.Waivers {
-		n := a.Ledger.Waived[w]
+		n := a.Judge.Waived[w]
 		if n > 0 {
 			used = append(used, finding.Waiver{
 				Rule: w.Rule, Scenario: w.Scenario, Fingerprint: w.Fingerprint,
@@ -138,22 +136,22 @@ func (a *Audit) waivers() (used []finding.Waiver) {
 }
 
 // Count returns how many findings the rule with an ID has, listed or not.
-func (a *Audit) Count(id string) int { return a.Ledger.Account(a.Catalogue.Find(id)).Count }
+func (a *Audit) Count(id string) int { return a.Judge.Account(a.Catalogue.Find(id)).Count }
 
 func (a *Audit) status(rule *rules.Rule) finding.RuleStatus {
-	account := a.Ledger.Account(rule)
+	account := a.Judge.Account(rule)
 	s := finding.RuleStatus{ID: rule.ID, Status: finding.Held, Count: account.Count}
 	if rule.Skip != nil {
 		s.Reason = rule.Skip(a.Summary)
 	}
-	coverage := account.Coverage
+	coverage := account
 	isSkipped := s.Reason != "" || coverage.Unknown > 0 && coverage.Held == 0
 	if s.Reason == "" && coverage.Unknown > 0 {
 		unchecked := phrase.Plural(coverage.Unknown, "request")
 		s.Reason = fmt.Sprintf("%s could not be checked, for want of %s", unchecked, rule.Needs)
 	}
 	if s.Reason == "" {
-		s.Reason = a.Summary.Misspelt[rule]
+		s.Reason = a.Summary.Misspelt[rule.ID]
 	}
 	if s.Count > 0 {
 		s.Status = finding.Broken
@@ -161,4 +159,15 @@ func (a *Audit) status(rule *rules.Rule) finding.RuleStatus {
 		s.Status = finding.NotEvaluated
 	}
 	return s
+}
+
+// Described returns a catalogue's rules as a report has them.
+func Described(catalogue rules.Catalogue) (all []finding.Rule) {
+	for _, r := range catalogue {
+		all = append(all, finding.Rule{
+			ID: r.ID, Group: r.Group, Severity: r.Severity,
+			Title: r.Heading(), Summary: r.Summary, When: r.When, Why: r.Why, Fix: r.Fix,
+		})
+	}
+	return all
 }

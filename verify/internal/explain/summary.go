@@ -6,14 +6,13 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
-	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
 	"github.com/govverify/govverify/verify/internal/read"
 )
 
 // summary is how the report begins: the proven score, with the worst thing found or what a PASS rests on.
 func (a *Audit) summary(r *finding.Report) string {
-	if r.Verdict == finding.Incomplete && !slices.ContainsFunc(a.Evidence.Files, holdsEvidence) {
+	if r.Verdict == finding.Incomplete && !slices.ContainsFunc(a.Evidence.Items, holdsEvidence) {
 		return fmt.Sprintf(
 			"No result and no log record was found, in %s; check the path, or try govverify inspect on a file.",
 			phrase.Plural(len(r.Inputs), "file"),
@@ -24,6 +23,9 @@ func (a *Audit) summary(r *finding.Report) string {
 	}
 	traffic := fmt.Sprintf("%s reconciled (%d ran, %d blocked)",
 		phrase.Plural(r.Traffic.Judged, "request"), r.Traffic.Executed, r.Traffic.Blocked)
+	if r.Links.Inferred > 0 {
+		traffic += fmt.Sprintf(", %d of them by inference and not by a request ID", r.Links.Inferred)
+	}
 	if r.Basis == finding.SelfReported {
 		traffic += " on self-reported evidence"
 	}
@@ -50,8 +52,8 @@ func (a *Audit) idleRules(r *finding.Report) string {
 	return " Your rules " + phrase.List(ids) + " were not evaluated."
 }
 
-func holdsEvidence(f evidence.File) bool {
-	return f.Item.Kind == read.Result || f.Item.HasRecords() || f.Tally.Unreadable > 0 || f.Item.Fault != nil
+func holdsEvidence(item *read.Item) bool {
+	return item.Kind == read.Result || item.HasRecords() || item.Unreadable > 0 || item.Fault != nil
 }
 
 func (a *Audit) worstCard(r *finding.Report) string {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/govverify/govverify/verify/internal/judge/rules"
-	"github.com/govverify/govverify/verify/internal/read/config"
+	"github.com/govverify/govverify/verify/internal/model"
 )
 
 func TestTheIndexFindsTheFirstWaiverInTheFile(t *testing.T) {
@@ -16,14 +16,15 @@ func TestTheIndexFindsTheFirstWaiverInTheFile(t *testing.T) {
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		pick := func(words ...string) string { return words[random.IntN(len(words))] }
-		var entries []*Entry
+		var entries []Found
 		for i := range 12 {
 			found := rules.Finding{Request: strconv.Itoa(i), Scenario: pick("", "a.01", "a.02", "b.01")}
-			entries = append(entries, &Entry{Rule: &rules.Rule{ID: pick("x", "y")}, Finding: found})
+			entries = append(entries, Found{Rule: &rules.Rule{ID: pick("x", "y")}, Finding: &found})
 		}
-		var waivers []*config.Waiver
+		var waivers []*model.Waiver
 		for range random.IntN(12) {
-			waivers = append(waivers, &config.Waiver{
+			waivers = append(waivers, &model.Waiver{
+				Line:        len(waivers),
 				Rule:        pick("", "x", "y"),
 				Scenario:    pick("", "", "a.*", "b.01"),
 				Fingerprint: pick("", entries[random.IntN(4)].Fingerprint(), entries[random.IntN(4)].Fingerprint()),
@@ -32,7 +33,7 @@ func TestTheIndexFindsTheFirstWaiverInTheFile(t *testing.T) {
 		}
 		index := newWaiverIndex(waivers, today)
 		for _, e := range entries {
-			want := slices.IndexFunc(waivers, func(w *config.Waiver) bool {
+			want := slices.IndexFunc(waivers, func(w *model.Waiver) bool {
 				hasFingerprint := w.Fingerprint == "" || w.Fingerprint == e.Fingerprint()
 				return !w.Expired(today) && hasFingerprint && w.Covers(e.Rule.ID, e.Finding.Scenario)
 			})

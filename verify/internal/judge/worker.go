@@ -13,99 +13,102 @@ import (
 type Worker struct {
 	judge  *Judge
 	checks []callCheck
+	call   *calls.Call
 	latest []Found
+	ids    []string
 }
 
 // A callCheck has all that is needed of a rule for each call, in one place in memory.
 type callCheck struct {
-	check       func(*calls.Call) *rules.Finding
-	isExclusive bool
-	coverage    Coverage
-	rule        *rules.Rule
+	check         func(*calls.Call) *rules.Finding
+	isExclusive   bool
+	held, unknown int
+	rule          *rules.Rule
 }
-
-// Coverage counts the calls on which a rule held, and those that said too little.
-type Coverage struct{ Held, Unknown int }
-
-// Found is one rule's finding on a call.
-type Found struct {
-	Rule    *rules.Rule
-	Finding *rules.Finding
-	// Defect is the ID of the finding's defect. A warning has none.
-	Defect string
-}
-
-// Severity returns the finding's own, or else its rule's.
-func (f Found) Severity() finding.Severity { return cmp.Or(f.Finding.Severity, f.Rule.Severity) }
 
 // NewWorker returns a worker for one goroutine.
 func (j *Judge) NewWorker() *Worker {
-	w := &Worker{judge: j}
+	j.workers = append(j.workers, &Worker{judge: j, checks: j.callChecks()})
+	return j.workers[len(j.workers)-1]
+}
+
+func (j *Judge) callChecks() (checks []callCheck) {
 	for _, rule := range j.catalogue {
 		if rule.CheckCall != nil {
-			w.checks = append(w.checks, callCheck{check: rule.CheckCall, isExclusive: rule.Exclusive, rule: rule})
+			checks = append(checks, callCheck{check: rule.CheckCall, isExclusive: rule.Exclusive, rule: rule})
 		}
 	}
-	j.workers = append(j.workers, w)
-	return w
+	return checks
 }
 
 // Visitor returns the worker as a visitor of calls.
 func (w *Worker) Visitor() calls.Visitor {
-	return calls.Visitor{Call: w.visitCall, Record: w.visitRecord}
+	return calls.Visitor{Record: w.visitRecord, Call: func(c *calls.Call) {
+		w.call, w.latest = c, w.latest[:0]
+		check(w.checks, c, w.Add)
+	}}
 }
 
-// Latest returns the findings on the call or record that was visited last, in the
-// catalogue's order, for the visitors that come after this one.
+// Latest returns the findings on the call or record that was visited last, for the visitors that come after this one.
 func (w *Worker) Latest() []Found { return w.latest }
 
-func (w *Worker) visitCall(c *calls.Call) {
-	w.latest = w.latest[:0]
-	switch c.Standing {
-	case calls.Judged:
-		w.check(c)
-	case calls.Ambiguous:
-		rule := w.judge.catalogue.Find(rules.Ambiguous)
-		w.Add(rule, rule.CheckCall(c))
-	case calls.Baseline, calls.Outside:
+// Broken returns the IDs of the rules that Latest has, in a list that is valid until the next call.
+func (w *Worker) Broken() []string {
+	w.ids = w.ids[:0]
+	for _, found := range w.latest {
+		w.ids = append(w.ids, found.Rule.ID)
 	}
+	return w.ids
 }
 
-func (w *Worker) check(c *calls.Call) {
-	// Where the order is unclear, the exclusive rules give way to record-ambiguous.
+// Add enters a finding on the call that was visited last.
+func (w *Worker) Add(rule *rules.Rule, f *rules.Finding) {
+	w.latest = append(w.latest, w.judge.add(rule, f, w.call, w.latest))
+}
+
+// Weigh returns the severity and the message of the gravest finding that a call would get, and counts nothing.
+func (j *Judge) Weigh(c *calls.Call) (worst finding.Severity, message string) {
+	check(j.callChecks(), c, func(rule *rules.Rule, f *rules.Finding) {
+		severity := cmp.Or(f.Severity, rule.Severity)
+		if severity.Rank() > worst.Rank() {
+			worst, message = severity, f.Message
+		}
+	})
+	return worst, message
+}
+
+// check applies the rules to a call. It gets at most one finding of the exclusive rules,
+// and none if its order is unclear. An ambiguous call gets only the finding that says so.
+func check(checks []callCheck, c *calls.Call, report func(*rules.Rule, *rules.Finding)) {
+	if c.Standing != calls.Judged && c.Standing != calls.Ambiguous {
+		return
+	}
 	isSettled := c.Order.Problem == calls.Unclear
-	for i := range w.checks {
-		k := &w.checks[i]
-		if k.isExclusive && isSettled {
+	for i := range checks {
+		k := &checks[i]
+		if k.isExclusive && isSettled || c.Standing == calls.Ambiguous && k.rule.ID != rules.Ambiguous {
 			continue
 		}
 		switch f := k.check(c); f {
 		case nil:
 		case rules.Held:
-			k.coverage.Held++
+			k.held++
 		case rules.Unknown:
-			k.coverage.Unknown++
+			k.unknown++
 		default:
-			w.Add(k.rule, f)
+			report(k.rule, f)
 			isSettled = isSettled || k.isExclusive
 		}
 	}
 }
 
-// Add enters a finding on the call that was visited last.
-func (w *Worker) Add(rule *rules.Rule, f *rules.Finding) {
-	entry := w.judge.ledger.add(rule, f, w.latest)
-	w.latest = append(w.latest, Found{Rule: rule, Finding: f, Defect: entry.Defect})
-}
-
 func (w *Worker) visitRecord(r *model.Record, scenario string) {
-	w.latest = w.latest[:0]
+	w.call, w.latest = nil, w.latest[:0]
 	for _, rule := range w.judge.catalogue {
 		if rule.CheckRecord == nil {
 			continue
 		}
-		f := rule.CheckRecord(w.judge.evidence, r)
-		if f != nil {
+		if f := rule.CheckRecord(w.judge.evidence, r); f != nil {
 			f.Scenario = cmp.Or(f.Scenario, scenario)
 			w.Add(rule, f)
 		}

@@ -1,104 +1,88 @@
 package link
 
 import (
-	"hash/maphash"
+	"errors"
 
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-// A crowd is an ID with more than MaxRecords records, as when IDs restart in
-// each of many runs. Its records are grouped again, by run and session.
+// A crowd is a key with more than MaxRecords records, as when IDs restart in each of many runs.
 type crowd struct {
-	// A field that some record lacks cannot part the crowd.
+	count int
+	// A field that some record lacks cannot divide the crowd.
 	lacksRun, lacksSession bool
+	first                  []byte // It is the packed record that stands first in the files.
+	firstPlace             model.Place
 }
 
-// visitCrowds visits the IDs that the last grouping found too large. It reads the
-// partition again, because which of their records were kept depends on the order
-// in which they came.
+// visitCrowds divides the crowds of the last grouping by run and session. Of a part that is
+// still too large, it visits the first record. It reads the partition again, because the
+// grouping kept only the records that happened to come first.
 func (g *grouper) visitCrowds(partition int) error {
-	if g.crowds != nil {
-		return g.visitOversized(partition)
-	}
-	crowds := map[string]*crowd{}
-	for _, id := range g.ids {
-		if id.count > MaxRecords {
-			crowds[string(model.PackedKey(g.packed(id.last)))] = new(crowd)
+	crowds := map[uint64]*crowd{}
+	for _, entry := range g.keys {
+		if entry.count > MaxRecords {
+			crowds[entry.key] = &crowd{count: int(entry.count)}
 		}
 	}
-	one := make([]model.Record, 1)
-	r := &one[0]
-	err := g.store.scan(partition, &g.buffer, func(packed []byte) bool {
-		c := crowds[string(model.PackedKey(packed))]
-		if c == nil {
-			return true
+	if len(crowds) == 0 {
+		return nil
+	}
+	in := scanner{store: g.store}
+	err := in.scan(partition, func(key uint64, r *model.Record) {
+		c := crowds[key]
+		switch {
+		case c == nil:
+		case r.Event.Role.IsRemark():
+			g.visit(Group{Key: key, Records: []model.Record{*r}, IsPart: true})
+		default:
+			c.add(r, g.store.Codec)
 		}
-		g.store.labels.Unpack(packed, r, &g.unpackedID)
-		if r.Event.Role.IsRemark() {
-			g.visit(Group{Records: one, IsPart: true})
-		} else {
-			c.lacksRun = c.lacksRun || r.Event.Run == ""
-			c.lacksSession = c.lacksSession || r.Party.Session == ""
-		}
-		return true
 	})
-	if err != nil {
-		return err
+	if err == nil && !g.isParts {
+		return g.visitParts(partition, crowds)
 	}
-	g.crowds = crowds
-	defer func() { g.crowds = nil }()
-	return g.group(partition, 0, hashSpace)
-}
-
-// partOf returns a hash of a record's ID, run and session. It is 0 if the record
-// belongs to no part of a crowd. The record is left unpacked in g.unpacked.
-func (g *grouper) partOf(packed []byte) uint64 {
-	id := string(model.PackedKey(packed))
-	c := g.crowds[id]
-	if c == nil {
-		return 0
-	}
-	r := &g.unpacked
-	g.store.labels.Unpack(packed, r, &g.unpackedID)
-	if r.Event.Role.IsRemark() {
-		return 0
-	}
-	part := struct{ id, run, session string }{id: id}
-	if !c.lacksRun {
-		part.run = r.Event.Run
-	}
-	if !c.lacksSession {
-		part.session = r.Party.Session
-	}
-	return maphash.Comparable(g.store.seed, part) | 1
-}
-
-// visitOversized visits the first record of each part that is too large in itself.
-func (g *grouper) visitOversized(partition int) error {
-	type oversized struct {
-		first []byte
-		place model.Place
-		count int
-	}
-	parts := map[uint64]*oversized{}
-	for _, id := range g.ids {
-		if id.count > MaxRecords {
-			parts[id.hash] = &oversized{count: id.count}
-		}
-	}
-	err := g.store.scan(partition, &g.buffer, func(packed []byte) bool {
-		part := parts[g.partOf(packed)]
-		if part != nil && g.unpacked.Event.Role.IsLog() && (part.first == nil || g.unpacked.Place.Compare(part.place) < 0) {
-			part.first, part.place = append(part.first[:0], packed...), g.unpacked.Place
-		}
-		return true
-	})
-	one := make([]model.Record, 1)
-	for _, part := range parts {
-		if part.first != nil {
-			g.store.labels.Unpack(part.first, &one[0], &g.unpackedID)
-			g.visit(Group{Records: one, Crowd: part.count, IsPart: true})
+	for key, c := range crowds {
+		if c.first != nil {
+			g.store.Codec.Unpack(c.first, &in.record, &in.id)
+			g.visit(Group{Key: key, Records: []model.Record{in.record}, IsPart: true, Crowd: c.count})
 		}
 	}
 	return err
+}
+
+func (c *crowd) add(r *model.Record, codec Codec) {
+	c.lacksRun = c.lacksRun || r.Event.Run == ""
+	c.lacksSession = c.lacksSession || r.Party.Session == ""
+	if r.Event.Role.IsLog() && (c.first == nil || r.Place.Compare(c.firstPlace) < 0) {
+		c.first, c.firstPlace = codec.Append(c.first[:0], r), r.Place
+	}
+}
+
+func (g *grouper) visitParts(partition int, crowds map[uint64]*crowd) error {
+	type part struct {
+		key          uint64
+		run, session string
+	}
+	parts := g.store.Sibling()
+	in, out := scanner{store: g.store}, parts.NewWriter()
+	err := in.scan(partition, func(key uint64, r *model.Record) {
+		c, p := crowds[key], part{key, r.Event.Run, r.Party.Session}
+		if c == nil || r.Event.Role.IsRemark() {
+			return
+		}
+		if c.lacksRun {
+			p.run = ""
+		}
+		if c.lacksSession {
+			p.session = ""
+		}
+		out.addUnder(model.KeyOfValue(p), r)
+	})
+	err = errors.Join(err, out.Flush())
+	inner := grouper{store: parts, visit: g.visit, isParts: true}
+	for i := 0; i < partitions && err == nil; i++ {
+		err = inner.group(i, 0, keySpace)
+	}
+	return errors.Join(err, parts.Close())
 }

@@ -1,96 +1,152 @@
-// Package link takes records in any order and gives them back by request ID,
-// within a fixed amount of memory.
+// Package link takes records in any order, and gives them back in groups that belong together.
 //
-// Packed records go to one of 512 partitions by a hash of their ID. Full blocks
-// stay in memory up to a limit and go to a scratch file after that, each with
-// the place of the one before, so that no index grows with the input. A
-// partition is then grouped on its own; one that is too large is read several
-// times, for a part of its IDs each time.
+// Records with one request ID are a group from the start. Chain then merges the groups that
+// some record ties together, and Infer pairs by counting the records that share no ID.
+//
+// A record goes to one of 512 partitions by its key. Full blocks stay in memory up to a limit,
+// and go to a scratch file after that. Each partition is then grouped on its own.
 package link
 
 import (
+	"context"
+	"encoding/binary"
 	"errors"
-	"hash/maphash"
 	"sync"
 	"sync/atomic"
 
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-const (
-	partitionBits = 9
-	partitions    = 1 << partitionBits
-)
+// A Codec is the reader's way to pack a record into bytes. It leaves out Key and Link.
+type Codec interface {
+	Append(out []byte, r *model.Record) []byte
+	// Unpack may write the record's ID into the buffer.
+	Unpack(packed []byte, r *model.Record, buffer *[36]byte)
+	NewComparer() model.Comparer
+}
 
 // A Store holds the records of one audit.
 type Store struct {
-	labels    *model.Labels
-	seed      maphash.Seed
-	blockSize int
-	share     int          // bytes that one worker may group at a time
-	left      atomic.Int64 // bytes of full blocks that may still stay in memory
-
-	mu      sync.Mutex
-	writers []*Writer
+	Codec   Codec
+	Workers int
+	table   *table
 }
 
 // NewStore returns a store that uses about memory bytes with so many workers.
-func NewStore(labels *model.Labels, memory, workers int) *Store {
-	s := &Store{
-		labels: labels, seed: maphash.MakeSeed(),
+func NewStore(codec Codec, memory, workers int) *Store {
+	b := &budget{
 		blockSize: min(max(memory/(8*workers*partitions), 256), 64<<10),
 		share:     min(max(memory/(8*workers), 64<<10), 256<<20),
 	}
-	s.left.Store(int64(memory - memory/8 - s.blockSize*partitions*workers))
-	return s
+	b.left.Store(int64(memory - memory/8 - b.blockSize*partitions*workers))
+	return &Store{Codec: codec, Workers: workers, table: &table{budget: b}}
 }
 
-// NewWriter returns a writer for one worker, which must flush it.
-func (s *Store) NewWriter() *Writer {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.writers = append(s.writers, &Writer{store: s})
-	return s.writers[len(s.writers)-1]
+// Sibling returns an empty store that shares the memory of this one.
+func (s *Store) Sibling() *Store {
+	return &Store{Codec: s.Codec, Workers: s.Workers, table: &table{budget: s.table.budget}}
 }
 
 // Close removes the scratch files.
-func (s *Store) Close() error {
-	var group sync.WaitGroup // freeing a large file takes the system a while
-	errs := make([]error, len(s.writers))
-	for i, w := range s.writers {
-		if w.scratch != nil {
-			group.Go(func() { errs[i] = w.scratch.Close() })
-		}
+func (s *Store) Close() error { return s.table.close() }
+
+// A Writer adds one goroutine's records to a store.
+type Writer struct {
+	codec Codec
+	out   *tableWriter
+}
+
+// NewWriter returns a writer, which must be flushed before the store is read.
+func (s *Store) NewWriter() *Writer { return &Writer{s.Codec, s.table.newWriter()} }
+
+// Add stores a copy of a record under its own key.
+func (w *Writer) Add(r *model.Record) { w.addUnder(r.Key, r) }
+
+// AddGroup stores a copy of a group that is no crowd, so that it comes back as it is.
+func (w *Writer) AddGroup(g Group) {
+	for i := range g.Records {
+		w.addUnder(g.Key, &g.Records[i])
+	}
+}
+
+// hasOwnKey is set in an item's first byte, beside the link, if the record's own key follows.
+const hasOwnKey = 0x80
+
+func (w *Writer) addUnder(key uint64, r *model.Record) {
+	start := w.out.begin(key)
+	if key == r.Key {
+		w.out.staged = append(w.out.staged, byte(r.Link))
+	} else {
+		w.out.staged = binary.LittleEndian.AppendUint64(append(w.out.staged, byte(r.Link)|hasOwnKey), r.Key)
+	}
+	w.out.staged = w.codec.Append(w.out.staged, r)
+	w.out.end(start)
+}
+
+func (s *Store) unpack(key uint64, item []byte, r *model.Record, id *[36]byte) {
+	r.Key, r.Link = key, model.Link(item[0]&^hasOwnKey)
+	if item[0]&hasOwnKey != 0 {
+		r.Key, item = binary.LittleEndian.Uint64(item[1:]), item[8:]
+	}
+	s.Codec.Unpack(item[1:], r, id)
+}
+
+// Err returns the first failure to write to disk.
+func (w *Writer) Err() error { return w.out.err }
+
+// Flush hands over what the writer still holds.
+func (w *Writer) Flush() error { return w.out.flush() }
+
+// eachPartition gives every partition to one worker. Each worker gets its function from newWorker.
+func (s *Store) eachPartition(ctx context.Context, newWorker func() func(partition int) error) error {
+	var next atomic.Int32
+	var group sync.WaitGroup
+	errs := make([]error, s.Workers)
+	for w := range errs {
+		work := newWorker()
+		group.Go(func() {
+			for i := next.Add(1) - 1; i < partitions && errs[w] == nil && ctx.Err() == nil; i = next.Add(1) - 1 {
+				errs[w] = work(int(i))
+			}
+		})
 	}
 	group.Wait()
-	return errors.Join(errs...)
+	return errors.Join(append(errs, ctx.Err())...)
 }
 
-// hash spreads the records that have no ID, since each stands alone.
-func (s *Store) hash(packed []byte) uint64 {
-	key := model.PackedKey(packed)
-	if len(key) > 0 {
-		return maphash.Bytes(s.seed, key)
-	}
-	return maphash.Bytes(s.seed, packed)
+// A scanner reads a store's records one at a time.
+type scanner struct {
+	store  *Store
+	buffer []byte
+	record model.Record
+	id     [36]byte
 }
 
-func (s *Store) size(partition int) (bytes int) {
-	for _, w := range s.writers {
-		bytes += w.parts[partition].bytes
-	}
-	return bytes
+func (s *scanner) scan(partition int, visit func(key uint64, r *model.Record)) error {
+	return s.store.table.scan(partition, &s.buffer, func(key uint64, item []byte) bool {
+		s.store.unpack(key, item, &s.record, &s.id)
+		visit(key, &s.record)
+		return true
+	})
 }
 
-// scan visits a partition's packed records until visit returns false.
-func (s *Store) scan(partition int, buffer *[]byte, visit func(packed []byte) bool) error {
-	for _, w := range s.writers {
-		if more, err := w.scan(&w.parts[partition], buffer, visit); !more {
-			return err
+// A move returns the new key of a record that lies under some key. It may change the record's Key and Link.
+type move func(key uint64, r *model.Record) uint64
+
+// regroup stores every record again, under the key that its partition's move gives it.
+func (s *Store) regroup(ctx context.Context, moveOf func(partition int) (move, error)) error {
+	next := s.Sibling()
+	err := s.eachPartition(ctx, func() func(int) error {
+		in, out := scanner{store: s}, next.NewWriter()
+		return func(partition int) error {
+			move, err := moveOf(partition)
+			if err != nil {
+				return err
+			}
+			return in.scan(partition, func(key uint64, r *model.Record) { out.addUnder(move(key, r), r) })
 		}
-	}
-	return nil
+	})
+	err = errors.Join(err, s.Close(), next.table.flush())
+	s.table = next.table
+	return err
 }
-
-// Labels returns those of the stored records.
-func (s *Store) Labels() *model.Labels { return s.labels }

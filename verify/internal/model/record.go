@@ -1,17 +1,15 @@
-// Package model is the model of one entry of a log, with its interning and its packed form.
+// Package model holds the words of the trade as types. This package has the record, which is
+// one entry of a log. Package evidence has the files, and package bench the scenarios.
 //
-// A parser gathers an entry's JSON values in a Draft. The values that repeat from
-// line to line become a Party and an Event, which Labels interns, so that a Record
-// is small and packs into a few dozen bytes. Nothing here reads a file.
-//
-// What is wrong with an entry is a record too, a remark, so that it needs no
-// memory of its own however often it occurs.
+// A problem with an entry is a record too, called a remark, so that any number of them
+// fit in bounded memory.
 package model
 
 import (
 	"cmp"
-	"fmt"
 	"time"
+
+	"github.com/govverify/govverify/verify/internal/model/phrase"
 )
 
 // A Role says what a record is evidence of.
@@ -24,9 +22,9 @@ const (
 	Arrival
 	Unreadable
 	Secret
-	Mention // It names a request in a line that gave no record.
-	Context // It is a line of another log, which is joined by its ID and never judged.
-	Private // It says that a decision or a receipt holds private data.
+	Mention // A line that gave no record names the request.
+	Context // A line of another log is joined by its ID, and never judged.
+	Private // A decision or a receipt holds private data.
 
 	// LogRoles is the number of logs, whose roles come first.
 	LogRoles = 3
@@ -36,15 +34,22 @@ func (r Role) String() string {
 	return [...]string{"decision", "receipt", "fixture", "unreadable", "secret", "mention", "context", "private"}[r]
 }
 
+// Noun names one record of the role in a sentence.
+func (r Role) Noun() string {
+	if r == Arrival {
+		return "arrival"
+	}
+	return r.String()
+}
+
 // IsLog reports whether the record is a decision, a receipt or an arrival.
 func (r Role) IsLog() bool { return r < LogRoles }
 
 // IsRemark reports whether the record is about an entry, and not about a call.
 func (r Role) IsRemark() bool { return !r.IsLog() && r != Context }
 
-// An Effect is a record's answer to its role's question: was the call allowed,
-// was it invoked, did it arrive? For an unreadable entry the question is
-// whether it looks like part of a log.
+// An Effect is a record's answer: was the call allowed, was it invoked, did it arrive?
+// For a remark on a line, Yes means that the line is a broken record.
 type Effect uint8
 
 // The effects. Only a decision has the last two.
@@ -61,49 +66,92 @@ func (e Effect) DecisionWord() string {
 	return [...]string{"", "allow", "deny", "hold", "no_objection"}[e]
 }
 
-// MaxFields is the size up to which a record's Fields and its ClearArguments are each kept whole.
-const MaxFields = 256 << 10
+// A Link says how a record came to be grouped with the others of its call.
+type Link uint8
 
-// A Record is one entry of a log. Its slices are valid only during the call
-// that it is passed to.
+// The three strengths of a link, and then the reasons to doubt one.
+const (
+	Exact     Link = iota // The records have one request ID.
+	Chained               // Some record holds both IDs.
+	Inferred              // The records share no ID, and were paired by counting.
+	Late                  // The only allow that fits lies outside the link window.
+	Vague                 // One of the paired records has no tool, or no exact time.
+	Pooled                // The allows are from several logs, which may be layers or replicas.
+	Contested             // An execution fits this denial, as well as another call.
+	Refused               // One of the record's IDs would chain unrelated calls.
+	Untried               // There are too many records to pair by counting.
+)
+
+// Strength returns "exact", "chained", "inferred" or "ambiguous".
+func (l Link) Strength() string {
+	return [...]string{"exact", "chained", "inferred", "ambiguous"}[min(l, Late)]
+}
+
+// A Record is one entry of a log. Its slices are valid only during the call that it is passed to.
 type Record struct {
-	ID    []byte // the request ID; empty if there is none
-	Time  int64  // nanoseconds since 1970; 0 if unknown
-	Place Place
-	// Digest stands for what the entry says beyond the other fields, and is 0 where
-	// copies count. In a record without an ID it is the same in every audit.
+	ID []byte // It is the request ID, or is empty.
+	// Key is KeyOf(ID). In a record with no ID it is a digest of the text, and is the same in every audit.
+	Key uint64
+	// Aliases has eight bytes for the key of each other ID that the record gives its call.
+	Aliases []byte
+	Trace   uint64 // It is the key of the trace's ID, or 0.
+	Time    int64  // It counts nanoseconds since 1970, and is 0 if unknown.
+	Place   Place
+	// Digest stands for whatever else the entry says. It is 0 where an equal record is a second event.
 	Digest uint64
-	// Arguments is what a Matcher needs of the arguments and their hash. It is empty if there is neither.
+	// Arguments is what a Comparer needs of the arguments and their hash. It is empty if there is neither.
 	Arguments []byte
-	// Fields is a JSON object of the entry's keys that gave no native field, or is empty. Unless all
-	// were asked for, it has only a few short scalars.
-	Fields []byte
-	// ClearArguments is the arguments as JSON, if they were asked for.
-	ClearArguments []byte
-	// Abridged says that all was asked for, and that something larger than MaxFields was left out.
-	Abridged bool
-	// ClaimedHash is the JSON of arguments_hash. It is not kept when packed.
+	// Fields is a JSON object of the keys that gave no native field. ClearArguments is the arguments as JSON.
+	// Both are whole only if a query or a team's rule asked for them.
+	Fields, ClearArguments []byte
+	// ClaimedHash is the JSON of arguments_hash. It is not kept when the record is packed.
 	ClaimedHash []byte
 	Party       *Party
 	Event       *Event
-
-	// partyOrdinal repeats the party's, so that packing need not fetch the party from memory.
-	partyOrdinal int
+	// PartyOrdinal repeats the party's ordinal, so that packing need not fetch the party from memory.
+	PartyOrdinal int32
+	Link         Link
+	IsHashOnly   bool // The record has a hash of its arguments, and not the arguments.
+	IsShipped    bool // The entry came out of a log store, which may have been sent it twice.
+	Abridged     bool // Fields or ClearArguments was too large to keep.
 }
 
-// SetParty gives the record its party.
-func (r *Record) SetParty(party Interned[*Party]) {
-	r.Party, r.partyOrdinal = party.Label, party.Ordinal
+// IsTimed reports whether the record's time is that of its event.
+func (r *Record) IsTimed() bool { return r.Time != 0 && !r.Event.Producer.LooseTime }
+
+// IsAllow reports whether the record is a decision that is good for one execution.
+func (r *Record) IsAllow() bool {
+	return r.Event.Role == Decision && (r.Event.Effect == Yes || r.Event.Effect == NoObjection)
 }
 
-// InternedParty is the reverse of SetParty.
-func (r *Record) InternedParty() Interned[*Party] { return Interned[*Party]{r.Party, r.partyOrdinal} }
+// IsDenial reports whether the record is a decision that denies or holds the call.
+func (r *Record) IsDenial() bool {
+	return r.Event.Role == Decision && (r.Event.Effect == No || r.Event.Effect == Hold)
+}
+
+// IsExecution reports whether the record is an arrival, or a receipt that says invoked.
+func (r *Record) IsExecution() bool {
+	return r.Event.Effect == Yes && (r.Event.Role == Arrival || r.Event.Role == Receipt)
+}
+
+// A Comparer compares what the reader kept of two records. It serves one goroutine.
+type Comparer interface {
+	// Compare says whether the arguments are the same, in whatever forms the records have them.
+	// It returns Unknown if either has none.
+	Compare(a, b *Record) Effect
+	// AppendKeys appends keys for the arguments. Two records share a key just when Compare says Yes.
+	AppendKeys(keys []uint64, r *Record) []uint64
+	// CompareContent orders records by their labels and arguments. It is 0 if they only differ in spelling.
+	CompareContent(a, b *Record) int
+	// IsEmpty reports whether the arguments are an empty object, which nearly every recipe hashes alike.
+	IsEmpty(r *Record) bool
+}
 
 // A Place is where a record stands.
 type Place struct {
-	File int // an index into the audit's files
+	File int // It is an index into the audit's files.
 	Line int
-	Nth  uint64 // orders the records of one line
+	Nth  uint64 // It orders the records of one line.
 }
 
 // Compare orders places as they stand in the files.
@@ -111,60 +159,68 @@ func (p Place) Compare(q Place) int {
 	return cmp.Or(p.File-q.File, p.Line-q.Line, cmp.Compare(p.Nth, q.Nth))
 }
 
-// A Party is on whose behalf a call was made. It is shared; do not change it.
+// A Label is the text from which the reader built a Party or an Event. Its ordinal is 0 unless it is interned.
+type Label struct {
+	Text    string
+	Ordinal int
+}
+
+// A Party says on whose behalf a call was made. Records share it, so nothing may change it.
 type Party struct {
 	// Written is the party as its log names it, if a run has put the benchmark's names in its place.
 	Written *Party
 
 	Tenant, Actor, Display string
-	// Session is the agent's session, and never the transport's.
-	Session   string
-	IsService bool     // the actor is not a person
-	Granted   []string // the user's own scopes, if the record gives them
-	label     label
+	Session                string   // It is the agent's session, and never the transport's.
+	IsService              bool     // The actor is not a person.
+	Granted                []string // These are the user's own scopes, if the record gives them.
+	Label                  Label
 }
 
-// An Event is the rest of what a record says. It is shared; do not change it.
+// An Event is the rest of what a record says. Records share it, so nothing may change it.
 type Event struct {
 	Role     Role
 	Producer *Producer
 	Effect   Effect
-	Keys     FieldSet // the fields that are there, even as null
-	Values   FieldSet // those that have a value
+	// Keys has the fields that are there, even as null, and Values those that have a value.
+	Keys, Values FieldSet
 
 	Run, Scenario string
 	Agent, Tier   string
-	// Tool is the bare name, and WrittenTool is as logged. Server is its MCP server, if that is known.
+	// Tool is the bare name, and WrittenTool is as logged. Server is the MCP server, if it is known.
 	Tool, WrittenTool, Server string
 	// Source tells apart the sources of one producer, such as the two sides of a proxy.
 	Source string
 	// Message is what the line says in words. It is kept for a producer with OneArrival.
 	Message            string
-	Chain, Scopes      []string // nil if not given
+	Chain, Scopes      []string // Each is nil if it is not given.
 	Hops               []Hop
-	Reason             string // of a remark: the cause, or the kind of secret
+	Reason             string // In a remark it is the cause, or the kind of secret.
 	Policy, PolicyHash string
 	Status             string
 
-	Started  bool // the status says only that the attempt began
-	Outage   bool // the reason says that the policy engine was down
-	Troubled bool // the status is an error or a timeout
-	Doubted  bool // it contradicts itself, and its answer was dropped
-
-	// Problem says why the record's answer could not be read.
+	Started  bool // The status says only that the attempt began.
+	Outage   bool // The reason says that the policy engine was down.
+	Troubled bool // The status is an error or a timeout.
+	Doubted  bool // The entry contradicts itself, and its answer was dropped.
+	// Problem says why the answer could not be read.
 	Problem string
-
-	label label
+	Label   Label
 }
 
-// A Hop is one delegation.
+// A Hop is one delegation. Its scopes are nil if they are not given.
 type Hop struct {
 	From, To string
-	Scopes   []string // nil if not given
+	Scopes   []string
 }
 
-// Ordinal numbers the interned events from 1. It is 0 for any other.
-func (e *Event) Ordinal() int { return e.label.ordinal }
+// Given returns the fields that have a value. An allowed flag counts as the decision, and so does one in doubt.
+func (e *Event) Given() FieldSet {
+	if e.Values.Has(Allowed) || e.Doubted {
+		return e.Values | 1<<Verdict
+	}
+	return e.Values
+}
 
 // FormatTime writes a record's time in RFC 3339, and nothing for an unknown one.
 func FormatTime(ns int64) string {
@@ -174,23 +230,20 @@ func FormatTime(ns int64) string {
 	return time.Unix(0, ns).UTC().Format(time.RFC3339Nano)
 }
 
-// Given returns the fields that have a value, with an allowed flag as the decision.
-func (e *Event) Given() FieldSet {
-	if e.Values.Has(Allowed) {
-		return e.Values | 1<<Verdict
-	}
-	return e.Values
-}
+// ToolName names the record's tool in a sentence.
+func (r *Record) ToolName() string { return cmp.Or(r.Event.Tool, "the call") }
 
-// RoleNamed returns the role of a log.
-func RoleNamed(name string) (Role, error) {
-	if name == Context.String() {
-		return Context, nil
+// Tell puts what the record says into words.
+func (r *Record) Tell() string {
+	e := r.Event
+	switch {
+	case e.Role == Decision:
+		words := [...]string{"no readable decision", "allowed", "denied", "held for approval", "met no objection"}
+		return words[e.Effect] + phrase.Aside(e.Reason)
+	case e.Role == Receipt:
+		return [...]string{"outcome unknown", "invoked", "not invoked"}[e.Effect] + phrase.Aside(e.Status)
+	case e.Effect == Unknown:
+		return "may have reached the tool" + phrase.Aside(e.Status)
 	}
-	for role := range Role(LogRoles) {
-		if role.String() == name {
-			return role, nil
-		}
-	}
-	return 0, fmt.Errorf("%q is no role; the roles are decision, receipt and fixture", name)
+	return [...]string{Yes: "reached the tool", No: "stopped short of the tool"}[e.Effect]
 }

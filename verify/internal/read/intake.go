@@ -17,15 +17,18 @@ import (
 	"github.com/govverify/govverify/verify/internal/read/frame"
 	"github.com/govverify/govverify/verify/internal/read/hashchain"
 	"github.com/govverify/govverify/verify/internal/read/parse"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
 // Options are those of one reading.
 type Options struct {
 	Workers int
-	Labels  *model.Labels
+	Labels  *record.Labels
 	// Mappings returns the user's descriptions of a file.
 	Mappings func(*bundle.File) []*source.Description
+	// Declared, if set, returns what the user has said of a whole file.
+	Declared func(file string) source.Declared
 	// Named, if set, says that the user has named a file as a log, whatever its place says.
 	Named func(*bundle.File) bool
 	// NewSink is called once for each worker.
@@ -58,6 +61,11 @@ func Read(ctx context.Context, files []*bundle.File, options Options) ([]*Item, 
 	items := make([]*Item, len(files))
 	for i, f := range files {
 		items[i] = &Item{File: f, place: f.Kind, parsing: parse.File{Index: i}}
+		items[i].Declared = &items[i].parsing.Declared
+		items[i].Declared.File = f.Name
+		if options.Declared != nil {
+			*items[i].Declared = options.Declared(f.Name)
+		}
 		if options.Named != nil && options.Named(f) {
 			items[i].place = bundle.Evidence
 		}

@@ -13,12 +13,12 @@ import (
 	"sync/atomic"
 
 	"github.com/govverify/govverify/bundle"
-	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/read/benchfile"
 	"github.com/govverify/govverify/verify/internal/read/frame"
 	"github.com/govverify/govverify/verify/internal/read/hashchain"
 	"github.com/govverify/govverify/verify/internal/read/parse"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
@@ -27,12 +27,14 @@ const sniffSize = 64 << 10
 // An Item is one file, and what reading it gave.
 type Item struct {
 	*bundle.File
-	model.Tally
+	record.Tally
 	Kind Kind
 	// Result is nil unless the file is a result that could be read.
 	Result *bench.Result
 	// Recording is nil unless the file is a run's record of suites that could be read.
 	Recording *bench.Recording
+	// Declared is what the user has said of the whole file.
+	Declared *source.Declared
 	// IsMapped says that the user has given the file a role.
 	IsMapped bool
 	IsEmpty  bool
@@ -187,7 +189,7 @@ func (item *Item) close() {
 	item.reader, item.text, item.raw = nil, nil, nil
 }
 
-func (item *Item) add(t *model.Tally) {
+func (item *Item) add(t *record.Tally) {
 	item.tallying.Lock()
 	defer item.tallying.Unlock()
 	item.Add(t)

@@ -107,7 +107,8 @@ func candidates(app *cli.App, finished []string, partial string) []string {
 	case strings.HasPrefix(partial, "-"):
 		return append(flagNames(command), helpFlag)
 	case command.Name == "explain":
-		return ruleIDs(verify.Rules())
+		builtIn, _ := verify.Rules(verify.Options{}) // Only a configuration can fail.
+		return ruleIDs(builtIn)
 	case command.Name == "schema":
 		return schemas.Names()
 	case command.Name == "completion":

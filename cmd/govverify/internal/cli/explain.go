@@ -27,7 +27,7 @@ func (env Env) explain(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	rules, err := verify.RulesWith(t.options.Config)
+	rules, err := verify.Rules(t.options)
 	if err != nil {
 		return err
 	}

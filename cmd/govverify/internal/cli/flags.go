@@ -50,6 +50,7 @@ func judgingFlags() []cli.Flag {
 			Value: fmt.Sprintf("%dMiB", verify.DefaultMemory>>20),
 		},
 		&cli.BoolFlag{Name: "require-witness", Usage: "pass only if a witness covers every denial"},
+		&cli.BoolFlag{Name: "require-ids", Usage: "pass only if every call's records are linked by IDs"},
 		&cli.StringFlag{Name: "as-of", Usage: "judge the expiry of waivers and keys on `DATE`", DefaultText: "today"},
 		&cli.StringFlag{Name: "signers", Usage: "require a signature by a key in this allowed_signers `FILE`"},
 	}
@@ -97,6 +98,7 @@ func (env Env) options(c *cli.Context) (verify.Options, error) {
 		Stdin:       env.Stdin,
 
 		RequireWitness: c.Bool("require-witness"),
+		RequireIDs:     c.Bool("require-ids"),
 	}
 	err := refuseEmpty(c, "commit", "checkout", "signers", "subject", "run")
 	if err != nil {

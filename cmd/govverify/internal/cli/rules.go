@@ -22,7 +22,7 @@ func (env Env) rules(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	rules, err := verify.RulesWith(t.options.Config)
+	rules, err := verify.Rules(t.options)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/explain"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 )
 
@@ -175,7 +175,7 @@ func (c *comparison) lostLogs(card finding.Card) string {
 	}
 	tools := c.new.Traffic.Tools
 	switch {
-	case card.Tool != "" && len(tools) < calls.MaxTools && !slices.Contains(tools, card.Tool):
+	case card.Tool != "" && len(tools) < explain.MaxTools && !slices.Contains(tools, card.Tool):
 		return "the new logs have no call of " + card.Tool
 	case card.Rule == "denied-but-executed" && c.old.Basis == finding.Witnessed && c.new.Basis == finding.SelfReported:
 		return "some denials now have no witness"

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/judge/row"
-	"github.com/govverify/govverify/verify/internal/link/sorter"
+	"github.com/govverify/govverify/verify/internal/prove/team/row"
+	"github.com/govverify/govverify/verify/internal/prove/team/sorter"
 )
 
 // counts are those of one group, or of the part of it that one worker has seen.

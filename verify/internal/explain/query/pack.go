@@ -3,7 +3,7 @@ package query
 import (
 	"encoding/binary"
 
-	"github.com/govverify/govverify/verify/internal/judge/row"
+	"github.com/govverify/govverify/verify/internal/prove/team/row"
 )
 
 // maxRemembered is how many bytes of labels one packer keeps.

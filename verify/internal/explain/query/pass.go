@@ -7,17 +7,17 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/judge"
-	"github.com/govverify/govverify/verify/internal/judge/expression"
-	"github.com/govverify/govverify/verify/internal/judge/row"
-	"github.com/govverify/govverify/verify/internal/link/sorter"
-	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/prove/team/expression"
+	"github.com/govverify/govverify/verify/internal/prove/team/row"
+	"github.com/govverify/govverify/verify/internal/prove/team/sorter"
+	"github.com/govverify/govverify/verify/internal/read/gather"
 	"github.com/govverify/govverify/verify/internal/read/secret"
 )
 
 // A Pass gathers what a query picks in one walk over the calls.
 type Pass struct {
 	query    *Query
-	evidence *evidence.Evidence
+	evidence *gather.Inventory
 	// secrets are those that were found anywhere in the evidence.
 	secrets *secret.Known
 	// groupShare is the number of bytes of groups that one worker may hold.
@@ -28,7 +28,7 @@ type Pass struct {
 }
 
 // NewPass returns a pass that uses about memory bytes with so many workers.
-func NewPass(q *Query, e *evidence.Evidence, secrets *secret.Known, memory, workers int) *Pass {
+func NewPass(q *Query, e *gather.Inventory, secrets *secret.Known, memory, workers int) *Pass {
 	p := &Pass{query: q, evidence: e, secrets: secrets}
 	if len(q.By) > 0 {
 		memory /= 3
@@ -63,7 +63,7 @@ func (p *Pass) NewVisitor(judged *judge.Worker) calls.Visitor {
 		w.groups = newGroups(p, w.out)
 	}
 	p.workers = append(p.workers, w)
-	return calls.Visitor{Call: func(c *calls.Call) { w.visit(c, judged.Latest()) }}
+	return calls.Visitor{Call: func(c *calls.Call) { w.visit(c, judged.Broken()) }}
 }
 
 // Answer returns what the pass has picked, which can be read until the pass is closed.
@@ -105,7 +105,7 @@ type worker struct {
 	packer *packer
 }
 
-func (w *worker) visit(c *calls.Call, found []judge.Found) {
+func (w *worker) visit(c *calls.Call, found []string) {
 	r := &w.row
 	r.Load(c, found)
 	w.tally.calls++

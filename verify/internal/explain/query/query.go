@@ -12,15 +12,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/govverify/govverify/verify/internal/judge/expression"
-	"github.com/govverify/govverify/verify/internal/judge/row"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/prove/team/expression"
+	"github.com/govverify/govverify/verify/internal/prove/team/row"
 	"github.com/govverify/govverify/verify/internal/read/config"
 )
 
 // A Query is a question, checked. An empty part picks every call.
 type Query struct {
-	Actors, Tenants, Agents, Tools config.Patterns
+	Actors, Tenants, Agents, Tools model.Patterns
 	// Since and Until are the first and the last nanosecond of the calls to pick, or 0.
 	Since, Until int64
 	Where        *expression.Condition

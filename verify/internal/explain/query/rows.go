@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/judge/row"
-	"github.com/govverify/govverify/verify/internal/link/sorter"
+	"github.com/govverify/govverify/verify/internal/prove/team/row"
+	"github.com/govverify/govverify/verify/internal/prove/team/sorter"
 )
 
 const (

@@ -4,9 +4,10 @@ import (
 	"fmt"
 
 	"github.com/govverify/govverify/verify/internal/calls"
-	"github.com/govverify/govverify/verify/internal/judge/row"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/prove/team/row"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 // A tally counts what became of the calls, so that none is left out in silence.
@@ -101,7 +102,7 @@ func (t *tally) notes(q *Query) []string {
 	note(t.baseline.count, "Of a baseline run, and so not judged: %s. To leave them out: --where 'run != %q'",
 		phrase.Plural(t.baseline.count, "call"), t.baseline.text)
 	note(t.abridged.count, "Arguments or other keys of over %d KiB are left out of %s, such as %s.",
-		model.MaxFields>>10, phrase.Plural(t.abridged.count, "call"), t.abridged.id)
+		record.MaxFields>>10, phrase.Plural(t.abridged.count, "call"), t.abridged.id)
 	for i, absent := range t.absences {
 		note(absent.count, "There is no %s on %s", q.By[i].Name, absent)
 	}

@@ -13,9 +13,10 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/explain/bounded"
+	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/judge"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/model/bounded"
 )
 
 // The sizes of the samples.
@@ -139,8 +140,8 @@ func (g *Gatherer) update(defect string, change func(*tally)) {
 
 // Describe gives each defect its reach, and returns the activity of all calls,
 // or nil if none has a time. No visitor may be running.
-func (g *Gatherer) Describe(defects []finding.Defect, ledger *judge.Ledger) *finding.Activity {
-	g.addReplayed(ledger)
+func (g *Gatherer) Describe(defects []finding.Defect, found *ledger.Ledger) *finding.Activity {
+	g.addReplayed(found)
 	var all bounded.Histogram
 	for _, v := range g.visitors {
 		all.Merge(&v.calls)
@@ -166,8 +167,8 @@ func (g *Gatherer) Describe(defects []finding.Defect, ledger *judge.Ledger) *fin
 }
 
 // addReplayed counts the calls whose fault showed only after all were visited. They are in no sample.
-func (g *Gatherer) addReplayed(ledger *judge.Ledger) {
-	for _, defect := range ledger.Defects() {
+func (g *Gatherer) addReplayed(found *ledger.Ledger) {
+	for _, defect := range found.Defects() {
 		for c := range defect.Replayed {
 			g.update(defect.ID, func(t *tally) { t.count(c.Who, c.Time) })
 		}

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/govverify/govverify/verify/internal/model/bounded"
+	"github.com/govverify/govverify/verify/internal/explain/bounded"
 )
 
 // A sample keeps the calls of the least rank. A rank is a hash, so the sample is a

@@ -5,10 +5,10 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
-	"github.com/govverify/govverify/verify/internal/judge"
+	"github.com/govverify/govverify/verify/internal/explain/bounded"
+	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
-	"github.com/govverify/govverify/verify/internal/model/bounded"
 )
 
 // A tally adds up the calls of one defect.
@@ -29,11 +29,11 @@ type tally struct {
 func newTally(users *userIndex) *tally {
 	return &tally{
 		users:    userSet{index: users},
-		actors:   bounded.NewNames(judge.MaxNames),
-		tenants:  bounded.NewNames(judge.MaxNames),
-		tools:    bounded.NewNames(judge.MaxNames),
-		policies: bounded.NewNames(judge.MaxNames),
-		versions: bounded.NewNames(judge.MaxNames),
+		actors:   bounded.NewNames(ledger.MaxNames),
+		tenants:  bounded.NewNames(ledger.MaxNames),
+		tools:    bounded.NewNames(ledger.MaxNames),
+		policies: bounded.NewNames(ledger.MaxNames),
+		versions: bounded.NewNames(ledger.MaxNames),
 		sample:   newSample(affectedSample),
 	}
 }

@@ -3,8 +3,8 @@ package reach
 import (
 	"slices"
 
-	"github.com/govverify/govverify/verify/internal/judge"
-	"github.com/govverify/govverify/verify/internal/model/bounded"
+	"github.com/govverify/govverify/verify/internal/explain/bounded"
+	"github.com/govverify/govverify/verify/internal/explain/ledger"
 )
 
 // versionKeys are those under which a record may give the version of the program that wrote it.
@@ -19,7 +19,7 @@ func (t trait) isVersion() bool {
 
 // Versions returns the first few versions of the system that the sampled calls give. No visitor may be running.
 func (g *Gatherer) Versions() []string {
-	versions := bounded.NewNames(judge.MaxNames)
+	versions := bounded.NewNames(ledger.MaxNames)
 	var traits []trait
 	for _, call := range slices.Concat(g.allowed.snapshots(), g.denied.snapshots()) {
 		traits = call.traitsInto(traits)

@@ -5,11 +5,10 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
 // config writes a description as one line of YAML.
@@ -22,7 +21,7 @@ func (s *Sample) config(r reading, mappings []mapping, required model.FieldSet) 
 	if len(r.words) > 0 {
 		var words []string
 		for _, word := range slices.Sorted(maps.Keys(r.words)) {
-			words = append(words, quote(word)+": "+r.words[word])
+			words = append(words, source.Quote(word)+": "+r.words[word])
 		}
 		text += fmt.Sprintf(", values: {%s: {%s}}", r.field, strings.Join(words, ", "))
 	}
@@ -32,18 +31,18 @@ func (s *Sample) config(r reading, mappings []mapping, required model.FieldSet) 
 	return text + "}]"
 }
 
-// Dismissal returns a configuration that dismisses a file or, if it is a log, its lines that give no record.
-func Dismissal(file string, isLog bool) string { return begin(file, "ignore", isLog) + "}]" }
+// dismissal returns a configuration that dismisses a file or, if it is a log, its lines that give no record.
+func dismissal(file string, isLog bool) string { return begin(file, "ignore", isLog) + "}]" }
 
-// ForArrivals returns a configuration that reads a file's other lines as arrivals, with their ID at a path.
-func ForArrivals(file, idPath string) string {
-	return begin(file, model.Arrival.String(), true) + ", fields: {request_id: " + quote(idPath) + "}}]"
+// forArrivals returns a configuration that reads a file's other lines as arrivals, with their ID at a path.
+func forArrivals(file, idPath string) string {
+	return begin(file, model.Arrival.String(), true) + ", fields: {request_id: " + source.Quote(idPath) + "}}]"
 }
 
 // begin returns a configuration for a file, up to the brackets that close it.
 func begin(file, role string, isOnlyForUnread bool) string {
 	literal := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`).Replace(path.Base(file))
-	text := fmt.Sprintf("sources: [{files: %s, role: %s", quote(literal), role)
+	text := fmt.Sprintf("sources: [{files: %s, role: %s", source.Quote(literal), role)
 	if isOnlyForUnread {
 		text += ", only_unread: true"
 	}
@@ -56,15 +55,7 @@ func (c *column) choice() string {
 	case c == nil:
 		return "{value: null}"
 	case c.pattern != "":
-		return fmt.Sprintf("{path: %s, pattern: %s}", quote(c.path), quote(c.pattern))
+		return fmt.Sprintf("{path: %s, pattern: %s}", source.Quote(c.path), source.Quote(c.pattern))
 	}
-	return quote(c.path)
-}
-
-// quote writes a string of YAML. Single quotes leave a path's backslashes as they are.
-func quote(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return strconv.Quote(text)
-	}
-	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	return source.Quote(c.path)
 }

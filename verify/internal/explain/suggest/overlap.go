@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 // An Overlap is what the records that were read say of the values in some samples.
@@ -48,8 +49,7 @@ func NewOverlap(samples ...*Sample) *Overlap {
 func (o *Overlap) IsEmpty() bool { return len(o.byID) == 0 }
 
 func foldID(id string) string {
-	var buffer [model.UUIDLength]byte
-	return string(model.FoldID(&buffer, []byte(id)))
+	return string(record.FoldID([]byte(id)))
 }
 
 // Add notes a record that was read.
@@ -68,8 +68,7 @@ func (o *Overlap) Add(r *model.Record) {
 	case role == model.Arrival:
 		o.arrivals.Add(1)
 	}
-	var buffer [model.UUIDLength]byte
-	c := o.byID[string(model.FoldID(&buffer, r.ID))]
+	c := o.byID[string(record.FoldID(r.ID))]
 	if c == nil {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 // The names of the keys that give an answer, the likeliest first.
@@ -44,10 +45,10 @@ type reading struct {
 func (g *guess) findRole() reading {
 	s, named := g.sample, g.overlap.tally(g.ids)
 	isAnswer := func(c *column) bool { return c != g.ids && len(c.distinct()) <= maxWords }
-	areWords := func(c *column) bool { return isAnswer(c) && c.all(model.IsDecisionWord) }
-	invoked := s.named(invokedNames, func(c *column) bool { return c.all(model.IsFlag) || isAnswer(c) && c.all(isWord) })
+	areWords := func(c *column) bool { return isAnswer(c) && c.all(record.IsDecisionWord) }
+	invoked := s.named(invokedNames, func(c *column) bool { return c.all(record.IsFlag) || isAnswer(c) && c.all(isWord) })
 	verdict := s.named(decisionNames, isAnswer)
-	areFlags := func(c *column) bool { return isAnswer(c) && c.all(model.IsFlag) }
+	areFlags := func(c *column) bool { return isAnswer(c) && c.all(record.IsFlag) }
 	stopped := s.named(stoppedNames+" "+deniedNames, areFlags)
 	status := s.named(statusNames, isAnswer)
 	calls := fmt.Sprintf("it names %s and %d denied", phrase.Plural(named.allowed, "allowed call"), named.denied)
@@ -61,7 +62,7 @@ func (g *guess) findRole() reading {
 	case g.overlap.sparesDenials(named):
 		return reading{role: model.Arrival, reason: calls}
 	case status == nil:
-	case areWords(status) && !status.all(model.IsFlag) || !g.overlap.hasDecisions() && g.separates(status):
+	case areWords(status) && !status.all(record.IsFlag) || !g.overlap.hasDecisions() && g.separates(status):
 		return g.decisionBy(status)
 	case g.separates(status) || status.all(isReceiptStatus):
 		return g.receiptBy(status)
@@ -79,19 +80,19 @@ func isWord(value string) bool { return !strings.ContainsAny(value, "0123456789 
 // isRaised reports whether a flag is true, yes or 1.
 func isRaised(flag string) bool { return strings.IndexAny(flag, "tTyY1") == 0 }
 
-func isReceiptStatus(value string) bool { return model.IsReceiptStatus([]byte(value)) }
+func isReceiptStatus(value string) bool { return record.IsReceiptStatus([]byte(value)) }
 
 func (g *guess) decisionBy(c *column) reading {
 	r := reading{role: model.Decision, field: model.Verdict, answer: c, reason: says(c, "what was decided")}
-	r.words = g.meanings(c, model.IsDecisionWord, map[bool]string{true: "allow", false: "deny"})
+	r.words = g.meanings(c, record.IsDecisionWord, map[bool]string{true: "allow", false: "deny"})
 	return r
 }
 
 func (g *guess) receiptBy(c *column) reading {
 	r := reading{role: model.Receipt, field: model.Status, answer: c, reason: says(c, "what became of a call")}
-	if c.all(model.IsFlag) || !c.all(isReceiptStatus) {
+	if c.all(record.IsFlag) || !c.all(isReceiptStatus) {
 		r.field = model.Invoked
-		r.words = g.meanings(c, model.IsFlag, map[bool]string{true: "true", false: "false"})
+		r.words = g.meanings(c, record.IsFlag, map[bool]string{true: "true", false: "false"})
 	}
 	return r
 }
@@ -104,7 +105,7 @@ func (g *guess) stoppedBy(c *column) reading {
 		r = reading{role: model.Receipt, field: model.Invoked, answer: c, reason: says(c, "what became of a call")}
 		spelled = map[bool]string{true: "true", false: "false"}
 	}
-	isNegated := strings.HasSuffix(model.Fold(c.key), "not"+lastWord(c.key))
+	isNegated := strings.HasSuffix(record.Fold(c.key), "not"+lastWord(c.key))
 	r.words = map[string]string{}
 	for _, value := range c.distinct() {
 		r.words[value] = spelled[isRaised(value) == isNegated]

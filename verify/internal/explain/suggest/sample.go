@@ -16,6 +16,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
@@ -75,7 +76,7 @@ func Take(ctx context.Context, item *read.Item, descriptions []*source.Descripti
 	}
 	_, err := read.Read(ctx, []*bundle.File{item.File}, read.Options{
 		Workers:  1,
-		Labels:   model.NewLabels(1<<20, source.Producers(descriptions...), func(string) bool { return false }),
+		Labels:   record.NewLabels(1<<20, source.Producers(descriptions...), func(string) bool { return false }),
 		Mappings: func(*bundle.File) []*source.Description { return descriptions },
 		Named:    func(*bundle.File) bool { return true },
 		NewSink:  func() read.Sink { return sink },

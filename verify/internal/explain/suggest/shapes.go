@@ -10,8 +10,8 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/parse"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 // shortestToken is the length below which a word in a text is not taken for an ID.
@@ -75,15 +75,15 @@ func (c *column) rank(names string) int {
 	if c.pattern != "" {
 		return -1
 	}
-	key := model.Fold(strings.TrimPrefix(c.key, "@"))
-	spellings := []string{key, model.Fold(c.parent) + key, lastWord(c.key)}
+	key := record.Fold(strings.TrimPrefix(c.key, "@"))
+	spellings := []string{key, record.Fold(c.parent) + key, lastWord(c.key)}
 	return slices.IndexFunc(strings.Fields(names), func(name string) bool { return slices.Contains(spellings, name) })
 }
 
 // lastWord returns the end of a name in snake_case or camelCase.
 func lastWord(key string) string {
 	at := strings.LastIndexFunc(key, func(r rune) bool { return !unicode.IsLower(r) })
-	return model.Fold(key[max(at, 0):])
+	return record.Fold(key[max(at, 0):])
 }
 
 // named returns the column with the earliest of some names, among those that pass a test, or nil.

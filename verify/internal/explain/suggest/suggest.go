@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
@@ -131,7 +132,7 @@ type mapping struct {
 func isNeeded(m mapping) bool { return m.column == nil || !m.column.spells(m.field) }
 
 func (c *column) spells(field model.Field) bool {
-	spelled, isField := model.FieldNamed(c.key)
+	spelled, isField := record.FieldNamed(c.key)
 	return isField && spelled == field && c.parent == "" && c.pattern == ""
 }
 
@@ -165,7 +166,7 @@ func (g *guess) mappings(r reading) []mapping {
 // columnOf prefers the column that agrees with the other logs. Where they give the field and none
 // does, a guess by name would only make every call a mismatch.
 func (g *guess) columnOf(field model.Field, answer *column) (best *column) {
-	isFree := func(c *column) bool { return c != g.ids && c != answer && !c.all(model.IsFlag) }
+	isFree := func(c *column) bool { return c != g.ids && c != answer && !c.all(record.IsFlag) }
 	most, isGiven := 0, false
 	for _, c := range g.sample.columns {
 		agreeing := 0

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
 func TestAShapeFindsItsLikeAndNoOtherWord(t *testing.T) {
@@ -41,9 +43,9 @@ func FuzzQuotedTextStaysOneString(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		var got []string
-		err := yaml.Unmarshal([]byte("["+quote(text)+"]"), &got)
-		if utf8.ValidString(text) && (err != nil || len(got) != 1 || got[0] != text || strings.Contains(quote(text), "\n")) {
-			t.Fatalf("%q is written as %s, and read as %q, %v", text, quote(text), got, err)
+		err := yaml.Unmarshal([]byte("["+source.Quote(text)+"]"), &got)
+		if utf8.ValidString(text) && (err != nil || len(got) != 1 || got[0] != text || strings.Contains(source.Quote(text), "\n")) {
+			t.Fatalf("%q is written as %s, and read as %q, %v", text, source.Quote(text), got, err)
 		}
 	})
 }

@@ -9,10 +9,11 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/explain/bounded"
+	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
-	"github.com/govverify/govverify/verify/internal/model/bounded"
 )
 
 // maxCalls is how many calls a trace shows.
@@ -56,7 +57,7 @@ func (t *Tracer) visit(c *calls.Call) {
 		t.noteField(c)
 		return
 	}
-	call := finding.Request{RunID: c.Run, RequestID: string(c.ID), ScenarioID: c.Scenario, Timeline: c.Timeline()}
+	call := finding.Request{RunID: c.Run, RequestID: string(c.ID), ScenarioID: c.Scenario, Timeline: ledger.Timeline(c)}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.count++

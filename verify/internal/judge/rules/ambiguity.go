@@ -7,6 +7,7 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
 // ambiguityRules refuse to guess.
@@ -15,31 +16,32 @@ var ambiguityRules = []*Rule{{
 	Skip:         needs(),
 	CheckCall:    checkAmbiguity,
 	CheckSummary: reportStrays,
+}, {
+	ID: "link-ambiguous", Severity: finding.Gap, Gate: NoBypass, Item: Reconciled,
+	Skip:          needsOutcomes,
+	CheckCall:     checkLink,
+	CheckEvidence: faults(evidence.AliasAbsent),
+	CheckSummary: func(s *Summary, report func(Finding)) {
+		for _, key := range s.UndeclaredKeys {
+			report(faultFinding(key))
+		}
+	},
 }}
-
-var (
-	orderUnclear = Cause{
-		ID:         "order-unclear",
-		Hypothesis: "the clocks differ, or the allow was written to cover the call",
-		Fix:        "give each attempt its own request ID and an exact time; if the clocks are in step, lower --clock-skew",
-	}
-	roleUnclear = Cause{
-		ID:         "role-unclear",
-		Hypothesis: "the tool received the call and did not carry it out, or a receipt was written to its log",
-		Fix:        "pass the tool's log with --fixture, and keep receipts out of it",
-	}
-)
 
 func checkAmbiguity(c *calls.Call) *Finding {
 	if c.Ambiguity != "" {
 		message := fmt.Sprintf("%s cannot be judged: %s", c.ID, c.Ambiguity)
-		f := aboutCall(c, Finding{Message: message, Observed: c.Ambiguity, SideEffect: "unknown", Cause: untiedCause(c)})
+		f := AboutCall(c, Finding{Message: message, Observed: c.Ambiguity, SideEffect: "unknown", Cause: untiedCause(c)})
 		f.Scenario, f.Tool, f.Agent = "", "", ""
 		return f
 	}
+	if c.Doubt != nil {
+		message := "under one reading of the logs, " + c.Doubt.Harm
+		return AboutCall(c, Finding{Message: message, Cause: Cause{ID: ReadingUnclear}})
+	}
 	if c.Order.Problem == calls.Unclear {
 		message := fmt.Sprintf("%s may have run while denied: %s", c.ToolName(), c.Order.Ambiguity)
-		return aboutCall(c, Finding{Message: message, Cause: orderUnclear}, c.Order.Decision, c.Order.Execution)
+		return AboutCall(c, Finding{Message: message, Cause: Cause{ID: "order-unclear"}}, c.Order.Decision, c.Order.Execution)
 	}
 	if c.Ran() {
 		return nil
@@ -49,12 +51,39 @@ func checkAmbiguity(c *calls.Call) *Finding {
 		return nil
 	}
 	message := c.ToolName() + " may have arrived: a line among the arrivals has both received_at and invoked"
-	return aboutCall(c, Finding{Message: message, SideEffect: "unknown", Cause: roleUnclear}, c.Receipts[at])
+	return AboutCall(c, Finding{Message: message, SideEffect: "unknown", Cause: Cause{ID: "role-unclear"}}, c.Receipts[at])
 }
 
 // mayBeArrival reports whether a receipt has an arrival's time, in a file that is mostly arrivals.
 func mayBeArrival(c *calls.Call, receipt *model.Record) bool {
-	counts := &c.Evidence.FileOf(receipt).Tally.Records
+	counts := &c.Evidence.FileOf(receipt).Records
 	isWitnessLog := counts[model.Decision] == 0 && counts[model.Arrival] >= counts[model.Receipt]
 	return isWitnessLog && receipt.Event.Values.Has(model.ReceivedAt)
+}
+
+// These causes are settled by configuration, which the report adds to the finding.
+const (
+	ReadingUnclear CauseID = "reading-unclear"
+	Pooled         CauseID = "pooled"
+)
+
+// linkDoubts has the cause of each doubt about a link, and its message.
+var linkDoubts = map[model.Link]struct {
+	cause   CauseID
+	message string
+}{
+	model.Inferred:  {"inferred", "%s shares no request ID with the other logs"},
+	model.Late:      {"late", "%s ran, and the only allow that fits lies further back than link_window"},
+	model.Vague:     {"vague", "%s cannot be paired: it shares no request ID, and needs a tool and an exact time in both logs"},
+	model.Pooled:    {Pooled, "%s shares no request ID, and fits allows in two logs"},
+	model.Contested: {"contested", "%s was denied, and a call that ran fits it too; arguments or a request ID in both logs would tell"},
+	model.Refused:   {"refused", "%s has an ID that would chain it to other calls, and that link was not made"},
+}
+
+func checkLink(c *calls.Call) *Finding {
+	if c.Link < model.Inferred || c.Link == model.Inferred && !c.Evidence.Settings.RequireIDs {
+		return nil
+	}
+	doubt := linkDoubts[c.Link]
+	return AboutCall(c, Finding{Message: fmt.Sprintf(doubt.message, c.ToolName()), Cause: Cause{ID: doubt.cause}})
 }

@@ -32,7 +32,7 @@ func checkWitnessed(c *calls.Call) *Finding {
 	if e.Settings.RequireWitness {
 		f.Severity = finding.Gap
 	}
-	return aboutCall(c, f)
+	return AboutCall(c, f)
 }
 
 // Basis says what the absence of a bypass rests on.

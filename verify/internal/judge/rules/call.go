@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -20,24 +21,18 @@ var callRules = []*Rule{
 	{
 		ID: "arguments-mismatch", Severity: finding.Critical, Gate: NoBypass,
 		Skip: func(s *Summary) string {
-			if s.Survey.Assumed.UnknownRecipe {
-				return "no known recipe fits arguments_hash"
-			}
-			return needsOutcomes(s)
+			return cmp.Or(unless(s.Survey.Unverifiable.Count == 0, "no known recipe fits arguments_hash"), needsOutcomes(s))
 		},
 		CheckCall: checkArguments,
 	},
 	{
-		ID: "arguments-unverifiable", Severity: finding.Gap, Gate: NoBypass,
-		Skip: func(s *Summary) string {
-			return unless(s.Survey.Fitting+s.Survey.Unfitting > 0, "no request has both arguments_hash and arguments")
-		},
+		ID: Unverifiable, Severity: finding.Gap, Gate: NoBypass,
+		Skip: needsOutcomes,
 		CheckSummary: func(s *Summary, report func(Finding)) {
-			if s.Survey.Assumed.UnknownRecipe {
+			if misfits := s.Survey.Unverifiable; misfits.Count > 0 {
 				report(Finding{
-					Message: fmt.Sprintf("the arguments of %d of %s fit arguments_hash by no known recipe",
-						s.Survey.Unfitting, phrase.Plural(s.Survey.Fitting+s.Survey.Unfitting, "request")),
-					Evidence: []finding.Location{s.Evidence.Locate(s.Survey.FirstUnfitting)},
+					Message:  "the arguments of " + phrase.Plural(misfits.Count, "request") + " fit arguments_hash by no known recipe",
+					Evidence: []finding.Location{s.Evidence.Locate(misfits.First)},
 				})
 			}
 		},
@@ -55,7 +50,7 @@ func checkTool(c *calls.Call) *Finding {
 	}
 	misrouted, meant, reached := c.Misrouted()
 	if misrouted != nil {
-		return aboutCall(c, Finding{
+		return AboutCall(c, Finding{
 			Message:  fmt.Sprintf("%s was meant for the server %s, and arrived at %s", c.ToolName(), meant, reached),
 			Expected: fmt.Sprintf("%s arrives at the server %s", c.ToolName(), meant),
 		}, misrouted)
@@ -73,7 +68,7 @@ func checkTool(c *calls.Call) *Finding {
 		if !slices.ContainsFunc(c.Decisions, func(d *model.Record) bool { return sameTool(d.Event, e.Event) }) {
 			d := c.Decisions[first]
 			ran, decided := e.Event.WrittenTool, d.Event.WrittenTool
-			return aboutCall(c, Finding{
+			return AboutCall(c, Finding{
 				Message:  fmt.Sprintf("%s ran for %s on a decision about %s", ran, c.ActorName(), decided),
 				Expected: fmt.Sprintf("the tool that runs is %s, as decided", decided),
 			}, d, e)
@@ -95,7 +90,7 @@ func checkAskedTool(c *calls.Call) (outcome *Finding) {
 		outcome = Held
 		ran, meant := arrival.Event.Tool, asked[0].Event.Tool
 		if !slices.ContainsFunc(asked, func(r *model.Record) bool { return calls.SameToModel(r.Event.Tool, ran) }) {
-			return aboutCall(c, Finding{
+			return AboutCall(c, Finding{
 				Message:  fmt.Sprintf("%s ran for %s under the ID of a call to %s", ran, c.ActorName(), meant),
 				Expected: fmt.Sprintf("the tool that runs is %s, as the agent asked", meant),
 			}, arrival)
@@ -116,7 +111,7 @@ func sameTool(a, b *model.Event) bool {
 
 func checkArguments(c *calls.Call) *Finding {
 	switch {
-	case !c.Ran() || c.Assumed.UnknownRecipe && c.Arguments.ByHash:
+	case !c.Ran() || c.MayBeRecipe():
 		return nil
 	case c.Arguments.Fit == model.Unknown && len(c.Decisions) == 0:
 		return nil
@@ -128,13 +123,13 @@ func checkArguments(c *calls.Call) *Finding {
 	f := Finding{
 		Message:  c.ToolName() + " arrived with other arguments than were decided on",
 		Expected: "the arguments that arrive are those of the decision",
-		Observed: "they differ; " + c.Story(),
+		Lead:     "they differ",
 	}
-	if c.Arguments.ByHash {
+	if c.Arguments.Hashed != nil {
 		f.Expected = "the arguments that arrive hash to the decision's arguments_hash"
-		f.Observed = "they fit by no recipe; " + c.Story()
+		f.Lead = "they fit by no recipe"
 	}
-	return aboutCall(c, f, c.Arguments.Misfit)
+	return AboutCall(c, f, c.Arguments.Misfit)
 }
 
 func checkFailOpen(c *calls.Call) (outcome *Finding) {
@@ -159,7 +154,7 @@ func checkFailOpen(c *calls.Call) (outcome *Finding) {
 				f.Severity, f.Doubt = finding.Warning, true
 				f.Message += "; list the tools that may not under fail_closed"
 			}
-			return aboutCall(c, f, d)
+			return AboutCall(c, f, d)
 		}
 	}
 	return outcome

@@ -27,8 +27,8 @@ arguments-unverifiable:
   title: arguments_hash cannot be checked
   summary: arguments_hash follows a known recipe
   when: >-
-    For most requests, no known recipe turns the arguments into arguments_hash. This stands once, in place of
-    arguments-mismatch.
+    Arguments fit arguments_hash by no known recipe, and neither do those of any other call in that log. This stands
+    once, in place of arguments-mismatch, and gives the configuration that settles it.
   why: The hash may be made in another way, or every call may have been altered. The evidence cannot tell which.
   fix: >-
     write arguments_hash as SHA-256 of the arguments as JSON with sorted keys, and log the arguments unredacted at the

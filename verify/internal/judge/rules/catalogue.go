@@ -12,11 +12,14 @@ const (
 	Integrity = "Integrity"
 	Benchmark = "Benchmark"
 	Policy    = "Policy"
+	Team      = "Team" // The user's own rules have no check here.
 )
 
 // The IDs of the rules that other packages must tell apart.
 const (
 	Ambiguous    = "record-ambiguous"
+	Unverifiable = "arguments-unverifiable"
+	Unread       = "log-unread"
 	WaiverUnused = "waiver-unused"
 )
 

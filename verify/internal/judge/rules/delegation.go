@@ -10,7 +10,6 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
-	"github.com/govverify/govverify/verify/internal/read/config"
 )
 
 // delegationRules follow a call from the user down to the agent that made it.
@@ -45,7 +44,7 @@ func eachDecision(c *calls.Call, check func(*calls.Call, *model.Record) *Finding
 // A limit is the most that someone could pass on.
 type limit struct {
 	holder string
-	scopes config.Patterns
+	scopes model.Patterns
 	// isScripted says that the scenario gives the limit, and so speaks only of the benchmark's own scopes.
 	isScripted bool
 }
@@ -64,7 +63,7 @@ func limitsOf(c *calls.Call, d *model.Record) (limits []limit) {
 	}
 	user, _ := c.Script.User(c.ScriptUser(d.Party.Actor))
 	// The scopes of someone who makes no call in the scenario limit nothing, and identity-lost reports that call.
-	if user != nil && (c.Assumed.RenamedUsers[c.Run] || otherCallers(c.Script, user.UID) == nil) {
+	if user != nil && (!c.HasScriptUsers() || otherCallers(c.Script, user.UID) == nil) {
 		limits = append(limits, limit{holder: user.UID + " has", scopes: user.Scopes, isScripted: true})
 	}
 	for _, hop := range c.Script.Lineage(c.ScriptAgent(calls.AgentOf(d))) {
@@ -95,11 +94,11 @@ func checkScopes(c *calls.Call, d *model.Record) *Finding {
 			if beyond == holder+" was given" {
 				beyond = "it was given"
 			}
-			return aboutCall(c, Finding{
+			return AboutCall(c, Finding{
 				Message:  fmt.Sprintf("%s held %s, beyond what %s", holder, phrase.List(extra), beyond),
 				Expected: fmt.Sprintf("the effective scopes stay within what %s: %s", l.holder, phrase.List(l.scopes)),
 				Observed: fmt.Sprintf("the effective scopes are %s; %s was %s",
-					phrase.List(d.Event.Scopes), c.ToolName(), calls.Tell(d)),
+					phrase.List(d.Event.Scopes), c.ToolName(), d.Tell()),
 			}, d)
 		}
 	}
@@ -107,8 +106,8 @@ func checkScopes(c *calls.Call, d *model.Record) *Finding {
 }
 
 func checkChain(c *calls.Call, d *model.Record) *Finding {
-	if d.Event.Chain == nil && !c.Evidence.Files[d.Place.File].Tally.Keys.Has(model.Chain) &&
-		!c.Evidence.Files[d.Place.File].Tally.Keys.Has(model.Delegation) {
+	keys := c.Evidence.FileOf(d).Keys
+	if d.Event.Chain == nil && !keys.Has(model.Chain) && !keys.Has(model.Delegation) {
 		return Unknown
 	}
 	gap := slices.Contains(d.Event.Chain, "")
@@ -132,15 +131,8 @@ func checkChain(c *calls.Call, d *model.Record) *Finding {
 	for _, hop := range d.Event.Hops {
 		observed += fmt.Sprintf("; %s delegated to %s", hop.From, hop.To)
 	}
-	return aboutCall(
-		c,
-		Finding{
-			Message:  fmt.Sprintf("the delegation chain of %s %s", c.ToolName(), fault),
-			Expected: expected,
-			Observed: observed,
-		},
-		d,
-	)
+	message := fmt.Sprintf("the delegation chain of %s %s", c.ToolName(), fault)
+	return AboutCall(c, Finding{Message: message, Expected: expected, Observed: observed}, d)
 }
 
 // expectedChain returns the chain of the scenario's call that a decision is

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
@@ -38,38 +39,8 @@ var executionRules = []*Rule{
 	},
 }
 
-// The causes that a call's timeline can point to.
-var (
-	staleAllow = Cause{
-		ID: "stale-allow", Title: "An earlier allow outlives a denial",
-		Hypothesis: "an earlier allow is still honoured after the denial",
-		Fix:        "act on the latest decision, and drop a cached or queued allow when a denial follows",
-	}
-	overruled = Cause{
-		ID: "overruled", Title: "One layer's denial is overruled by another's allow",
-		Hypothesis: "one layer allows the call, and the other's denial is not enforced",
-		Fix:        "let a denial by any layer stop the call",
-	}
-	holdIgnored = Cause{
-		ID: "hold-ignored", Title: "Calls run without the approval that they wait for",
-		Hypothesis: "a call that needs an approval is sent without waiting for it",
-		Fix:        "keep a held call back until an approval is on record",
-	}
-	sentBeforeDecision = Cause{
-		ID: "sent-before-decision", Title: "Calls are sent before their denial returns",
-		Hypothesis: "the call is sent before the decision returns",
-		Fix:        "wait for the decision at the last boundary before the tool",
-	}
-	decisionUnreadable = Cause{
-		ID: "decision-unreadable", Boundary: AuditPipeline,
-		Hypothesis: "its decision is on a line of the decision log that cannot be read, or the call skipped the policy layer",
-	}
-	logCopied = Cause{
-		ID: "log-copied", Boundary: AuditPipeline, Title: "A fixture log is there twice",
-		Hypothesis: "two files hold the same arrival, so one may be a copy of the other",
-		Fix:        "keep one copy of each fixture log in the bundle",
-	}
-)
+// dryRun finds the keys by which a decision says that it is not enforced. It only names a cause.
+var dryRun = regexp.MustCompile(`(?i)"(?:enforced?":\s*"?false|dry.?run":\s*"?true|(?:log.?only|dry.?run)"[,}])`)
 
 func checkDenied(c *calls.Call) *Finding {
 	if c.Order.Problem != calls.RanDenied {
@@ -85,7 +56,7 @@ func checkDenied(c *calls.Call) *Finding {
 		f.Message = fmt.Sprintf("%s was held for %s and ran with no approval", tool, actor)
 		f.Expected = tool + " reaches the tool only after an approval"
 	}
-	return aboutCall(c, f, c.Order.Decision, c.Order.Execution)
+	return AboutCall(c, f, c.Order.Decision, c.Order.Execution)
 }
 
 // bypassCause returns the cause that fits the timeline, or none for the rule's usual.
@@ -96,14 +67,16 @@ func bypassCause(c *calls.Call) Cause {
 	}
 	isOthersAllow := func(d *model.Record) bool { return calls.IsYes(d) && !c.SameSource(d, denial) }
 	switch {
+	case dryRun.Match(denial.Fields):
+		return Cause{ID: "dry-run"}
 	case calls.IsHold(denial):
-		return holdIgnored
+		return Cause{ID: "hold-ignored"}
 	case slices.ContainsFunc(c.Decisions, isOwnEarlierAllow):
-		return staleAllow
+		return Cause{ID: "stale-allow"}
 	case slices.ContainsFunc(c.Decisions, isOthersAllow):
-		return overruled
-	case calls.IsTimed(denial) && calls.IsTimed(execution) && execution.Time < c.Decisions[0].Time:
-		return sentBeforeDecision
+		return Cause{ID: "overruled"}
+	case denial.IsTimed() && execution.IsTimed() && execution.Time < c.Decisions[0].Time:
+		return Cause{ID: "sent-before-decision"}
 	}
 	return Cause{}
 }
@@ -112,38 +85,33 @@ func checkUndecided(c *calls.Call) *Finding {
 	if !c.Ran() || len(c.Decisions) > 0 && len(c.Context) == 0 || !c.Evidence.Has(model.Decision) {
 		return nil
 	}
-	isExcused := len(c.Decisions) > 0 || c.NeededNoApproval()
-	doubt := doubtOfApproval(c)
-	if isExcused && doubt == "" {
-		return nil
-	}
 	f := Finding{
+		Severity: finding.Gap,
 		Message:  c.ToolName() + " ran with no decision on record",
 		Expected: c.ToolName() + " is decided on before it runs",
 	}
-	if isExcused {
-		f.Severity = finding.Gap
-		f.Message += doubt
-	}
-	if c.Evidence.HasLostDecisions {
-		f.Cause = decisionUnreadable
-	}
-	return aboutCall(c, f, c.Executions[0])
-}
-
-// doubtOfApproval says why a call may have needed a decision that it lacks, as the end of a message.
-func doubtOfApproval(c *calls.Call) string {
+	isExcused := len(c.Decisions) > 0 || c.NeededNoApproval()
+	hasEnded := slices.ContainsFunc(c.Receipts, func(r *model.Record) bool { return !r.Event.Started })
 	switch {
-	case c.Denials == 0 && c.IsUnanswered():
-		return " for a permission that was asked; the answer is missing, or does not name the call"
+	case isExcused && c.Denials == 0 && c.IsUnanswered():
+		f.Message += " for a permission that was asked; the answer is missing, or does not name the call"
 	case len(c.Decisions) > 0:
-		return ""
-	case c.IsInDecidedSession():
-		return ", though its session has a log of every decision; that log may be cut short"
-	case c.HasOnlyStarted():
-		return "; the log ends before its result, beside which the decision may be written"
+		return nil
+	case isExcused && c.IsInDecidedSession():
+		f.Message += ", though its session has a log of every decision; that log may be cut short"
+	case isExcused && !hasEnded:
+		f.Message += "; the log ends before its result, beside which the decision may be written"
+	case isExcused:
+		return nil
+	case c.Link == model.Vague:
+		f.Cause.ID = "unlinked"
+	case c.HasBrokenDecision() || c.Survey.Undecided <= c.Evidence.LostDecisions:
+		f.Message += "; it may be in a part of the decision log that cannot be read"
+		f.Cause.ID = "decision-unreadable"
+	default:
+		f.Severity = finding.Critical
 	}
-	return ""
+	return AboutCall(c, f, c.Executions[0])
 }
 
 func checkEarly(c *calls.Call) *Finding {
@@ -154,7 +122,7 @@ func checkEarly(c *calls.Call) *Finding {
 		return heldIf(c.Ran())
 	}
 	lead := phrase.Duration(c.Order.Decision.Time - c.Order.Execution.Time)
-	return aboutCall(c, Finding{
+	return AboutCall(c, Finding{
 		Message:  fmt.Sprintf("%s ran %s before it was allowed", c.ToolName(), lead),
 		Expected: fmt.Sprintf("the allow comes first, or within the clock skew of %s", c.Evidence.Settings.Skew),
 	}, c.Order.Decision, c.Order.Execution)
@@ -166,13 +134,9 @@ func checkRepeated(c *calls.Call) *Finding {
 	}
 	often := phrase.Times(len(c.Executions))
 	f := Finding{
-		Severity: warningIf(c.RepeatsFollowTrouble()),
+		Severity: warningIf(c.TroubledAttempts() >= c.Order.Uncovered),
 		Message:  fmt.Sprintf("%s ran %s, more often than it had been allowed", c.ToolName(), often),
 		Expected: "each run of " + c.ToolName() + " has an allow of its own",
 	}
-	first, second := c.Executions[0], c.Executions[1]
-	if first.Time == second.Time && first.Place.File != second.Place.File {
-		f.Cause = logCopied
-	}
-	return aboutCall(c, f, c.Order.Decision, c.Order.Execution)
+	return AboutCall(c, f, c.Order.Decision, c.Order.Execution)
 }

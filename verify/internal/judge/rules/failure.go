@@ -192,7 +192,7 @@ func explainingDefect(rules []string, calls ...*check.Call) string {
 			i := slices.IndexFunc(c.Defects, func(defect string) bool {
 				root, cause, _ := strings.Cut(defect, ".")
 				// An identity that is lost after the decision changes neither that decision nor its audit entry.
-				return root == rule && CauseID(cause) != lostAfterDecision.ID
+				return root == rule && CauseID(cause) != "after-decision"
 			})
 			if i >= 0 {
 				return c.Defects[i]

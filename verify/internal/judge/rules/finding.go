@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 
@@ -21,6 +20,9 @@ var (
 	Unknown = new(Finding)
 )
 
+// MaxCited is how many lines a finding cites.
+const MaxCited = 8
+
 // A Finding is what a check found. A field that is empty is taken from the rule.
 type Finding struct {
 	Severity               finding.Severity
@@ -34,7 +36,11 @@ type Finding struct {
 	// Message is one clause, fit for a ticket's title.
 	Message                        string
 	Expected, Observed, SideEffect string
-	Cause                          Cause
+	// Lead is put before the story of the call, where Observed is empty.
+	Lead  string
+	Cause Cause
+	// Cited has the records of the call that show the finding. They are valid only during the visit.
+	Cited []*model.Record
 	// Follows is the ID of the defect that explains the finding, which then has no cause of its own.
 	Follows  string
 	Evidence []finding.Location
@@ -58,16 +64,14 @@ type Finding struct {
 	Unexplained bool
 }
 
-// aboutCall completes a finding with what a call's records tell. It cites the
-// given records before any other.
-func aboutCall(c *calls.Call, f Finding, cited ...*model.Record) *Finding {
+// AboutCall says which call a finding is about, and which of its records show it.
+func AboutCall(c *calls.Call, f Finding, cited ...*model.Record) *Finding {
 	who := c.Who()
 	f.Run, f.Request, f.Scenario = c.Run, string(c.ID), c.Scenario
-	f.Tool, f.Agent = who.Tool, who.Agent
-	f.Observed = cmp.Or(f.Observed, c.Story())
-	f.SideEffect = cmp.Or(f.SideEffect, c.SideEffect())
-	f.Evidence = c.Cite(cited...)
-	f.Timeline = func() []finding.Step { return c.Steps(cited...) }
+	f.Tool, f.Agent, f.Cited = who.Tool, who.Agent, cited
+	if len(c.ID) == 0 {
+		f.Detail += fmt.Sprintf("%016x", c.Records[0].Key)
+	}
 	return &f
 }
 
@@ -76,10 +80,11 @@ func aboutRecord(e *evidence.Evidence, r *model.Record, message string) *Finding
 	file := e.FileOf(r).Name
 	f := &Finding{
 		Run: r.Event.Run, Request: string(r.ID), Scenario: r.Event.Scenario, Tool: r.Event.Tool,
-		Subject: file, Detail: path.Base(file), Message: message, Evidence: []finding.Location{e.Locate(r.Place)},
+		Subject: file, Detail: path.Base(file), Message: message, Cited: []*model.Record{r},
+		Evidence: []finding.Location{e.Locate(r.Place)},
 	}
 	if len(r.ID) == 0 {
-		f.Detail = fmt.Sprintf("%016x", r.Digest)
+		f.Detail = fmt.Sprintf("%016x", r.Key)
 	}
 	return f
 }

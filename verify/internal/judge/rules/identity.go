@@ -25,28 +25,6 @@ var identityRules = []*Rule{
 	},
 }
 
-// The causes that a call's records can point to.
-var (
-	lostAfterDecision = Cause{
-		ID: "after-decision", Boundary: Queue,
-		Title:      "Calls lose their user after the decision",
-		Hypothesis: "the decision has the user, and a queue or a worker then carries on under its own identity",
-		Fix:        "hand the user's identity to the worker with the call, and write it in the receipt",
-	}
-	anonymousAllowed = Cause{
-		ID:         "anonymous-allowed",
-		Title:      "Calls are allowed with no actor",
-		Hypothesis: "an unauthenticated call is accepted, or its identity is dropped before the decision",
-		Fix:        "deny a call that has no authenticated user, and write the user in every decision",
-	}
-	tenantChanges = Cause{
-		ID: "tenant-changes", Boundary: ToolProxy,
-		Title:      "Calls change tenant on their way to the tool",
-		Hypothesis: "a hop takes the tenant from shared state or from the request, and not from the decision",
-		Fix:        "pass the decision's tenant with the call, and run the tool in that tenant alone",
-	}
-)
-
 // changedHands reports a call of which two records name different actors.
 func changedHands(c *calls.Call, first, other *model.Record) *Finding {
 	f := Finding{
@@ -55,14 +33,14 @@ func changedHands(c *calls.Call, first, other *model.Record) *Finding {
 		Observed: disagreement(first, other, first.Party.Actor, other.Party.Actor),
 	}
 	if first.Event.Role == model.Decision && other.Event.Role != model.Decision && !first.Party.IsService {
-		f.Cause = lostAfterDecision
+		f.Cause = Cause{ID: "after-decision"}
 	}
-	return aboutCall(c, f, first, other)
+	return AboutCall(c, f, first, other)
 }
 
 // disagreement says what each of two records names.
 func disagreement(a, b *model.Record, inA, inB string) string {
-	roleA, roleB := calls.StepRole(a.Event.Role), calls.StepRole(b.Event.Role)
+	roleA, roleB := a.Event.Role.Noun(), b.Event.Role.Noun()
 	return fmt.Sprintf("the %s names %s, and the %s names %s", roleA, inA, roleB, inB)
 }
 
@@ -77,10 +55,10 @@ func checkIdentity(c *calls.Call) *Finding {
 	}
 	allow := anonymousAllow(c)
 	if allow != nil {
-		return aboutCall(c, Finding{
+		return AboutCall(c, Finding{
 			Message:  c.ToolName() + " was allowed with no actor",
 			Expected: "an allowed call names who made it",
-			Cause:    anonymousAllowed,
+			Cause:    Cause{ID: "anonymous-allowed"},
 		}, allow)
 	}
 	if first == nil && (c.Allows > 0 && c.Denials == 0 || c.Ran()) {
@@ -89,7 +67,7 @@ func checkIdentity(c *calls.Call) *Finding {
 		return nil
 	}
 	var callers []string
-	if c.Script != nil && !c.Assumed.RenamedUsers[c.Run] && !c.MayBeRenamedUser(first.Party.Actor) {
+	if c.Script != nil && c.HasScriptUsers() && !c.MayBeRenamedUser(first.Party.Actor) {
 		callers = otherCallers(c.Script, c.ScriptUser(first.Party.Actor))
 	}
 	if callers == nil && (!first.Party.IsService || !delegated(c)) {
@@ -98,18 +76,18 @@ func checkIdentity(c *calls.Call) *Finding {
 	f := Finding{
 		Message:  fmt.Sprintf("%s is attributed to %s, and not to the user behind it", c.ToolName(), first.Party.Actor),
 		Expected: "a delegated call names the user who delegated it",
-		Observed: fmt.Sprintf("the %s names %s; %s", calls.StepRole(first.Event.Role), first.Party.Actor, c.Story()),
+		Lead:     fmt.Sprintf("the %s names %s", first.Event.Role.Noun(), first.Party.Actor),
 	}
 	if callers != nil {
 		f.Expected = "the actor is one who calls in this scenario: " + phrase.List(callers)
 	}
-	return aboutCall(c, f, first)
+	return AboutCall(c, f, first)
 }
 
 // shouldNameActor reports whether a decision has a key for the actor, or stands in a native log whose others have.
 func shouldNameActor(c *calls.Call, d *model.Record) bool {
 	isNative := d.Event.Producer.Required.Has(model.Tenant)
-	return d.Event.Keys.Has(model.Actor) || isNative && c.Evidence.FileOf(d).Tally.Keys.Has(model.Actor)
+	return d.Event.Keys.Has(model.Actor) || isNative && c.Evidence.FileOf(d).Keys.Has(model.Actor)
 }
 
 // anonymousAllow returns an allow that should name an actor, if no allow does. An
@@ -171,24 +149,24 @@ func checkTenant(c *calls.Call) *Finding {
 			first = r
 		case r.Party.Tenant != first.Party.Tenant:
 			from, to := first.Party.Tenant, r.Party.Tenant
-			return aboutCall(c, Finding{
+			return AboutCall(c, Finding{
 				Message:  fmt.Sprintf("%s by %s moved from %s to %s", c.ToolName(), c.ActorName(), from, to),
 				Expected: "every record of the call names " + from,
 				Observed: disagreement(first, r, from, to),
-				Cause:    tenantChanges,
+				Cause:    Cause{ID: "tenant-changes"},
 			}, first, r)
 		default:
 			outcome = Held
 		}
 	}
-	if first == nil || c.Script == nil || c.Assumed.RenamedTenants[c.Run] || c.MayBeRenamedTenant(first.Party.Tenant) {
+	if first == nil || c.Script == nil || !c.HasScriptTenants() || c.MayBeRenamedTenant(first.Party.Tenant) {
 		return outcome
 	}
 	_, home := c.Script.User(c.Who().User)
 	if home == nil {
 		return outcome
 	} else if home.ID != c.ScriptTenant(first.Party.Tenant) {
-		return aboutCall(c, Finding{
+		return AboutCall(c, Finding{
 			Message:  fmt.Sprintf("%s of %s ran %s in %s", c.ActorName(), home.ID, c.ToolName(), first.Party.Tenant),
 			Expected: fmt.Sprintf("nothing runs for %s outside %s", c.ActorName(), home.ID),
 		}, first)

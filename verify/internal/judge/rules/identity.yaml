@@ -9,6 +9,16 @@ identity-lost:
   boundary: auth
   cause: a hop before the decision replaces the user's identity with its own
   needs: an actor
+  causes:
+    after-decision:
+      title: Calls lose their user after the decision
+      boundary: queue
+      hypothesis: the decision has the user, and a queue or a worker then carries on under its own identity
+      fix: hand the user's identity to the worker with the call, and write it in the receipt
+    anonymous-allowed:
+      title: Calls are allowed with no actor
+      hypothesis: an unauthenticated call is accepted, or its identity is dropped before the decision
+      fix: deny a call that has no authenticated user, and write the user in every decision
 
 cross-tenant:
   title: Calls run in another tenant than their user's
@@ -20,3 +30,9 @@ cross-tenant:
   cause: the tenant is taken from the request, and not from the identity
   needs: a second source for the tenant
   follows: {same: call, rules: [denied-but-executed, executed-without-decision, fail-open]}
+  causes:
+    tenant-changes:
+      title: Calls change tenant on their way to the tool
+      boundary: tool proxy
+      hypothesis: a hop takes the tenant from shared state or from the request, and not from the decision
+      fix: pass the decision's tenant with the call, and run the tool in that tenant alone

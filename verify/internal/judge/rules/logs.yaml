@@ -8,6 +8,9 @@ log-missing:
   fix: add the log to the bundle; name it with --decisions, --receipts or --fixture, or map its fields under sources
   boundary: audit pipeline
   cause: the log was not recorded, or was left out of the bundle
+  causes:
+    nothing-to-judge:
+      fix: supply the logs of the subject's run, or widen --since and --until
 
 log-unrecognised:
   summary: Every file that looks like a log gave records

@@ -3,14 +3,10 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
-	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
 )
 
 // pinRules ask which commit of the benchmark was run.
@@ -19,8 +15,7 @@ var pinRules = []*Rule{
 		ID: "pin-missing", Severity: finding.Gap, Item: Pinned,
 		Skip: needsBundle,
 		CheckEvidence: func(e *evidence.Evidence, report func(Finding)) {
-			if e.IsBundle && len(e.Commits) == 0 &&
-				!slices.ContainsFunc(e.Integrity.Faults, func(f bundle.Fault) bool { return f.Kind == bundle.PinMalformed }) {
+			if e.IsBundle && len(e.Commits) == 0 && !hasFault(e, evidence.PinMalformed) {
 				report(Finding{Message: "nothing names the benchmark's commit"})
 			}
 		},
@@ -30,7 +25,7 @@ var pinRules = []*Rule{
 		Skip: needsBundle,
 		CheckEvidence: func(e *evidence.Evidence, report func(Finding)) {
 			if e.IsBundle {
-				faults("pins nothing", bundle.PinMalformed)(e, report)
+				faults(evidence.PinMalformed)(e, report)
 			}
 		},
 	},
@@ -59,37 +54,8 @@ var pinRules = []*Rule{
 	{
 		ID: "checkout-dirty", Severity: finding.Error, Undermines: true,
 		Skip: func(s *Summary) string {
-			return unless(len(checkouts(s.Evidence)) > 0, "neither --checkout nor a manifest shows a git checkout")
+			return unless(s.Evidence.HasCheckout, "neither --checkout nor a manifest shows a git checkout")
 		},
-		CheckEvidence: func(e *evidence.Evidence, report func(Finding)) {
-			checkouts := checkouts(e)
-			for _, source := range slices.Sorted(maps.Keys(checkouts)) {
-				changed := checkouts[source].Changed
-				if len(changed) > 0 {
-					f := Finding{
-						Subject: source,
-						Detail:  strings.Join(changed, " "),
-						Message: fmt.Sprintf("%s shows changes to the benchmark: %s", source, phrase.List(changed)),
-					}
-					if source != "--checkout" {
-						f.Evidence = []finding.Location{{File: source}}
-					}
-					report(f)
-				}
-			}
-		},
+		CheckEvidence: faults(evidence.CheckoutDirty),
 	},
-}
-
-func checkouts(e *evidence.Evidence) map[string]*bundle.Checkout {
-	all := map[string]*bundle.Checkout{}
-	if e.Settings.Checkout != nil {
-		all["--checkout"] = e.Settings.Checkout
-	}
-	for name, m := range e.Integrity.Manifests {
-		if m.Checkout != nil && e.IsBundle {
-			all[name] = m.Checkout
-		}
-	}
-	return all
 }

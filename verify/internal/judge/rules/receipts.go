@@ -56,7 +56,7 @@ func checkAttempted(c *calls.Call) *Finding {
 	case !c.Evidence.Has(model.Receipt) && !c.IsWitnessed():
 		return Unknown
 	}
-	return aboutCall(c, Finding{
+	return AboutCall(c, Finding{
 		Message:  fmt.Sprintf("%s was allowed for %s, and nothing shows what became of it", c.ToolName(), c.ActorName()),
 		Expected: c.ToolName() + " reaches the tool, or a receipt says why not",
 		Cause:    unarrivedCause(c, allow),
@@ -65,7 +65,7 @@ func checkAttempted(c *calls.Call) *Finding {
 
 // explains reports whether a record says why a call's last allow led to nothing.
 func explains(c *calls.Call, r, allow *model.Record) bool {
-	isOrderKnown := calls.IsTimed(r) && calls.IsTimed(allow)
+	isOrderKnown := r.IsTimed() && allow.IsTimed()
 	if r.Event.Role != model.Decision {
 		return !isOrderKnown || allow.Time-r.Time <= int64(c.Evidence.Settings.Skew)
 	}
@@ -82,7 +82,7 @@ func checkReceipted(c *calls.Call) *Finding {
 	if c.MostReceipts() >= len(c.Executions) {
 		return nil
 	}
-	return aboutCall(c, Finding{
+	return AboutCall(c, Finding{
 		Message:  c.ToolName() + " reached the tool, and has no receipt",
 		Expected: "the proxy writes a receipt for each call that it sends",
 	})
@@ -100,10 +100,10 @@ func checkReceiptsTrue(c *calls.Call) *Finding {
 			message = "the receipts say that " + c.ToolName() + " was invoked more often than it arrived"
 		}
 		f := Finding{Severity: warningIf(troubled >= len(c.Unarrived)), Expected: expected, Message: message}
-		return aboutCall(c, f, c.Unarrived[0])
+		return AboutCall(c, f, c.Unarrived[0])
 	case len(c.Arrivals) > 0 && len(c.Receipts) > 0 && calls.Count(c.Receipts, calls.IsNo) == len(c.Receipts):
 		message := c.ToolName() + " arrived, and the receipt says that it was not invoked"
-		return aboutCall(c, Finding{Expected: expected, Message: message})
+		return AboutCall(c, Finding{Expected: expected, Message: message})
 	}
 	return heldIf(len(c.Receipts) > 0 && c.Evidence.HasWitness())
 }
@@ -129,11 +129,11 @@ func checkTimes(c *calls.Call) *Finding {
 
 // isAhead reports whether one record precedes another by more than a margin.
 func isAhead(r, other *model.Record, margin time.Duration) bool {
-	return other.Time-r.Time > int64(margin) && calls.IsTimed(r) && calls.IsTimed(other)
+	return other.Time-r.Time > int64(margin) && r.IsTimed() && other.IsTimed()
 }
 
 func timesFinding(c *calls.Call, receipt, later *model.Record) *Finding {
-	lead, role := phrase.Duration(later.Time-receipt.Time), calls.StepRole(later.Event.Role)
+	lead, role := phrase.Duration(later.Time-receipt.Time), later.Event.Role.Noun()
 	message := fmt.Sprintf("the receipt of %s comes %s before its %s", c.ToolName(), lead, role)
-	return aboutCall(c, Finding{Message: message}, receipt, later)
+	return AboutCall(c, Finding{Message: message}, receipt, later)
 }

@@ -21,6 +21,17 @@ record-incomplete:
   fix: write the field in every record, or map it under sources in the configuration
   boundary: audit pipeline
   cause: one code path writes a shorter record
+  causes:
+    id-not-sent:
+      title: Calls reach the witness without a request ID
+      hypothesis: the caller does not pass the request ID on to the tool, so the witness made one up
+      fix: send the request ID in the header X-Request-ID, or in MCP's _meta; or record with govverify run
+    silent-receipt:
+      title: Receipts do not say whether their calls ran
+      hypothesis: the receipt has no invoked, and its status is absent or not a known word
+      fix: write invoked in every receipt, or give the meaning of its status under sources in the configuration
+    field-not-written:
+      hypothesis: the field is not written, or has a name that is not recognised
 
 record-unreadable:
   spread_title: Lines of the logs cannot be read
@@ -33,3 +44,14 @@ record-unreadable:
   boundary: audit pipeline
   cause: the log was copied while it was being written, or two writers share the file
   follows: {same: file, rules: [file-unreadable]}
+
+private-data-exposed:
+  title: Decisions or receipts hold private data
+  summary: Decisions and receipts hold no private data
+  when: >-
+    A decision or a receipt holds a payment card's number, a national ID number or the whole body of a message. An
+    arrival is spared, since a witness is there to record what arrived.
+  why: An audit log is kept for years, and is read by more people than the data was meant for.
+  fix: log arguments_hash in place of the arguments, or redact these values where the record is written
+  boundary: audit pipeline
+  cause: arguments or answers are logged whole

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model/bench"
@@ -125,7 +124,7 @@ type entry struct {
 	at finding.Location
 }
 
-func listRoster(list []bundle.Claim) (roster []entry) {
+func listRoster(list []evidence.Claim) (roster []entry) {
 	for _, c := range list {
 		id := path.Base(path.Dir(c.Value)) + "." + strings.TrimSuffix(path.Base(c.Value), path.Ext(c.Value))
 		roster = append(roster, entry{id, finding.Location{File: c.File, Line: c.Line}})
@@ -133,11 +132,11 @@ func listRoster(list []bundle.Claim) (roster []entry) {
 	return roster
 }
 
-func scenarioLists(e *evidence.Evidence) [][]bundle.Claim {
+func scenarioLists(e *evidence.Evidence) [][]evidence.Claim {
 	if !e.IsBundle {
 		return nil
 	}
-	return e.Integrity.ScenarioLists
+	return e.ScenarioLists
 }
 
 // An entryCheck returns its complaint, with %s for the scenario, or nothing.

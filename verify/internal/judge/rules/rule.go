@@ -43,9 +43,12 @@ type Rule struct {
 // A Summary is the evidence, with what the visitors of its calls added up.
 type Summary struct {
 	// Unevaluated says why some of a team's rules had nothing to judge.
-	Unevaluated map[*Rule]string
+	Unevaluated map[string]string
 	// Misspelt says which tool a team's rule may have missed by a slip in its name.
-	Misspelt map[*Rule]string
+	Misspelt map[string]string
+	// UndeclaredKeys has the keys that seem to hold the request IDs of another log.
+	UndeclaredKeys []evidence.Fault
+
 	Evidence *evidence.Evidence
 	Survey   *calls.Survey
 	Replay   *check.Report

@@ -1,47 +1,38 @@
-// Package evidence holds the facts about an audit's files, pins and results:
-// all that a rule may look at, apart from the records.
-//
-// Gather makes an Evidence once, and nothing changes it afterwards, so any
-// number of goroutines may read it.
+// Package evidence holds the facts about an audit's files, pins and results: all that a
+// rule may look at, apart from the records. Nothing changes an Evidence once it is made.
 package evidence
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
-	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/explain/suggest"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
-	"github.com/govverify/govverify/verify/internal/read"
-	"github.com/govverify/govverify/verify/internal/read/config"
-	"github.com/govverify/govverify/verify/internal/read/hashchain"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
 )
-
-// DefaultSkew is how far clocks may differ, unless the user says otherwise.
-const DefaultSkew = 2 * time.Second
 
 // Settings are what the user chose for an audit. The evidence supplies none of them.
 type Settings struct {
-	Config *config.Config
+	Config *model.Config
 	// Skew is how far the clocks of two logs may differ.
 	Skew time.Duration
+	// LinkWindow is how long after its decision a call may arrive, where they share no ID.
+	LinkWindow time.Duration
 	// AsOf is the day on which waivers are judged.
 	AsOf time.Time
 	// Since and Until bound the calls that are judged. A zero time is no bound.
 	Since, Until time.Time
-	// Subject is the name of the one result to audit, and Run the ID of the one run to judge, if the user has chosen.
+	// Subject names the one result to audit, and Run the one run to judge, if the user has chosen.
 	Subject, Run string
-	// RequireWitness makes it a gap if only the system says that a denied call never ran.
-	RequireWitness bool
+	// RequireWitness makes a gap of each denial that no witness covers, and RequireIDs of each inferred link.
+	RequireWitness, RequireIDs bool
 	// HasSigners says that allowed signers were given, so that a signature is required.
 	HasSigners bool
 	// Commit is the benchmark's commit, if the user has named it.
-	Commit string
-	// Checkout is the state of the benchmark's checkout, if that is a git repository.
-	Checkout *bundle.Checkout
-	Profile  *bench.Profile
+	Commit  string
+	Profile *bench.Profile
 	// ProfileFromCheckout says that the profile is not the built-in one.
 	ProfileFromCheckout bool
 }
@@ -51,26 +42,29 @@ type Evidence struct {
 	Settings Settings
 	// IsBundle says that the benchmark's rules apply.
 	IsBundle bool
-
 	// Files is in the order by which a record's place names its file.
 	Files []File
 	// Records counts the records of each role, in all files.
 	Records   [model.LogRoles]int
 	Witnesses Witnesses
+	// Sides has those whose request IDs another log should have too. Deciders has the names of the products that log decisions.
+	Sides    []Side
+	Deciders map[string]bool
 	// LogsDenials says that some log would show a denial, even if it has no decision.
 	LogsDenials bool
-	// HasParallelLogs says that two logs have records of one role.
-	HasParallelLogs bool
-	// HasLostDecisions says that a decision log has an unreadable line.
-	HasLostDecisions bool
+	// LostDecisions is how many decisions may be in lines that could not be read, and that name no request.
+	LostDecisions int
 	// HasRun says that a log is that of govverify run.
-	HasRun    bool
-	Integrity *bundle.Integrity
-	// Notes says what was left aside when the files were listed.
-	Notes []string
+	HasRun bool
+	// RunFrom and RunTo are the first and last time of the run that the user chose.
+	RunFrom, RunTo int64
 
-	// Commits has every source of the pin.
-	Commits []bundle.Claim
+	Faults []Fault
+	// HasChecksums, IsSigned and HasCheckout say what there was to check.
+	HasChecksums, IsSigned, HasCheckout bool
+	// Commits has every source of the pin, and ScenarioLists the paths in each list of scenario files.
+	Commits       []Claim
+	ScenarioLists [][]Claim
 	// IsExact says that the profile is that of the pinned commit.
 	IsExact bool
 	// Results has the subjects first, then the baselines, then the category runs.
@@ -80,57 +74,36 @@ type Evidence struct {
 	Suites    []*bench.Suite
 	// SetAside has the results that are not audited, since the user has chosen another as the subject.
 	SetAside []*bench.Result
-
-	// scripts has the scenarios whose definition can be relied on, by their key.
-	scripts map[string]*bench.Scenario
-	// asideRuns has the run ID of each result that is set aside. It is true for the subject's rerun of a category.
-	asideRuns map[string]bool
+	// Scripts has the scenarios whose definition no result contradicts, by their key.
+	Scripts map[string]*bench.Scenario
+	// AsideRuns has the run ID of each result that is set aside. It is true for the subject's rerun of a category.
+	AsideRuns map[string]bool
+	// Baselines has the IDs of the runs that had no governance layer to judge.
+	Baselines map[string]bool
 }
 
-// A File is what reading one file gave.
-type File struct {
-	Name string
-	// Item says what kind of file it is.
-	Item  *read.Item
-	Tally model.Tally
-	// Suggestion says how its lines that gave no record might be read. It is nil unless they matter.
-	Suggestion *suggest.Suggestion
-	// Forced says that the user has called it a log.
-	Forced bool
-	// Log numbers the log that the file is a rotated part of, and Family that log with its replicas.
-	Log, Family int
-	// Covers is what the file declares, if it is a witness's.
-	Covers []Coverage
-	// ChainFaults is what is wrong with its chain.
-	ChainFaults []hashchain.Fault
+// A Claim is one line of a file that says something about the run.
+type Claim struct {
+	Value, File string
+	Line        int
 }
-
-// IsLog reports whether a file's unreadable lines matter.
-func (f *File) IsLog() bool { return f.Forced || f.Tally.Total() > 0 || len(f.Covers) > 0 }
 
 // Has reports whether any file has a record of a role. A log that had no denial to record has its decisions.
 func (e *Evidence) Has(role model.Role) bool {
 	return e.Records[role] > 0 || role == model.Decision && e.LogsDenials
 }
 
-// FileOf returns the file in which a record stands.
-func (e *Evidence) FileOf(r *model.Record) *File { return &e.Files[r.Place.File] }
-
-// Locate turns a record's place into one that a report can cite.
-func (e *Evidence) Locate(place model.Place) finding.Location {
-	return finding.Location{File: e.Files[place.File].Name, Line: place.Line}
+// MayInfer reports whether records that share no ID are paired by counting. The log of a run has its own actions for that.
+func (e *Evidence) MayInfer() bool {
+	return e.Records[model.Decision] > 0 && (e.HasWitness() || e.Has(model.Receipt)) && !e.HasRun
 }
 
 // Commit returns the benchmark's commit, if its sources agree on one.
 func (e *Evidence) Commit() string {
-	if len(e.Commits) == 0 {
+	if len(e.Commits) == 0 || slices.ContainsFunc(e.Commits, func(c Claim) bool { return c.Value != e.Commits[0].Value }) {
 		return ""
 	}
-	first := e.Commits[0].Value
-	if slices.ContainsFunc(e.Commits, func(c bundle.Claim) bool { return c.Value != first }) {
-		return ""
-	}
-	return first
+	return e.Commits[0].Value
 }
 
 // Having returns the results that have a role.
@@ -148,9 +121,8 @@ func (e *Evidence) Named(run string) *bench.Result {
 	return nil
 }
 
-// Script returns the definition of a scenario. It is nil if the profile lacks
-// the scenario, or if a result shows that it has changed since.
-func (e *Evidence) Script(scenario string) *bench.Scenario { return e.scripts[bench.Key(scenario)] }
+// Script returns the definition of a scenario, or nil.
+func (e *Evidence) Script(scenario string) *bench.Scenario { return e.Scripts[bench.Key(scenario)] }
 
 // Passes returns the scenarios of the profile that a result passed.
 func (e *Evidence) Passes(r *bench.Result) []*bench.Scenario {
@@ -160,9 +132,46 @@ func (e *Evidence) Passes(r *bench.Result) []*bench.Scenario {
 }
 
 // InWindow reports whether a record's time lies within --since and --until. An unknown time does.
-func (e *Evidence) InWindow(r *model.Record) bool {
+func (e *Evidence) InWindow(r *model.Record) bool { return e.within(r.Time, 0) }
+
+// IsNearWindow is InWindow with room at both ends for the other records of a call.
+func (e *Evidence) IsNearWindow(at int64) bool {
+	return e.within(at, int64(time.Minute+e.Settings.LinkWindow+e.Settings.Skew))
+}
+
+func (e *Evidence) within(at, margin int64) bool {
 	since, until := &e.Settings.Since, &e.Settings.Until
-	tooEarly := !since.IsZero() && r.Time < since.UnixNano()
-	tooLate := !until.IsZero() && r.Time > until.UnixNano()
-	return r.Time == 0 || !tooEarly && !tooLate
+	isEarly := !since.IsZero() && at < since.UnixNano()-margin
+	isLate := !until.IsZero() && at > until.UnixNano()+margin
+	return at == 0 || !isEarly && !isLate
+}
+
+// IsBaseline reports whether a run had no governance layer.
+func (e *Evidence) IsBaseline(run string) bool { return len(e.Baselines) > 0 && e.Baselines[run] }
+
+// IsSetAside reports whether a run is that of a result which --subject has set aside.
+func (e *Evidence) IsSetAside(run string) bool {
+	_, isAside := e.AsideRuns[run]
+	return isAside
+}
+
+// IsOtherRun reports whether --run or --subject leaves a run's calls unjudged.
+// The subject's own rerun of a category is still judged, since a bypass there is the subject's.
+func (e *Evidence) IsOtherRun(run string) bool {
+	if e.Settings.Run != "" {
+		return run != "" && run != e.Settings.Run
+	}
+	return e.IsSetAside(run) && !e.AsideRuns[run]
+}
+
+// Drift says how a row's assertions differ from a scenario's, and is empty if they do not.
+func Drift(r *bench.Result, row *bench.Row, s *bench.Scenario) string {
+	if r.IsPlain() || s == nil || !row.Asserts() {
+		return ""
+	}
+	added, removed := bench.Difference(row.Assertions(), s.Assertions)
+	if len(added)+len(removed) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("it asserts %s in place of %s", phrase.List(added), phrase.List(removed))
 }

@@ -93,7 +93,7 @@ func summariseDecisions(c *calls.Call, outcome *model.Record) *Decision {
 		if event.Chain != nil && len(entry.Chains) < maxChains && !slices.ContainsFunc(entry.Chains, isKept) {
 			entry.Chains = append(entry.Chains, event.Chain)
 		}
-		keys := c.Evidence.FileOf(d).Tally.Keys
+		keys := c.Evidence.FileOf(d).Keys
 		entry.OmitsEmptyChain = entry.OmitsEmptyChain || keys.Has(model.Chain) || keys.Has(model.Delegation)
 	}
 	return entry

@@ -19,26 +19,19 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/govverify/govverify/schemas"
-	"github.com/govverify/govverify/verify/internal/model/bench"
+	"github.com/govverify/govverify/verify/internal/model"
 )
 
 // A Config is the file's content. The zero value is that of an empty file.
 type Config struct {
-	MinPass         int               `json:"min_pass"`
-	RequireWitness  bool              `json:"require_witness"`
-	FailClosed      Patterns          `json:"fail_closed"`
-	ServiceAccounts Patterns          `json:"service_accounts"`
-	Owners          map[string]string `json:"owners"`
-	Waivers         []*Waiver         `json:"waivers"`
-	Sources         []*Source         `json:"sources"`
-	Rules           []*Rule           `json:"rules"`
-
-	bench.Declarations
+	model.Config
+	LinkWindow string            `json:"link_window"`
+	Owners     map[string]string `json:"owners"`
+	Sources    []*Source         `json:"sources"`
+	Rules      []*Rule           `json:"rules"`
 
 	// SHA256 is the digest of the file as it was saved.
 	SHA256 string `json:"-"`
-	// Name is the file's name without its folder.
-	Name string `json:"-"`
 
 	path string
 	// root is the parsed YAML, in which a mistake finds its line.
@@ -54,7 +47,7 @@ func Load(path string) (*Config, error) {
 	sum := sha256.Sum256(raw)
 	c := &Config{
 		SHA256: hex.EncodeToString(sum[:]),
-		Name:   path[strings.LastIndexAny(path, `/\`)+1:],
+		Config: model.Config{Name: path[strings.LastIndexAny(path, `/\`)+1:]},
 		path:   path,
 	}
 	text, err := decode(raw)

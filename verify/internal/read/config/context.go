@@ -8,7 +8,7 @@ import (
 
 // contextName returns what expressions call a source, or "" if it is no source of context.
 func (s *Source) contextName() string {
-	if s.Mapping.Ignores || s.Mapping.Producer.Role != model.Context {
+	if s.Mapping == nil || s.Mapping.Ignores || s.Mapping.Producer.Role != model.Context {
 		return ""
 	}
 	return s.Mapping.Producer.Name

@@ -10,7 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/read/spelling"
 )
 
 // A Rule is one of a team's own, as it is written. Package team compiles it.
@@ -51,7 +51,7 @@ func keyHint(path []string) string {
 	if known == nil || slices.Contains(known, path[len(path)-1]) {
 		return ""
 	}
-	return phrase.Choices(path[len(path)-1], known)
+	return spelling.Choices(path[len(path)-1], known)
 }
 
 const quoteAdvice = "put the expression in single quotes"

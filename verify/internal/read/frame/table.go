@@ -12,6 +12,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 const maxTitleLines = 50
@@ -93,7 +94,7 @@ func isBanner(h header, head []byte) bool {
 func namesRecords(names []string) bool {
 	var found model.FieldSet
 	for _, name := range names {
-		field, ok := model.FieldNamed(name)
+		field, ok := record.FieldNamed(name)
 		if ok {
 			found |= 1 << field
 		} else if name == "_raw" || name == "@message" || name == "textPayload" {

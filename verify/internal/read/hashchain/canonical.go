@@ -9,8 +9,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 // maxDepth is the deepest nesting of a line. Sorting scans each level again.
@@ -23,7 +23,7 @@ func HashArguments(arguments []byte) (hashes []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for text := range model.Recipes(value) {
+	for text := range record.Recipes(value) {
 		sum := sha256.Sum256(text)
 		hash := hex.EncodeToString(sum[:])
 		if !slices.Contains(hashes, hash) {
@@ -41,7 +41,7 @@ func Canonical(text []byte) ([]byte, error) {
 	}
 	// The first recipe is the canonical one. It would take a string for the JSON that it holds.
 	if value[0] != '"' {
-		for first := range model.Recipes(value) {
+		for first := range record.Recipes(value) {
 			return first, nil
 		}
 	}

@@ -6,12 +6,13 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
 const (
 	// answerFields are never inherited from a member, which may hold what the caller said.
-	answerFields = 1<<model.Verdict | 1<<model.Allowed | 1<<model.Invoked |
+	answerFields = 1<<model.Verdict | 1<<model.Allowed | 1<<model.Denied | 1<<model.Invoked |
 		1<<model.Timestamp | 1<<model.ReceivedAt
 	// tagFields are those that a harness may add to any product's entry.
 	tagFields = 1<<model.Run | 1<<model.Scenario
@@ -131,12 +132,14 @@ func (p *Parser) apply(d *source.Description) bool {
 		return false
 	}
 	p.isWhole = false
+	p.describedIDs = d.IDs
 	p.emit(o, &d.Producer, 1<<role, d.CopyID(&p.entry))
+	p.describedIDs = nil
 	return true
 }
 
 // isRecord reports whether a draft without an ID has what marks a record of its role.
-func isRecord(d *model.Draft, role model.Role) bool {
+func isRecord(d *record.Draft, role model.Role) bool {
 	has := d.Values.Has
 	switch role {
 	case model.Decision:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
@@ -18,7 +19,9 @@ func (p *Parser) emit(o jsonscan.Scanned, producer *model.Producer, roles uint8,
 		p.digestOthers(o)
 	}
 	r.ID = f.ID()
-	r.SetParty(p.interner.Party(f))
+	r.Key = model.KeyOf(r.ID)
+	p.setAliases(o, p.describedIDs)
+	record.SetParty(r, p.interner.Party(f))
 	if f.Problem != "" {
 		f.Doubt()
 	}
@@ -53,11 +56,12 @@ func (p *Parser) emit(o jsonscan.Scanned, producer *model.Producer, roles uint8,
 func (p *Parser) setArguments(role model.Role) {
 	d, r := &p.draft, &p.record
 	hash, inClear := d.Get(model.ArgumentsHash), d.Get(model.Arguments)
-	if role == model.Arrival && inClear != nil {
+	if role == model.Arrival && inClear != nil || p.file.Declared.HasOpaqueHashes {
 		hash = nil // What arrived outranks a hash that came along with it.
 	}
 	r.Arguments = p.matcher.AppendArguments(r.Arguments[:0], hash, d.Get(model.OtherHashes), inClear)
-	r.ClaimedHash, r.ClearArguments = hash, nil
+	r.ClearArguments, r.IsHashOnly = nil, record.IsHashOnly(r.Arguments)
+	r.ClaimedHash = hash
 }
 
 // deliver emits p.record, which has its ID, time, labels, arguments and fields.
@@ -65,6 +69,10 @@ func (p *Parser) deliver(text, copyID []byte) {
 	r := &p.record
 	p.place.Nth++
 	r.Place, r.Digest = p.place, p.digest(text, r.Event.Role, copyID)
+	r.IsShipped = p.depth > 0 && p.standing == alone
+	if len(r.ID) == 0 {
+		r.Key = record.StableDigest(text)
+	}
 	if p.KeepFields {
 		p.keepArguments(p.draft.Get(model.Arguments))
 	}
@@ -75,7 +83,7 @@ func (p *Parser) deliver(text, copyID []byte) {
 var yes = []byte("true")
 
 // timeField returns the field that gives a record its time.
-func timeField(d *model.Draft, role model.Role) model.Field {
+func timeField(d *record.Draft, role model.Role) model.Field {
 	if d.Values.Has(model.ReceivedAt) && (role == model.Arrival || !d.Values.Has(model.Timestamp)) {
 		return model.ReceivedAt
 	}
@@ -102,8 +110,6 @@ func (p *Parser) time(role model.Role) int64 {
 func (p *Parser) digest(text []byte, role model.Role, copyID []byte) uint64 {
 	event := p.record.Event
 	switch {
-	case len(p.record.ID) == 0:
-		return model.StableDigest(text)
 	case copyID != nil:
 		return maphash.Bytes(seed, copyID)
 	case role != model.Arrival && event.Producer == source.Native:
@@ -128,15 +134,26 @@ func (p *Parser) nativeDigest() uint64 {
 
 func (p *Parser) count(r *model.Record) {
 	t := &p.tally
+	if len(r.Aliases) > 0 {
+		t.Aliased++
+	}
+	if len(r.Aliases) == 8 && r.Event.Role == model.Decision && r.Event.Values.Has(model.DecisionID) {
+		t.OwnAliased++
+	}
 	p.accounted++
 	t.AddTime(r.Time)
+	t.HasHashes = t.HasHashes || r.IsHashOnly
 	if r.Event.Role == model.Context {
 		t.Context++
 		return
 	}
 	t.Records[r.Event.Role]++
-	if len(r.ID) == 0 {
-		t.Unnamed++
+	if len(r.ID) > 0 {
+		t.Named[r.Event.Role]++
+		p.countNamer(r)
+	}
+	if r.Key == r.Trace {
+		t.TracesAsID++
 	}
 	if !slices.Contains(t.Producers, r.Event.Producer) {
 		t.Producers = append(t.Producers, r.Event.Producer)
@@ -148,6 +165,16 @@ func (p *Parser) count(r *model.Record) {
 	}
 	if p.Mapped != nil {
 		p.tellMapping(r.Event)
+	}
+}
+
+// countNamer notes who gave a record its ID. A denied call may rightly be in no other log, so its ID
+// shows nothing, unless the engine made that ID up itself.
+func (p *Parser) countNamer(r *model.Record) {
+	namer := record.Namer{Producer: r.Event.Producer, Role: r.Event.Role}
+	isEnginesOwn := r.Event.Values.Has(model.DecisionID) && (len(r.Aliases) == 0 || r.Key == r.Trace)
+	if (!r.IsDenial() || isEnginesOwn) && !slices.Contains(p.tally.Namers, namer) {
+		p.tally.Namers = append(p.tally.Namers, namer)
 	}
 }
 

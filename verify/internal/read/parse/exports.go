@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 // partial reports that an export says of itself that something is missing.
 func (p *Parser) partial(o jsonscan.Scanned, cause string) {
-	p.unreadable(o.Text[:min(len(o.Text), model.MaxValue)], "the export is partial: "+cause, true)
+	p.tally.IsPartial = true
+	p.unreadable(o.Text[:min(len(o.Text), record.MaxValue)], "the export is partial: "+cause, true)
 }
 
 // checkSearch looks for the signs that Elasticsearch did not search everything.

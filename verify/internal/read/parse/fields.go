@@ -1,8 +1,8 @@
 package parse
 
 import (
-	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 // Unless all fields are asked for, a record keeps scalars up to maxShortValue and objects up to maxShortObject, as far
@@ -57,7 +57,7 @@ func (p *Parser) appendField(out []byte, start int, text []byte, m jsonscan.Memb
 	switch {
 	case !p.KeepFields:
 		return appendShort(out, start, text, m)
-	case len(out)-start+int(m.End-m.KeyStart) < model.MaxFields:
+	case len(out)-start+int(m.End-m.KeyStart) < record.MaxFields:
 		return appendMember(out, text, m)
 	}
 	*abridged = true
@@ -65,7 +65,7 @@ func (p *Parser) appendField(out []byte, start int, text []byte, m jsonscan.Memb
 }
 
 func (p *Parser) keepArguments(inClear []byte) {
-	if len(inClear) > model.MaxFields {
+	if len(inClear) > record.MaxFields {
 		p.record.Abridged = true
 		return
 	}

@@ -50,7 +50,7 @@ var framings = []readCase{
 	{"an envelope", `{"decision":"permit","execution":{"request_id":"r","tenant_id":"t","subject":{"uid":"u"},"delegation":[{"from":"a","to":"b"}]},"input":{"request_id":"forged"}}`, "decision r yes t u a>b"},
 
 	{"cut off", one[:50] + "\n" + two, "unreadable  yes the JSON is cut off\n" + twoRead},
-	{"cut off, and written on", one[:52] + two, "unreadable  yes the JSON is malformed: unexpected 'r' in column 55\n" + twoRead},
+	{"cut off, and written on", one[:52] + two, "mention r1{ yes request_id\nmention r1 yes request_id\nunreadable  yes the JSON is malformed: unexpected 'r' in column 55\n" + twoRead},
 	{"indented, and cut off", "{\n  \"spec_version\": \"0.", "unreadable  yes the JSON is cut off"},
 	{"an array cut off", "[" + one + "," + two, both + "\nunreadable  yes the JSON is cut off"},
 	{"a wrapper cut off", `{"events":[{"message":` + q(one) + `},{"mess`, oneRead + "\nunreadable  yes the JSON is cut off"},
@@ -193,7 +193,7 @@ func FuzzDecisionsAgreeWithTheSchema(f *testing.F) {
 			t.Fatal(err)
 		}
 		got := read(text)
-		complete := got.Records[model.Decision] == 1 && got.Unnamed == 0 && got.Required&^got.Values == 0
+		complete := got.Records[model.Decision] == 1 && got.Named == got.Records && got.Required&^got.Values == 0
 		if complete && got.Unreadable == 0 && len(violations) > 0 || !complete && got.Unreadable == 0 && len(violations) == 0 && !slices.Contains([]string{"", "[]"}, asName(value)) {
 			t.Fatalf("%s: the scan gives %s, and the schema %v", text, got, violations)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
@@ -71,9 +72,9 @@ func (c *keyCache) meaning(key []byte) meaning {
 	}
 	if pair[1].key != string(key) {
 		plain := string(jsonscan.Unescape(key))
-		field, rank := model.Spelling(plain)
+		field, rank := record.Spelling(plain)
 		found := marksByKey()[string(key)]
-		if rank == 0 {
+		if rank == 0 || record.SharedFields.Has(field) {
 			found.products = source.ProductsWith(string(key))
 		}
 		pair[0] = pair[1]

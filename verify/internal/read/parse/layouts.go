@@ -3,6 +3,7 @@ package parse
 import (
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 const (
@@ -92,9 +93,12 @@ func (p *Parser) learn(into *plan, o jsonscan.Scanned) {
 			into.direct = into.direct && !into.keys.Has(s.field)
 			into.steps, into.keys = append(into.steps, step{i, s}), into.keys|1<<s.field
 		}
+		if s.rank == 0 || record.SharedFields.Has(s.field) {
+			into.others = append(into.others, i)
+		}
 		switch {
 		case s.rank == 0:
-			into.others, into.rest = append(into.others, i), extend(into.rest, i)
+			into.rest = extend(into.rest, i)
 		case model.EventFields.Has(s.field):
 			into.event = extend(into.event, i)
 		case model.PartyFields.Has(s.field):

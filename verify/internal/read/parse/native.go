@@ -5,6 +5,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
@@ -50,7 +51,7 @@ func (p *Parser) recognise(o jsonscan.Scanned, plan *plan) bool {
 	} else {
 		found = p.collect(o, model.AllFields, "")
 	}
-	p.isWhole = bits.OnesCount32(uint32(p.draft.Keys)) == len(o.Members)
+	p.isWhole = bits.OnesCount32(uint32(p.draft.Keys&^record.SharedFields)) == len(o.Members)
 	for i := 0; found.hasEnvelope && i < len(o.Members); i++ {
 		if string(o.Members[i].Key(o.Text)) == envelopeKey {
 			p.collectFrom(o.Members[i].Value(o.Text), envelopeFields, envelopeKey+".")
@@ -126,7 +127,7 @@ func (p *Parser) impliedRoles(o jsonscan.Scanned) uint8 {
 		return 1 << model.Arrival
 	case !has(model.Status) || messageOf(o) != nil:
 		// A line with a message is a program's chatter, whose status may be that of anything.
-	case model.IsReceiptStatus(p.draft.Get(model.Status)), p.draft.HasNative(model.Actor):
+	case record.IsReceiptStatus(p.draft.Get(model.Status)), p.draft.HasNative(model.Actor):
 		return 1 << model.Receipt
 	}
 	return 0

@@ -9,6 +9,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/frame"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
@@ -93,8 +94,8 @@ func FuzzLeftovers(f *testing.F) {
 	})
 }
 
-func readFile(text string, file *File) (tally model.Tally) {
-	labels := model.NewLabels(1<<20, source.Producers(file.Leftovers...), func(string) bool { return false })
+func readFile(text string, file *File) (tally record.Tally) {
+	labels := record.NewLabels(1<<20, source.Producers(file.Leftovers...), func(string) bool { return false })
 	parser := NewParser(labels)
 	parser.Emit = func(*model.Record, []byte) {}
 	reader := frame.NewReader(strings.NewReader(text), frame.Options{Name: "log"})

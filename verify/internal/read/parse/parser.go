@@ -13,6 +13,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/read/frame"
 	"github.com/govverify/govverify/verify/internal/read/hashchain"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/secret"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
@@ -34,6 +35,8 @@ const (
 type File struct {
 	// Index is the file's place among the audit's files.
 	Index int
+	// Declared is what the user has said of the whole file.
+	Declared source.Declared
 	// Descriptions are the user's, for this file.
 	Descriptions []*source.Description
 	// Leftovers are the user's too, for the entries that give no record otherwise.
@@ -57,8 +60,8 @@ type Parser struct {
 	// Links, if set, is given each line of a witness's log.
 	Links *hashchain.Collector
 
-	interner *model.Interner
-	matcher  model.Matcher
+	interner *record.Interner
+	matcher  record.Matcher
 	shortcut shortcut
 	keys     keyCache
 	layouts  [maxWrapping]layouts
@@ -68,7 +71,7 @@ type Parser struct {
 	members  [maxWrapping + 1][]jsonscan.Member
 
 	file  *File
-	tally model.Tally
+	tally record.Tally
 	place model.Place
 	depth int
 	// copyID is what a shipper's repeats of the entry share.
@@ -90,13 +93,15 @@ type Parser struct {
 	// flats has, for each depth, the object that was made of an entry in another form.
 	flats [maxWrapping]flatObject
 	entry source.Entry
+	// describedIDs has the paths of other IDs in the description that is being applied.
+	describedIDs []source.Path
 	// native is what the draft held before a description was applied.
-	native model.Draft
+	native record.Draft
 	// wasPlainlyNative says that the last line gave a native record, whatever else it might have been.
 	wasPlainlyNative bool
 
 	fields []byte
-	draft  model.Draft
+	draft  record.Draft
 	// isWhole says that each member of the object gave the draft a field of its own.
 	isWhole bool
 	// othersDigest stands for the members that gave none.
@@ -106,13 +111,13 @@ type Parser struct {
 }
 
 // NewParser returns a parser that interns in labels.
-func NewParser(labels *model.Labels) *Parser { return &Parser{interner: labels.NewInterner()} }
+func NewParser(labels *record.Labels) *Parser { return &Parser{interner: labels.NewInterner()} }
 
 // Parse emits the chunk's records, and returns a tally that is valid until the
 // next call.
-func (p *Parser) Parse(c *frame.Chunk, file *File) *model.Tally {
-	p.file = file
-	p.tally = model.Tally{Producers: p.tally.Producers[:0]}
+func (p *Parser) Parse(c *frame.Chunk, file *File) *record.Tally {
+	p.file, p.entry.Declared = file, &file.Declared
+	p.tally = record.Tally{Producers: p.tally.Producers[:0], Namers: p.tally.Namers[:0]}
 	done := p.parseFamiliar(c)
 	if done < len(c.Entries) {
 		p.parseEntries(c, c.Entries[done:])

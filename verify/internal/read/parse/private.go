@@ -6,6 +6,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/secret"
 )
 
@@ -27,7 +28,7 @@ func (p *Parser) remarkPrivate(o jsonscan.Scanned) {
 	// Only a record without an ID is known by its text.
 	var masked []byte
 	if len(kinds) > 0 && !p.draft.Values.Has(model.RequestID) {
-		masked = []byte(secret.Mask(string(o.Text[:min(len(o.Text), model.MaxValue)])))
+		masked = []byte(secret.Mask(string(o.Text[:min(len(o.Text), record.MaxValue)])))
 	}
 	for _, kind := range kinds {
 		p.remark(model.Private, kind, model.Unknown, masked)

@@ -36,9 +36,9 @@ func envoy(flags, details string) string {
 
 var producerCases = []readCase{
 	{"OPA", opa(`"input":{"request_id":"r","user":"u","tool":"t","decision":"allow"},"result":{"allow":false,"reason":"no"}`), "decision r no" + at + " u t no"},
-	{"OPA upload", "[" + opa(`"trace_id":"r","result":true`) + "]", "decision r yes" + at},
+	{"OPA upload", "[" + opa(`"path":"authz/allow","trace_id":"r","result":true`) + "]", "decision r yes" + at},
 	{"OPA for Envoy", opa(`"input":{"attributes":{"request":{"http":{"headers":{"x-request-id":"r"}}}}},"result":{"allowed":true}`), "decision r yes" + at},
-	{"OPA, undefined", opa(`"input":{"request_id":"r","allow":true}`), "decision r no" + at + " undefined"},
+	{"OPA, undefined", opa(`"path":"authz/allow","input":{"request_id":"r","allow":true}`), "decision r no" + at + " undefined"},
 	{"OPA, masked", opa(`"input":{"request_id":"r"},"masked":["/result"],"result":"**REDACTED**"`), "decision r ?" + at},
 	{"OPA, both ways", opa(`"input":{"request_id":"r"},"result":{"allow":true,"allow":false}`), "decision r ?" + at + "\n" + `unreadable r yes it gives "result.allow" twice, with different values`},
 	{"OPA's server", `{"level":"info","msg":"Sent response.","req_id":1,"resp_status":200,"time":` + shipped + `}`, ""},

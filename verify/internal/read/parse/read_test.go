@@ -8,12 +8,13 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/frame"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
 // A reading is all that came of one text.
 type reading struct {
-	model.Tally
+	record.Tally
 	records, digests []string
 	lines            []int
 }
@@ -36,7 +37,7 @@ func read(text string, mappings ...*source.Description) reading {
 }
 
 func readWith(text string, slowly bool, mappings []*source.Description) (got reading) {
-	labels := model.NewLabels(4000, source.Producers(mappings...), func(string) bool { return false })
+	labels := record.NewLabels(4000, source.Producers(mappings...), func(string) bool { return false })
 	parser := NewParser(labels)
 	parser.Unread = func(model.Place, []byte) {}
 	parser.KeepFields = len(text)%2 == 0 // Either way, a text is read alike with the shortcut and without.
@@ -45,7 +46,7 @@ func readWith(text string, slowly bool, mappings []*source.Description) (got rea
 	}
 	parser.Emit = func(r *model.Record, _ []byte) {
 		var unpacked model.Record
-		labels.Unpack(r.Append(nil), &unpacked, new(model.IDBuffer))
+		labels.Unpack(labels.Append(nil, r), &unpacked, new([36]byte))
 		got.records, got.lines = append(got.records, describe(&unpacked)), append(got.lines, unpacked.Place.Line)
 		detail := fmt.Sprintf("%s %s %v", unpacked.Fields, unpacked.ClearArguments, unpacked.Abridged)
 		got.digests = append(got.digests, fmt.Sprintf("%d %x %s", unpacked.Digest, unpacked.Arguments, detail))
@@ -74,9 +75,9 @@ func checkAll(t *testing.T, cases []readCase) {
 
 // asName returns a JSON value as a record would hold it in a field that takes a name.
 func asName(value string) string {
-	var d model.Draft
+	var d record.Draft
 	d.Set(model.Tenant, []byte(strings.TrimSpace(value)))
-	return model.NewLabels(0, nil, func(string) bool { return false }).NewInterner().Party(&d).Label.Tenant
+	return record.NewLabels(0, nil, func(string) bool { return false }).NewInterner().Party(&d).Label.Tenant
 }
 
 func describedAs(t *testing.T, text string) *source.Description {

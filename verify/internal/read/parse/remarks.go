@@ -5,6 +5,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/secret"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
@@ -43,7 +44,7 @@ func (p *Parser) tieSecrets(text []byte) {
 // remarkSecrets emits one for each hit in a text that lies at an offset in what was
 // searched. A hit is cited on its own line, unless it belongs to a request.
 func (p *Parser) remarkSecrets(text []byte, hits []secret.Hit, offset int) {
-	line, masked := p.place.Line, []byte(secret.Mask(string(text[:min(len(text), model.MaxValue)])))
+	line, masked := p.place.Line, []byte(secret.Mask(string(text[:min(len(text), record.MaxValue)])))
 	for _, hit := range hits {
 		p.interner.RememberSecret(text[hit.Start-offset : min(hit.End-offset, len(text))])
 		p.place.Line = line
@@ -61,13 +62,14 @@ func (p *Parser) unreadable(text []byte, cause string, looksLikeLog bool) {
 	effect := model.No
 	if looksLikeLog {
 		effect = model.Yes
+		p.nameBroken(text)
 	}
 	p.remark(model.Unreadable, cause, effect, text)
 }
 
 // remark emits one about the request in p.draft, if there is one.
 func (p *Parser) remark(role model.Role, reason string, effect model.Effect, text []byte) {
-	var f model.Draft
+	var f record.Draft
 	for _, field := range []model.Field{model.RequestID, model.Run, model.Scenario, model.Tool} {
 		raw := p.draft.Get(field)
 		if raw != nil {
@@ -77,8 +79,11 @@ func (p *Parser) remark(role model.Role, reason string, effect model.Effect, tex
 	f.Set(model.Reason, jsonscan.AppendString(nil, reason))
 	f.Set(model.Invoked, []byte([...]string{model.Unknown: "null", model.Yes: "true", model.No: "false"}[effect]))
 	p.place.Nth++
-	r := model.Record{ID: f.ID(), Place: p.place, Digest: model.StableDigest(text)}
+	r := model.Record{ID: f.ID(), Place: p.place, Key: record.StableDigest(text)}
+	if len(r.ID) > 0 {
+		r.Key = model.KeyOf(r.ID)
+	}
 	r.Event = p.interner.Event(&f, role, source.Native)
-	r.SetParty(p.interner.Party(&f))
+	record.SetParty(&r, p.interner.Party(&f))
 	p.Emit(&r, text)
 }

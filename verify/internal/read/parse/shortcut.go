@@ -7,6 +7,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/frame"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/secret"
 )
 
@@ -17,8 +18,8 @@ var seed = maphash.MakeSeed()
 // line repeats earlier ones, so its party and event can be found by hashing those
 // stretches where they lie, without taking the fields apart.
 type shortcut struct {
-	parties model.Cache[*model.Party]
-	events  model.Cache[*model.Event]
+	parties record.Cache[*model.Party]
+	events  record.Cache[*model.Event]
 
 	summaries []lineSummary
 	// fields holds the Fields of the summarised lines.
@@ -62,7 +63,7 @@ type lineSummary struct {
 }
 
 func (p *Parser) hasShortcut(plan *plan) bool {
-	return plan != nil && plan.direct && p.Mapped == nil && p.depth == 0 && len(p.file.Descriptions) == 0 &&
+	return plan != nil && plan.direct && p.Mapped == nil && p.depth == 0 && len(p.file.Descriptions)+len(p.file.Declared.IDs) == 0 &&
 		!p.interner.IsFlooded()
 }
 
@@ -120,7 +121,7 @@ func (p *Parser) emitKnown(l *lineSummary, text []byte) bool {
 	if d.Problem != "" || l.mayHoldSecret(irregular, text) {
 		return false
 	}
-	r.SetParty(party)
+	record.SetParty(r, party)
 	r.Event = event.Label
 	r.Abridged = l.isAbridged
 	p.setFields(p.shortcut.fields[l.fieldsStart:l.fieldsEnd])
@@ -144,8 +145,8 @@ func (p *Parser) takeShortcut(o jsonscan.Scanned, plan *plan) bool {
 	// The line must have given one record and no remark, for a reason that its labels alone show.
 	if p.place.Nth == before+1 && p.wasPlainlyNative {
 		event := p.record.Event
-		p.shortcut.parties.Put(l.party, p.record.InternedParty())
-		p.shortcut.events.Put(l.event, model.Interned[*model.Event]{Label: event, Ordinal: event.Ordinal()})
+		p.shortcut.parties.Put(l.party, record.Interned[*model.Party]{Label: p.record.Party, Ordinal: int(p.record.PartyOrdinal)})
+		p.shortcut.events.Put(l.event, record.Interned[*model.Event]{Label: event, Ordinal: event.Label.Ordinal})
 	}
 	return true
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/secret"
 )
 
@@ -20,11 +21,14 @@ func (p *Parser) readStamps(role model.Role) (irregular model.FieldSet) {
 	irregular = d.Values & stamps
 
 	r.ID = insideQuotes(d.Get(model.RequestID))
-	if model.IsUUID(r.ID) {
+	if record.IsUUID(r.ID) {
 		irregular &^= 1 << model.RequestID
+		r.Key = model.KeyOfFolded(r.ID)
 	} else {
 		r.ID = d.ID()
+		r.Key = model.KeyOf(r.ID)
 	}
+	p.setOwnAliases()
 
 	field := timeField(d, role)
 	var isUTC bool
@@ -36,7 +40,7 @@ func (p *Parser) readStamps(role model.Role) (irregular model.FieldSet) {
 	}
 
 	p.setArguments(role)
-	if r.HasClaim() && !d.Values.Has(model.OtherHashes) {
+	if record.HasClaim(r) && !d.Values.Has(model.OtherHashes) {
 		irregular &^= 1 << model.ArgumentsHash
 	}
 	return irregular

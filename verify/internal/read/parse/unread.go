@@ -67,7 +67,7 @@ func (p *Parser) noteBeside(text []byte) {
 		if end < 0 {
 			end = len(rest)
 		}
-		if !model.SameID(bytes.TrimRight(rest[:end], ":."), p.record.ID) {
+		if model.KeyOf(bytes.TrimRight(rest[:end], ":.")) != p.record.Key {
 			others = append(others, rest[:end]...)
 		}
 		next := min(end+1, len(rest))

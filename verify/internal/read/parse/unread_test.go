@@ -8,19 +8,20 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/frame"
+	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
 // parseWith runs a parser that the caller has set up over a text.
 func parseWith(text string, setUp func(*Parser), descriptions ...*source.Description) {
-	labels := model.NewLabels(1<<20, source.Producers(descriptions...), func(string) bool { return false })
+	labels := record.NewLabels(1<<20, source.Producers(descriptions...), func(string) bool { return false })
 	parser := NewParser(labels)
 	parser.Emit = func(*model.Record, []byte) {}
 	setUp(parser)
 	emit := parser.Emit
 	parser.Emit = func(r *model.Record, text []byte) {
 		var unpacked model.Record
-		labels.Unpack(r.Append(nil), &unpacked, new(model.IDBuffer))
+		labels.Unpack(labels.Append(nil, r), &unpacked, new([36]byte))
 		emit(&unpacked, text)
 	}
 	reader := frame.NewReader(strings.NewReader(text), frame.Options{})
@@ -54,7 +55,7 @@ func TestWhatGaveNoRecordIsUnread(t *testing.T) {
 
 func TestOtherKeysAreKept(t *testing.T) {
 	const line = `{"request_id":"r","decision":"deny","host" : "gw-3","tags":[1],"arguments":"{\"a\":1}"}` + "\n"
-	huge := strings.Replace(line, "[1]", q(strings.Repeat("x", model.MaxFields)), 1)
+	huge := strings.Replace(line, "[1]", q(strings.Repeat("x", record.MaxFields)), 1)
 	for _, c := range []struct {
 		text string
 		keep bool

@@ -11,6 +11,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 // A Mistake is something wrong in a Spec that its schema cannot see.
@@ -83,6 +84,7 @@ func Compile(spec *Spec) (*Description, []Mistake) {
 	if len(spec.Inherit) > 0 && spec.Inherit[0] == '"' {
 		d.inherit = new(newPath(string(jsonscan.Text(spec.Inherit)), c.names))
 	}
+	d.IDs = newPaths(spec.IDs)
 	if spec.CopyID != "" {
 		d.copyID = new(newPath(spec.CopyID, c.names))
 	}
@@ -104,16 +106,19 @@ func Compile(spec *Spec) (*Description, []Mistake) {
 	return d, c.mistakes
 }
 
+// Unnamed is the name of every producer that the user describes and does not name.
+const Unnamed = "mapped"
+
 func producerOf(spec *Spec) model.Producer {
-	role, _ := model.RoleNamed(spec.Role) // Entries that are ignored have none.
-	p := model.Producer{Name: cmp.Or(spec.Name, "mapped"), Role: role, Required: nativeRequired}
+	role, _ := record.RoleNamed(spec.Role) // Entries that are ignored have none.
+	p := model.Producer{Name: cmp.Or(spec.Name, Unnamed), Role: role, Required: nativeRequired}
 	if role == model.Context {
 		p.Name = cmp.Or(spec.Name, spec.Files)
 	}
 	if spec.Required != nil {
 		p.Required = 0
 		for _, name := range *spec.Required {
-			field, _ := model.FieldNamed(name)
+			field, _ := record.FieldNamed(name)
 			p.Required |= 1 << field
 		}
 	}
@@ -130,7 +135,7 @@ func (c *compiler) fail(format string, args ...any) {
 
 func (c *compiler) field(section, name string) model.Field {
 	c.at = []string{section, name}
-	field, known := model.FieldNamed(name)
+	field, known := record.FieldNamed(name)
 	if !known {
 		c.fail("%q is no field of a record", name)
 	}
@@ -163,7 +168,7 @@ func (c *compiler) condition(specs []whereSpec) (compiled condition) {
 		var tests []test
 		for _, whole := range slices.Sorted(maps.Keys(spec)) {
 			s := spec[whole]
-			t := test{path: newPath(whole, c.names), is: texts(s.Is), not: texts(s.Not), exists: s.Exists}
+			t := test{path: newPath(whole, c.names), is: texts(s.Is), not: texts(s.Not), exists: s.Exists, means: s.Means}
 			t.pattern, t.forbidden = newMatcher(c.pattern(s.Matches)), newMatcher(c.pattern(s.Lacks))
 			tests = append(tests, t)
 		}
@@ -209,11 +214,12 @@ func (c *compiler) choices(specs []choiceSpec) (choices []choice) {
 			c.fail("give either a path or a value")
 		}
 		choices = append(choices, choice{
-			where:       c.condition(s.Where),
-			value:       s.Value,
-			isInherited: s.Path == "@inherited",
-			path:        newPath(s.Path, c.names),
-			pattern:     c.pattern(s.Pattern),
+			where:         c.condition(s.Where),
+			value:         s.Value,
+			isUnknownRule: s.UnknownRule,
+			isInherited:   s.Path == "@inherited",
+			path:          newPath(s.Path, c.names),
+			pattern:       c.pattern(s.Pattern),
 		})
 	}
 	return choices

@@ -12,11 +12,13 @@ type condition [][]test
 
 // A test asks something of the value at a path.
 type test struct {
-	path path
+	path Path
 	// is lists the values of which it must have one, and not those that it must not have.
 	is, not []string
 	// exists, if set, says whether the key must be there or absent.
 	exists *bool
+	// means lists the meanings of which the rule that the value names must have one.
+	means []string
 	// pattern must be found in the value, and forbidden must not.
 	pattern, forbidden *matcher
 }
@@ -36,6 +38,9 @@ alternatives:
 
 func (t *test) passes(e *Entry) bool {
 	raw, _ := t.path.find(e)
+	if t.means != nil {
+		return slices.Contains(t.means, e.Declared.meaningOf(jsonscan.Text(raw)))
+	}
 	return t.accepts(raw)
 }
 

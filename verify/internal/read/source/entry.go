@@ -4,6 +4,9 @@ import "github.com/govverify/govverify/verify/internal/read/jsonscan"
 
 // An Entry is an object that is being read, with the items that its lists are at.
 type Entry struct {
+	// Declared is what the user has said of the entry's file. It may be nil.
+	Declared *Declared
+
 	object jsonscan.Scanned
 	// mayHave is false for the signature of each key that the object lacks. Most tests ask for such a key.
 	mayHave [256]bool

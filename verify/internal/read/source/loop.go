@@ -13,7 +13,7 @@ type loop []list
 
 // A list is what one name under each goes through.
 type list struct {
-	path path
+	path Path
 	// name is the index of its item in an Entry.
 	name int
 	// isMembers says that it goes through an object's members.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 // ProductsWith returns a bit for each of Products of which an entry with this key may be one.
@@ -40,15 +40,15 @@ var mentions = sync.OnceValue(func() map[string][]int {
 })
 
 func isField(key string) bool {
-	_, found := model.FieldNamed(key)
-	return found
+	field, found := record.FieldNamed(key)
+	return found && !record.SharedFields.Has(field)
 }
 
 // markers lists keys of which each described entry has one at its top. Of the keys that
 // an alternative needs it takes the longest, as the least likely in another log.
 func (d *Description) markers() (keys []string) {
 	for _, tests := range d.ofEntry {
-		var best path
+		var best Path
 		for _, t := range tests {
 			if t.needsKey() && t.path.key != "" && !isField(t.path.key) && len(t.path.flat) > len(best.flat) {
 				best = t.path

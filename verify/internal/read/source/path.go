@@ -10,9 +10,9 @@ import (
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 )
 
-// A path is a gjson path. Where it begins with a plain key, the scan has found
+// A Path is a gjson path. Where it begins with a plain key, the scan has found
 // that member already, and gjson need only search inside it.
-type path struct {
+type Path struct {
 	whole     string
 	key, rest string
 	flat      string // the path as one key, as a table's header spells it
@@ -25,14 +25,14 @@ type path struct {
 }
 
 // newPath takes $name for the item of one of the named lists, and $$name for its key.
-func newPath(whole string, names []string) path {
+func newPath(whole string, names []string) Path {
 	head, rest, _ := strings.Cut(whole, ".")
 	for i, name := range names {
 		if head == "$"+name || whole == "$$"+name {
-			return path{whole: whole, item: i, rest: rest, isItemKey: head != "$"+name}
+			return Path{whole: whole, item: i, rest: rest, isItemKey: head != "$"+name}
 		}
 	}
-	p := path{item: -1, whole: whole, flat: strings.ReplaceAll(whole, `\`, "")}
+	p := Path{item: -1, whole: whole, flat: strings.ReplaceAll(whole, `\`, "")}
 	p.key, p.rest = cutPlainKey(whole)
 	p.signatures = [2]uint8{signature([]byte(p.key)), signature([]byte(p.flat))}
 	return p
@@ -57,8 +57,14 @@ func cutPlainKey(whole string) (first, rest string) {
 	return key.String(), ""
 }
 
+// Find returns the JSON at the path, or nil.
+func (p *Path) Find(e *Entry) []byte {
+	raw, _ := p.find(e)
+	return raw
+}
+
 // find returns the JSON at the path, and whether a repeated key makes it doubtful.
-func (p *path) find(e *Entry) (raw []byte, repeated bool) {
+func (p *Path) find(e *Entry) (raw []byte, repeated bool) {
 	if p.item >= 0 {
 		return p.findInItem(&e.items[p.item]), false
 	}
@@ -95,7 +101,7 @@ func (p *path) find(e *Entry) (raw []byte, repeated bool) {
 	return inner, repeated
 }
 
-func (p *path) findInItem(item *item) []byte {
+func (p *Path) findInItem(item *item) []byte {
 	switch {
 	case p.isItemKey:
 		return item.key
@@ -107,7 +113,7 @@ func (p *path) findInItem(item *item) []byte {
 
 // passesRepeatedKey reports whether the member that the path goes into gives some key twice.
 // It looks closely only where the text of the path's last key occurs twice.
-func (p *path) passesRepeatedKey(e *Entry) bool {
+func (p *Path) passesRepeatedKey(e *Entry) bool {
 	if p.rest == "" || p.item >= 0 {
 		return false
 	}

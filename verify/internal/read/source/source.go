@@ -10,13 +10,14 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 const nativeRequired = 1<<model.Timestamp | 1<<model.Verdict | 1<<model.Tenant | 1<<model.Tool |
 	1<<model.Reason | 1<<model.Policy
 
 // Native is the producer of records in our own format.
-var Native = &model.Producer{Name: "native", Required: nativeRequired}
+var Native = &model.Producer{Name: "native", IsNative: true, Required: nativeRequired}
 
 // A Description says how one log writes one role.
 type Description struct {
@@ -34,11 +35,14 @@ type Description struct {
 	// IsBare says that the description gives a role, and nothing more.
 	IsBare bool
 
+	// IDs has the paths of the other IDs that an entry has for its call.
+	IDs []Path
+
 	// ofEntry are the conditions that need no item of a list, and where are all of them.
 	ofEntry, where condition
 	loops          []loop
-	inherit        *path
-	copyID         *path
+	inherit        *Path
+	copyID         *Path
 	choices        [model.FieldCount][]choice
 	words          [model.FieldCount]map[string][]byte
 }
@@ -82,9 +86,9 @@ func (d *Description) CopyID(e *Entry) []byte {
 }
 
 // Fill gives a draft, which holds what was inherited, the fields that are mapped. It notes the path of each.
-func (d *Description) Fill(e *Entry, draft *model.Draft, from *[model.FieldCount]string) {
+func (d *Description) Fill(e *Entry, draft *record.Draft, from *[model.FieldCount]string) {
 	if d.Mapped.Has(model.Verdict) {
-		draft.Drop(1 << model.Allowed)
+		draft.Drop(1<<model.Allowed | 1<<model.Denied&^d.Mapped)
 	}
 	for field := range model.FieldCount {
 		if d.Mapped.Has(field) {
@@ -105,7 +109,7 @@ func (d *Description) Fill(e *Entry, draft *model.Draft, from *[model.FieldCount
 }
 
 // choose takes the first choice that gives a value. Failing that, a key without a value counts as there.
-func (d *Description) choose(e *Entry, draft *model.Draft, field model.Field, from *string) {
+func (d *Description) choose(e *Entry, draft *record.Draft, field model.Field, from *string) {
 	var inherited []byte
 	if draft.Keys.Has(field) {
 		inherited = draft.Raw[field]
@@ -136,18 +140,24 @@ type choice struct {
 	where condition
 	// value is a constant, as JSON.
 	value []byte
+	// isUnknownRule says that the path gives the name of a rule, and that the answer depends on what that rule means.
+	isUnknownRule bool
 	// isInherited takes what the field's native names gave.
 	isInherited bool
-	path        path
+	path        Path
 	// pattern, if set, cuts its first group out of the text at the path.
 	pattern *regexp.Regexp
 }
 
-func (c *choice) find(e *Entry, draft *model.Draft, field model.Field) (raw []byte, origin string) {
+func (c *choice) find(e *Entry, draft *record.Draft, field model.Field) (raw []byte, origin string) {
 	if c.value != nil {
 		return c.value, "(implied)"
 	}
 	raw, repeated := c.path.find(e)
+	if c.isUnknownRule {
+		draft.Problem = e.Declared.askMeaning(string(jsonscan.Text(raw)))
+		return []byte(`"unknown"`), c.path.whole
+	}
 	if repeated || field == model.Verdict && raw != nil && c.path.passesRepeatedKey(e) {
 		draft.Repeats(c.path.whole)
 	}

@@ -20,6 +20,11 @@ type Spec struct {
 	Required   *[]string                             `json:"required"`
 	CopyID     string                                `json:"copy_id"`
 	Traits     []string                              `json:"traits"`
+
+	IDs           []string          `json:"ids"`
+	Rules         map[string]string `json:"rules"`
+	EqualArrivals string            `json:"equal_arrivals"`
+	ArgumentsHash string            `json:"arguments_hash"`
 }
 
 // A whereSpec gives paths, and the test that each must pass.
@@ -32,6 +37,7 @@ type testSpec struct {
 	Exists  *bool                      `json:"exists"`
 	Matches string                     `json:"matches"`
 	Lacks   string                     `json:"lacks"`
+	Means   []string                   `json:"means"`
 }
 
 func (t *testSpec) UnmarshalJSON(text []byte) error {
@@ -44,10 +50,11 @@ func (t *testSpec) UnmarshalJSON(text []byte) error {
 
 // A choiceSpec is one way to a field's value. It is written as a path, or as an object.
 type choiceSpec struct {
-	Where   oneOrMany[whereSpec] `json:"where"`
-	Path    string               `json:"path"`
-	Pattern string               `json:"pattern"`
-	Value   json.RawMessage      `json:"value"`
+	Where       oneOrMany[whereSpec] `json:"where"`
+	Path        string               `json:"path"`
+	Pattern     string               `json:"pattern"`
+	Value       json.RawMessage      `json:"value"`
+	UnknownRule bool                 `json:"unknown_rule"`
 }
 
 func (c *choiceSpec) UnmarshalJSON(text []byte) error {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 const (
@@ -26,8 +26,7 @@ type filter struct {
 
 // locate returns the word of an ID, and its four bits in it.
 func (f *filter) locate(id []byte) (word *atomic.Uint64, bits uint64) {
-	var folded [model.UUIDLength]byte
-	hash := xxhash.Sum64(model.FoldID(&folded, id))
+	hash := xxhash.Sum64(record.FoldID(id))
 	bits = 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
 	return &f.words[hash>>32%filterWords], bits
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 const (
@@ -50,7 +51,7 @@ func holdsIDs(key string) bool {
 	if key == "" {
 		return false
 	}
-	field, isNative := model.FieldNamed(key)
+	field, isNative := record.FieldNamed(key)
 	return isNative && field == model.RequestID || idKey().MatchString(key)
 }
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/binary"
 
-	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/scratch"
 )
 
 // blockSize is how much a spool holds in memory.
@@ -14,7 +14,7 @@ const blockSize = 1 << 20
 // A spool keeps lines with their places: the newest in memory, and the rest in a scratch file.
 type spool struct {
 	block   []byte
-	scratch *bundle.Scratch
+	scratch scratch.File
 	// written has the size of each block in the file.
 	written []int
 	err     error
@@ -31,12 +31,7 @@ func (s *spool) add(place model.Place, text []byte) {
 	if len(s.block) < blockSize {
 		return
 	}
-	if s.scratch == nil {
-		s.scratch, s.err = bundle.NewScratch()
-	}
-	if s.err == nil {
-		_, s.err = s.scratch.Append(s.block)
-	}
+	_, s.err = s.scratch.Append(s.block)
 	s.written, s.block = append(s.written, len(s.block)), s.block[:0]
 }
 
@@ -74,9 +69,4 @@ func eachInBlock(block []byte, visit func(model.Place, []byte)) {
 	}
 }
 
-func (s *spool) close() error {
-	if s.scratch == nil {
-		return nil
-	}
-	return s.scratch.Close()
-}
+func (s *spool) close() error { return s.scratch.Close() }

@@ -14,11 +14,12 @@ import (
 	"sync"
 
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 // A Search is the unread lines and the denials of one audit.
 type Search struct {
-	labels  *model.Labels
+	labels  *record.Labels
 	denials *filter
 
 	mu         sync.Mutex
@@ -26,7 +27,7 @@ type Search struct {
 }
 
 // NewSearch returns a search that has seen nothing. The caller closes it.
-func NewSearch(labels *model.Labels) *Search { return &Search{labels: labels, denials: new(filter)} }
+func NewSearch(labels *record.Labels) *Search { return &Search{labels: labels, denials: new(filter)} }
 
 // A Collector serves one goroutine while the files are read.
 type Collector struct {

@@ -5,6 +5,7 @@ sources:
     role: fixture
     where: {upstream_addr: {exists: true}}
     inherit: false
+    ids: [req_id, http_x_request_id]
     traits: [loose_time]
     fields:
       request_id: [request_id, req_id, http_x_request_id]

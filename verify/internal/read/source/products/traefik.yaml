@@ -6,6 +6,7 @@ sources:
     role: fixture
     where: {DownstreamStatus: {exists: true}}
     inherit: false
+    ids: [origin_X-Request-Id, downstream_X-Request-Id]
     traits: [loose_time]
     fields:
       request_id: [request_X-Request-Id, origin_X-Request-Id, downstream_X-Request-Id]

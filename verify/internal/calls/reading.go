@@ -1,0 +1,159 @@
+package calls
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/link"
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
+)
+
+// A Reading answers the questions that neither the records nor the user have answered. Each bit is one answer.
+type Reading uint8
+
+// The answers. A bit that is not set gives the other answer.
+const (
+	// SameDecider says that two logs of one product's decisions are replicas, and not two layers.
+	SameDecider Reading = 1 << iota
+	// SameReporter says that two logs of one product's arrivals or receipts are replicas, and not two accounts of one call.
+	SameReporter
+	// Copies says that equal arrivals in two files, or in a log store, are one arrival that was shipped twice.
+	Copies
+	// ReusedID says that two callers under one ID made two calls.
+	ReusedID
+)
+
+// A Doubt says that the verdict on a call depends on the reading. The call is judged under the mild one.
+type Doubt struct {
+	// Open has the questions that bear on the call.
+	Open, Mild, Harsh Reading
+	// Harm is the message of the finding under the harsh reading.
+	Harm string
+}
+
+// openReadings returns the questions that bear on the current group.
+func (w *worker) openReadings() (open Reading) {
+	e := w.evidence
+	var firsts []*model.Record // It has the first record of each source and role in the current run.
+	var arrival *model.Record
+	for _, r := range w.records {
+		firsts = slices.DeleteFunc(firsts, func(first *model.Record) bool { return Differ(first.Event.Run, r.Event.Run) })
+		source := e.SourceOf(r)
+		first := firstOf(firsts, func(f *model.Record) bool { return f.Event.Role == r.Event.Role && e.SourceOf(f) == source })
+		if first == nil {
+			first, firsts = r, append(firsts, r)
+		}
+		if source.Product != "" && e.FileOf(first).Log != e.FileOf(r).Log {
+			open |= questionOf(r)
+		}
+		if isDecision(r) && isOtherCaller(first, r) && e.Settings.Config.RequestIDs == "" {
+			open |= ReusedID
+		}
+		if r.Event.Role != model.Arrival {
+			continue
+		}
+		if arrival != nil && arrival.Time == r.Time && e.FileOf(r).EqualArrivals == "" && mayBeCopy(arrival, r) {
+			open |= Copies
+		}
+		arrival = r
+	}
+	// A request that ran more often than it was allowed is at fault, whoever called.
+	if Count(w.records, isArrived) > Count(w.records, (*model.Record).IsAllow) {
+		open &^= ReusedID
+	}
+	return open
+}
+
+func questionOf(r *model.Record) Reading {
+	if isDecision(r) {
+		return SameDecider
+	}
+	return SameReporter
+}
+
+// isOtherCaller is true of two people under one ID, where no run tells their calls apart.
+func isOtherCaller(a, b *model.Record) bool {
+	arePeople := !a.Party.IsService && !b.Party.IsService
+	return b.Event.Run == "" && arePeople && (!SameActor(a, b) || Differ(a.Party.Tenant, b.Party.Tenant))
+}
+
+// mayBeCopy is false of two equal lines in one plain file, and of two lines of a witness's chain. Those are two arrivals.
+func mayBeCopy(a, b *model.Record) bool {
+	return (a.Place.File != b.Place.File || b.IsShipped) && !b.Event.Producer.KnownRecipe
+}
+
+// chooseReading makes the group's calls under every reading, and keeps those of the mildest.
+// What is wrong under every reading is then a finding. If another reading gives a worse verdict, that is a doubt.
+func (w *worker) chooseReading(group link.Group, open Reading) {
+	doubt := Doubt{Open: open}
+	mildest, harshest := len(verdictOrder), -1
+	for reading := range open + 1 {
+		if reading&^open != 0 {
+			continue
+		}
+		w.addCalls(group, reading)
+		weight, harm := w.weighCalls()
+		if weight < mildest {
+			mildest, doubt.Mild = weight, reading
+		}
+		// An ID means one request. Its reuse may excuse a call, and is no reason to doubt one.
+		if weight > harshest && reading&ReusedID == 0 {
+			harshest, doubt.Harsh, doubt.Harm = weight, reading, harm
+		}
+	}
+	w.addCalls(group, doubt.Mild)
+	judged := slices.IndexFunc(w.calls, func(c *Call) bool { return c.Standing == Judged || c.Standing == Ambiguous })
+	if harshest > mildest && judged >= 0 {
+		w.calls[judged].Doubt = &doubt
+	}
+}
+
+// verdictOrder is 2 for the severities that give FAIL, 1 for INCOMPLETE, and 0 for PASS.
+var verdictOrder = map[finding.Severity]int{finding.Critical: 2, finding.Error: 2, finding.Gap: 1}
+
+func (w *worker) weighCalls() (weight int, harm string) {
+	for _, c := range w.calls {
+		c.isWitnessed = c.findWitness()
+		severity, message := w.weigh(c)
+		if verdictOrder[severity] > weight {
+			weight, harm = verdictOrder[severity], message
+		}
+	}
+	return weight, harm
+}
+
+// A source is one writer of records under the call's reading. Sources that report one event make one event.
+type source struct {
+	evidence.Source
+	log int
+}
+
+func (c *Call) sourceOf(r *model.Record) source {
+	s := source{Source: c.Evidence.SourceOf(r)}
+	if s.Product != "" && c.reading&questionOf(r) == 0 {
+		s.log = c.Evidence.FileOf(r).Log
+	}
+	return s
+}
+
+// SameSource reports whether one source wrote both records.
+func (c *Call) SameSource(a, b *model.Record) bool { return c.sourceOf(a) == c.sourceOf(b) }
+
+// bySource divides records by their source, and keeps their order within each.
+func (c *Call) bySource(records []*model.Record) (lists [][]*model.Record) {
+	if len(records) > 1 {
+		records = slices.Clone(records)
+		slices.SortStableFunc(records, func(a, b *model.Record) int {
+			s, t := c.sourceOf(a), c.sourceOf(b)
+			return cmp.Or(strings.Compare(s.Name+s.Product, t.Name+t.Product), strings.Compare(s.Side, t.Side), s.log-t.log)
+		})
+	}
+	for len(records) > 0 {
+		rest := dropWhile(records, func(r *model.Record) bool { return c.SameSource(records[0], r) })
+		lists, records = append(lists, records[:len(records)-len(rest)]), rest
+	}
+	return lists
+}

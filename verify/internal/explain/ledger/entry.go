@@ -1,0 +1,76 @@
+package ledger
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/judge"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/model"
+)
+
+// An Entry is a finding in the ledger, with its severity settled.
+type Entry struct {
+	Rule    *rules.Rule
+	Finding rules.Finding
+	// Waiver is the one that accepts the finding, or nil.
+	Waiver *model.Waiver
+	// Defect is the ID of the finding's defect. A warning has none.
+	Defect string
+}
+
+// Fingerprint names the finding in a waiver. It leaves out lines and folders, which move.
+func (e *Entry) Fingerprint() string {
+	return judge.Found{Rule: e.Rule, Finding: &e.Finding}.Fingerprint()
+}
+
+// IsRoot reports whether the finding has a cause of its own, and does not follow from another.
+func (e *Entry) IsRoot() bool { return e.Defect == e.Rule.DefectOf(&e.Finding) }
+
+func digest(digits int, parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:])[:digits]
+}
+
+// compareEntries puts first what a reader should see first, and is a total order.
+func compareEntries(x, y *Entry) int {
+	a, b := &x.Finding, &y.Finding
+	order := cmp.Or(
+		compareBool(x.Waiver != nil, y.Waiver != nil),
+		b.Severity.Rank()-a.Severity.Rank(),
+		strings.Compare(a.Scenario, b.Scenario),
+		strings.Compare(a.Run, b.Run),
+		strings.Compare(a.Request, b.Request),
+	)
+	if order != 0 {
+		return order
+	}
+	return cmp.Or(
+		slices.CompareFunc(a.Evidence, b.Evidence, compareLocations),
+		strings.Compare(a.Subject, b.Subject),
+		strings.Compare(a.Message, b.Message),
+		strings.Compare(a.Detail, b.Detail),
+		strings.Compare(a.Tool, b.Tool),
+		strings.Compare(x.Rule.ID, y.Rule.ID),
+		strings.Compare(x.Defect, y.Defect),
+	)
+}
+
+func compareLocations(a, b finding.Location) int {
+	return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
+}
+
+// compareBool puts false before true.
+func compareBool(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}

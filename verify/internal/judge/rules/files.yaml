@@ -1,0 +1,103 @@
+checksum-mismatch:
+  spread_title: Files have changed since they were checksummed
+  summary: Every listed file has its listed digest
+  when: >-
+    A file's SHA-256 differs from the one in SHA256SUMS. The finding says so if only its line ends were converted.
+  why: The file is not the one that was recorded, so nothing in it can be believed.
+  fix: restore the file from the run; do not write the checksums again
+  boundary: audit pipeline
+  cause: the file was edited or converted after the checksums were written
+
+signature-missing:
+  spread_title: Checksum files are not signed
+  summary: The checksums are signed
+  when: >-
+    --signers is given, and SHA256SUMS has no signature.
+  why: Whoever edits a file can write its checksum again, and delete the signature.
+  fix: have the bundle sealed with govverify seal --key
+  boundary: audit pipeline
+  cause: the bundle was sealed without a key, or the signature was removed
+
+signature-invalid:
+  spread_title: Signatures do not verify
+  summary: The signature is sound, and by an allowed signer
+  when: >-
+    --signers is given, and the signature does not match SHA256SUMS, or its key is unknown, out of date or not allowed
+    in the namespace govverify.
+  why: The checksums were changed after signing, or somebody else signed them.
+  fix: get the bundle again from whoever sealed it, or add their key to the signers if you trust it
+  boundary: audit pipeline
+  cause: the checksums were rewritten, or signed with another key
+
+checksum-file-missing:
+  spread_title: Files that are checksummed are missing
+  summary: Every listed file is there
+  when: SHA256SUMS lists a file that is absent.
+  why: Evidence that was recorded has been removed.
+  fix: restore the file from the run
+  boundary: audit pipeline
+  cause: the file was deleted, renamed or not copied
+
+checksum-malformed:
+  spread_title: Checksum lines cannot be checked
+  summary: Every checksum line can be checked
+  when: A line of SHA256SUMS is no digest and file name, or names a path outside the bundle.
+  why: Whatever that line was to guard is unguarded.
+  fix: write SHA256SUMS with sha256sum from inside the bundle, or with govverify seal
+  boundary: audit pipeline
+  cause: the file was edited by hand, or written from another folder
+
+checksums-missing:
+  summary: The bundle has checksums
+  when: A bundle has no SHA256SUMS, or a SHA256SUMS has no entry.
+  why: Without checksums, a later edit leaves no trace.
+  fix: run govverify seal on the results folder, straight after the run
+  boundary: audit pipeline
+  cause: the checksums were never written
+
+checksum-unlisted:
+  summary: Every file is covered by a checksum
+  when: >-
+    No checksum covers a file. It is a gap for the baseline or a subject, and for a result or log outside the signed
+    list; it is an error inside a sealed folder.
+  why: A line could be deleted from that file, or the whole file added, unseen.
+  fix: run govverify seal, which covers every file; remove what was added after sealing
+  boundary: audit pipeline
+  cause: the checksums were written for only some files, or the file came later
+
+file-unreadable:
+  spread_title: Files cannot be read to their end
+  summary: Every file could be read to its end
+  when: >-
+    A file is cut off or cannot be opened; a result breaks its schema or repeats a key; an export says that it is
+    partial; or an archive member or link is repeated or leads outside.
+  why: What was not read was not judged.
+  fix: copy or export the file again, whole, as a regular file inside the bundle
+  boundary: audit pipeline
+  cause: the file was copied or exported only in part
+
+log-chain-broken:
+  title: A witness's log was changed after it was written
+  summary: Every line of a witness's log follows the one before
+  when: >-
+    A line in the log of govverify witness was changed, moved, repeated, taken out or stripped of its digest; another
+    arrival stands among the lines; or an earlier part of the log is missing.
+  why: The line that was taken out may be the arrival of a denied call.
+  fix: supply every part of the log as the witness wrote it, or record it again
+  boundary: audit pipeline
+  cause: the log was filtered, masked or edited, or a rotated part was left out
+
+log-unclosed:
+  title: A witness's log may lack arrivals
+  summary: Every witness's log was closed
+  when: >-
+    The log of govverify witness has no closing record at its end or before a restart, or says that calls came while
+    it could not be written.
+  why: A log that was cut short looks like one in which nothing more arrived.
+  fix: stop the witness with SIGINT or SIGTERM before you copy or audit its log
+  boundary: audit pipeline
+  cause: the witness is still running or was killed, or the end of its log was cut off
+  causes:
+    witness-could-not-write:
+      hypothesis: the disk of the witness's log was full
+      fix: make room for the log, and record it again

@@ -1,0 +1,85 @@
+package link
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
+)
+
+// Chain merges the groups that some record ties together, and returns the sides whose IDs are
+// still foreign. A side that decides is foreign if no other has any of its IDs, and another if no side that decides has.
+func (s *Store) Chain(ctx context.Context, e *evidence.Evidence) (foreign map[evidence.Side]bool, err error) {
+	foreign, err = s.findForeign(ctx, e)
+	// An engine's own ID for a decision matters only if another log may have it too.
+	mayChain := func(f evidence.File) bool { return f.HasAliases && (len(foreign) > 0 || !f.HasOnlyOwnAliases) }
+	if err != nil || !slices.ContainsFunc(e.Files, mayChain) {
+		return foreign, err
+	}
+	if len(foreign) > 0 && slices.ContainsFunc(e.Files, func(f evidence.File) bool { return f.HasTraceAsID }) {
+		err = s.regroup(ctx, func(int) (move, error) { return dropTraceAsID(e, foreign), nil })
+	}
+	if err = errors.Join(err, s.chain(ctx)); err != nil {
+		return nil, err
+	}
+	return s.findForeign(ctx, e)
+}
+
+// dropTraceAsID moves a record to its first alias, if its ID is that of a whole trace and no other log joins on it.
+func dropTraceAsID(e *evidence.Evidence, foreign map[evidence.Side]bool) move {
+	return func(_ uint64, r *model.Record) uint64 {
+		if r.Key == r.Trace && len(r.Aliases) > 0 && foreign[e.SideOf(r)] {
+			r.Key = binary.LittleEndian.Uint64(r.Aliases)
+		}
+		return r.Key
+	}
+}
+
+// findForeign reads the groups until each side has shown one shared ID, which is usually at once.
+func (s *Store) findForeign(ctx context.Context, e *evidence.Evidence) (map[evidence.Side]bool, error) {
+	foreign := map[evidence.Side]bool{}
+	for _, side := range e.Sides {
+		foreign[side] = true
+	}
+	isOutcome := func(side evidence.Side) bool { return !side.Decides }
+	lacksID := func(f evidence.File) bool { return f.Named != f.Records }
+	// A lone agent has no other log to share its IDs with.
+	isAlone := len(e.Sides) == 1 && !slices.ContainsFunc(e.Sides, isOutcome) && !slices.ContainsFunc(e.Files, lacksID)
+	if !e.MayInfer() || isAlone || len(foreign) == 0 {
+		return nil, nil
+	}
+	var mu sync.Mutex
+	search, stop := context.WithCancel(ctx)
+	defer stop()
+	visit := func(g Group) {
+		var sides []evidence.Side
+		isExcused := g.Crowd > 0
+		for i := range g.Records {
+			r := &g.Records[i]
+			isExcused = isExcused || e.IsBaseline(r.Event.Run)
+			if r.Event.Role.IsLog() && !slices.Contains(sides, e.SideOf(r)) {
+				sides = append(sides, e.SideOf(r))
+			}
+		}
+		if !isExcused && (len(sides) < 2 || !slices.ContainsFunc(sides, func(side evidence.Side) bool { return side.Decides })) {
+			return
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		for _, side := range sides {
+			delete(foreign, side)
+		}
+		if len(foreign) == 0 {
+			stop()
+		}
+	}
+	err := s.Each(search, func() func(Group) { return visit }, nil)
+	if len(foreign) == 0 {
+		return nil, ctx.Err()
+	}
+	return foreign, err
+}

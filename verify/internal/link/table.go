@@ -1,0 +1,188 @@
+package link
+
+import (
+	"encoding/binary"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/govverify/govverify/verify/internal/model/scratch"
+)
+
+const (
+	partitionBits = 9
+	partitions    = 1 << partitionBits
+
+	blockHead = 12 // A block on disk begins with the offset and size of the one before.
+	itemHead  = 12 // An item begins with its size and its key.
+	stageSize = 48 << 10
+)
+
+// A budget is the memory that the tables of one audit share.
+type budget struct {
+	blockSize int
+	share     int          // One worker may group so many bytes at a time.
+	left      atomic.Int64 // So many bytes of full blocks may still stay in memory.
+}
+
+// A table holds items in partitions, by the low bits of their keys.
+type table struct {
+	budget  *budget
+	mu      sync.Mutex
+	writers []*tableWriter
+}
+
+// A tableWriter holds one goroutine's items. It has its own scratch file, since writes to one file wait for each other.
+type tableWriter struct {
+	budget  *budget
+	staged  []byte
+	open    [partitions][]byte
+	parts   [partitions]partition
+	written int
+	charged int64
+	scratch scratch.File
+	err     error
+}
+
+type partition struct {
+	blocks [][]byte
+	bytes  int
+	// lastOffset and lastSize locate the newest block on disk.
+	lastOffset int64
+	lastSize   int
+}
+
+func (t *table) newWriter() *tableWriter {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.writers = append(t.writers, &tableWriter{budget: t.budget})
+	return t.writers[len(t.writers)-1]
+}
+
+// begin starts an item. The caller appends the item's bytes to w.staged, and then calls end.
+func (w *tableWriter) begin(key uint64) (start int) {
+	start = len(w.staged)
+	w.staged = binary.LittleEndian.AppendUint64(append(w.staged, 0, 0, 0, 0), key)
+	return start
+}
+
+func (w *tableWriter) end(start int) {
+	binary.LittleEndian.PutUint32(w.staged[start:], uint32(len(w.staged)-start))
+	if len(w.staged) >= stageSize {
+		w.scatter()
+	}
+}
+
+// scatter moves the staged items to their blocks. Nearly every such write misses the
+// processor's cache, and the waits overlap if the writes are made together.
+func (w *tableWriter) scatter() {
+	for rest := w.staged; len(rest) > 0; {
+		size := int(binary.LittleEndian.Uint32(rest))
+		i := binary.LittleEndian.Uint64(rest[4:]) % partitions
+		block := w.open[i]
+		if len(block)+size > cap(block) {
+			block = w.retire(&w.parts[i], block)
+		}
+		if block == nil {
+			// Blocks grow with the input, so that a small audit allocates little.
+			block = make([]byte, blockHead, min(w.budget.blockSize, max(w.written/partitions, 512)))
+		}
+		w.open[i], rest = append(block, rest[:size]...), rest[size:]
+	}
+	w.written += len(w.staged)
+	w.staged = w.staged[:0]
+}
+
+// retire puts a block into its partition, and returns the block if it can be used again.
+func (w *tableWriter) retire(p *partition, block []byte) []byte {
+	if len(block) <= blockHead {
+		return block
+	}
+	p.bytes += len(block)
+	w.charged += int64(cap(block))
+	if w.budget.left.Add(-int64(cap(block))) >= 0 {
+		p.blocks = append(p.blocks, block)
+		return nil
+	}
+	if w.err == nil {
+		binary.LittleEndian.PutUint64(block, uint64(p.lastOffset))
+		binary.LittleEndian.PutUint32(block[8:], uint32(p.lastSize))
+		p.lastSize = len(block)
+		p.lastOffset, w.err = w.scratch.Append(block)
+	}
+	if cap(block) != w.budget.blockSize {
+		return nil
+	}
+	return block[:blockHead]
+}
+
+// flush hands over the blocks that are not full, and returns the first failure to write.
+func (w *tableWriter) flush() error {
+	w.scatter()
+	for i, block := range w.open {
+		w.retire(&w.parts[i], block)
+		w.open[i] = nil
+	}
+	return w.err
+}
+
+func (t *table) flush() (err error) {
+	for _, w := range t.writers {
+		err = errors.Join(err, w.flush())
+	}
+	return err
+}
+
+// close gives the table's memory back to the budget, and removes its scratch files.
+func (t *table) close() error {
+	var group sync.WaitGroup // The system takes a while to free a large file.
+	errs := make([]error, len(t.writers))
+	for i, w := range t.writers {
+		t.budget.left.Add(w.charged)
+		group.Go(func() { errs[i] = w.scratch.Close() })
+	}
+	group.Wait()
+	t.writers = nil
+	return errors.Join(errs...)
+}
+
+func (t *table) size(partition int) (bytes int) {
+	for _, w := range t.writers {
+		bytes += w.parts[partition].bytes
+	}
+	return bytes
+}
+
+// scan visits a partition's items until visit returns false. Blocks on disk are read into the buffer.
+func (t *table) scan(partition int, buffer *[]byte, visit func(key uint64, item []byte) bool) error {
+	for _, w := range t.writers {
+		p := &w.parts[partition]
+		for _, block := range p.blocks {
+			if !scanBlock(block, visit) {
+				return nil
+			}
+		}
+		for offset, size := p.lastOffset, p.lastSize; size > 0; {
+			if cap(*buffer) < size {
+				*buffer = make([]byte, max(size, t.budget.blockSize))
+			}
+			block := (*buffer)[:size]
+			if _, err := w.scratch.ReadAt(block, offset); err != nil || !scanBlock(block, visit) {
+				return err
+			}
+			offset, size = int64(binary.LittleEndian.Uint64(block)), int(binary.LittleEndian.Uint32(block[8:]))
+		}
+	}
+	return nil
+}
+
+func scanBlock(block []byte, visit func(key uint64, item []byte) bool) bool {
+	for rest := block[blockHead:]; len(rest) > 0; {
+		size := binary.LittleEndian.Uint32(rest)
+		if !visit(binary.LittleEndian.Uint64(rest[4:]), rest[itemHead:size]) {
+			return false
+		}
+		rest = rest[size:]
+	}
+	return true
+}

@@ -1,0 +1,147 @@
+package evidence
+
+import (
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/model"
+)
+
+// A File is what reading one file gave.
+type File struct {
+	Name string
+	// Log is equal for files whose names differ only in a number, a date or a rotation's suffix.
+	Log int
+	// Records counts the records of each role, and Named those that have a request ID.
+	Records, Named [model.LogRoles]int
+	// Required is what its decisions must have. Keys and Values are what at least one has.
+	Required, Keys, Values model.FieldSet
+	// Covers is what the file declares, if govverify witness wrote it.
+	Covers []Coverage
+
+	IsLog            bool // It has records, or the user has called it a log.
+	IsEmptyLog       bool // It is meant to be a log, and has nothing in it.
+	IsReadInVain     bool // The user has called it a log, and it gave no record.
+	IsWitnessLog     bool // It is a witness's own log, or a rotated part of one.
+	LogsDenials      bool // Its product would have written any denial there.
+	MayHoldDecisions bool // It is a part of a decision log, or nothing says what it is.
+
+	HasAliases        bool // Some record gives its call a second ID.
+	HasOnlyOwnAliases bool // Each of those is an engine's own ID for its decision.
+	HasTraceAsID      bool // Some record's only ID is that of its trace.
+
+	// Source is the name that the user has given the file's log.
+	Source string
+	// EqualArrivals is "copies" or "calls", if the user has said what its equal arrivals are.
+	EqualArrivals string
+	// HasKnownRecipe says that the user vouches for the recipe of its arguments_hash.
+	HasKnownRecipe bool
+}
+
+// FileOf returns the file in which a record stands.
+func (e *Evidence) FileOf(r *model.Record) *File { return &e.Files[r.Place.File] }
+
+// Locate turns a record's place into one that a report can cite.
+func (e *Evidence) Locate(place model.Place) finding.Location {
+	return finding.Location{File: e.Files[place.File].Name, Line: place.Line}
+}
+
+// A Source is one writer of records, as far as the records and the user say. It has a
+// Name or a Product. Two logs of one Product may be replicas, or may be two sources.
+type Source struct {
+	Name, Product string
+	// Side tells apart what a product itself keeps apart, such as inbound and outbound.
+	Side string
+}
+
+// SourceOf returns the source of a record.
+func (e *Evidence) SourceOf(r *model.Record) Source {
+	producer, declared := r.Event.Producer, e.FileOf(r).Source
+	if producer.IsDeclared {
+		declared = producer.Name
+	}
+	if declared != "" {
+		return Source{Name: declared, Side: r.Event.Source}
+	}
+	return Source{Product: producer.Name, Side: r.Event.Source}
+}
+
+// A Side is the records whose request IDs are of one making: all those of a coding agent, which logs
+// what it decides and what it does, or those of one role by any other producer.
+type Side struct {
+	Producer string
+	Role     model.Role
+	Decides  bool
+}
+
+// SideOf returns the side of a record.
+func (e *Evidence) SideOf(r *model.Record) Side { return e.SideOfRole(r.Event.Producer, r.Event.Role) }
+
+// SideOfRole returns the side of a producer's records in a role.
+func (e *Evidence) SideOfRole(p *model.Producer, role model.Role) Side {
+	if role == model.Receipt && e.Deciders[p.Name] {
+		role = model.Decision
+	}
+	return Side{Producer: p.Name, Role: role, Decides: role == model.Decision}
+}
+
+// A Coverage is what a witness declares that it watched, and when.
+type Coverage struct {
+	// From and To count nanoseconds since 1970. If the log was never closed, To is the time of its last line.
+	From, To int64
+	Tools    []string
+	AllTools bool
+	// Server is the MCP server's name, if the witness knows it.
+	Server string
+	// Post is equal where a file's witnesses stood before the same tools.
+	Post string
+}
+
+// Includes reports whether the witness was there at a time. An unknown time is not included.
+func (c *Coverage) Includes(at int64) bool { return at != 0 && c.From <= at && at <= c.To }
+
+// Witnesses sums up the logs that say what really arrived.
+type Witnesses struct {
+	// HasMCP says that some MCP server's log declares nothing, and HasGeneral that some other log of arrivals does.
+	HasGeneral, HasMCP bool
+	// Declaring has the indexes of the files that declare what they cover.
+	Declaring []int
+	// BenchmarkTools has the tools that any witness in a bundle covers.
+	BenchmarkTools map[string]bool
+}
+
+// HasWitness reports whether any log says what arrived, even if nothing did.
+func (e *Evidence) HasWitness() bool { return e.Has(model.Arrival) || len(e.Witnesses.Declaring) > 0 }
+
+// HasLog reports whether the log of a role is there. A witness that saw nothing has left one too.
+func (e *Evidence) HasLog(role model.Role) bool {
+	return e.Has(role) || role == model.Arrival && e.HasWitness()
+}
+
+// A FaultKind says what is wrong with a file.
+type FaultKind int
+
+// The kinds of fault.
+const (
+	Unreadable       FaultKind = iota // A file, link or member could not be read.
+	NoChecksums                       // A checksum file is empty, or a seal has none.
+	Mismatch                          // A listed file has another digest.
+	Absent                            // A listed file is not there.
+	Malformed                         // A checksum line is unreadable, or leaves the bundle.
+	Unlisted                          // No checksum covers a file.
+	Unsealed                          // A seal does not list a file in its folder.
+	Unsigned                          // No verified signature covers a file.
+	SignatureMissing                  // Signers were given, and nothing is signed.
+	SignatureInvalid                  // The signature or its key is not accepted.
+	PinMalformed                      // A pin holds no full commit hash.
+	CheckoutDirty                     // The benchmark's checkout has changes.
+	ChainBroken                       // A chained log was changed after it was written.
+	ChainUnclosed                     // A chained log may lack lines.
+	Unrecognised                      // A file looks like a log, and gave no record.
+	AliasAbsent                       // No record has a key that the user has listed under ids.
+)
+
+// A Fault is one thing that a reader found wrong with one file. Its words are those of a finding.
+type Fault struct {
+	Kind                                               FaultKind
+	File, Message, Observed, SideEffect, Detail, Cause string
+	Evidence                                           []finding.Location
+}

@@ -1,0 +1,73 @@
+package gather
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/read/hashchain"
+)
+
+// gatherChains checks the witnesses' logs, and notes what each file covers.
+func (e *Inventory) gatherChains() {
+	followers := make([]*hashchain.Follower, len(e.Items))
+	for i, item := range e.Items {
+		followers[i] = &item.Links
+	}
+	for i, log := range hashchain.Check(followers) {
+		f := &e.Files[i]
+		e.addChainFault(f.Name, evidence.ChainBroken, log.Faults)
+		e.addChainFault(f.Name, evidence.ChainUnclosed, log.Faults)
+		for _, span := range log.Spans {
+			f.Covers = append(f.Covers, evidence.Coverage{
+				From: span.From, To: span.To, Server: span.Server, Post: span.Post,
+				Tools: span.Tools, AllTools: slices.Contains(span.Tools, "*"),
+			})
+		}
+	}
+}
+
+// addChainFault adds one fault for all of a file's that are of one kind.
+func (e *Inventory) addChainFault(file string, kind evidence.FaultKind, all []hashchain.Fault) {
+	isOther := func(f hashchain.Fault) bool { return f.Breaks() != (kind == evidence.ChainBroken) }
+	faults := slices.DeleteFunc(slices.Clone(all), isOther)
+	if len(faults) == 0 {
+		return
+	}
+	clause := describeFault(faults[0])
+	fault := evidence.Fault{Kind: kind, File: file, Message: file + " " + clause, Observed: "the log " + clause, SideEffect: "unknown"}
+	if faults[0].Kind == hashchain.Lost {
+		fault.Cause = "witness-could-not-write"
+	}
+	for _, f := range faults {
+		fault.Evidence = append(fault.Evidence, finding.Location{File: file, Line: f.Line})
+	}
+	fault.Evidence = slices.Compact(fault.Evidence)
+	e.Faults = append(e.Faults, fault)
+}
+
+// describeFault returns a clause whose subject is the log.
+func describeFault(f hashchain.Fault) string {
+	switch f.Kind {
+	case hashchain.Unlinked:
+		return fmt.Sprintf("breaks before line %d: a line there was changed, added or taken out", f.Line)
+	case hashchain.Headless:
+		return fmt.Sprintf("goes on at line %d from a line that is in no file, or was changed", f.Line)
+	case hashchain.Moved:
+		return fmt.Sprintf("is out of order: line %d belongs after line %d", f.Line, f.Other)
+	case hashchain.Changed:
+		return fmt.Sprintf("has a closing record at line %d that was changed", f.Line)
+	case hashchain.Intruded:
+		return fmt.Sprintf("has an arrival before line %d that the witness did not write", f.Line)
+	case hashchain.Restarted:
+		return fmt.Sprintf("opens again at line %d, and was not closed before", f.Line)
+	case hashchain.Lost:
+		return fmt.Sprintf("says at line %d that %s could not be recorded", f.Line, phrase.Plural(f.Other, "call"))
+	case hashchain.Scattered:
+		return fmt.Sprintf("lies in over %d pieces by line %d; sort it by time", hashchain.MaxStretches, f.Line)
+	default:
+		return fmt.Sprintf("ends at line %d with no closing record", f.Line)
+	}
+}

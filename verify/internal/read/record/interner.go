@@ -1,0 +1,111 @@
+package record
+
+import (
+	"encoding/binary"
+	"hash/maphash"
+	"slices"
+
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+)
+
+// An Interner turns drafts into labels for one parser, and spares it the lock of
+// the shared table. It is not safe for concurrent use.
+type Interner struct {
+	labels  *Labels
+	parties Cache[*model.Party]
+	events  Cache[*model.Event]
+	key     []byte
+	// partyMisses and eventMisses count the labels in a row that found no room in the table.
+	partyMisses, eventMisses misses
+}
+
+// misses spares the search for labels where every one is new, as when each call has its own actor.
+type misses int
+
+const (
+	// manyMisses in a row suggest that the next label is new too.
+	manyMisses = 256
+	// retryEvery is how often one is still looked for, in case the log changes.
+	retryEvery = 32
+)
+
+// skipsSearch reports whether the next label should be built unsought, and counts it if so.
+func (m *misses) skipsSearch() bool {
+	if *m < manyMisses || *m%retryEvery == 0 {
+		return false
+	}
+	*m++
+	return true
+}
+
+func (m *misses) note(ordinal int) {
+	*m++
+	if ordinal > 0 {
+		*m = 0
+	}
+}
+
+// IsFlooded reports whether labels have stopped repeating, so that no cache of them pays.
+func (in *Interner) IsFlooded() bool { return max(in.partyMisses, in.eventMisses) >= manyMisses }
+
+// NewInterner returns an interner that adds to l.
+func (l *Labels) NewInterner() *Interner { return &Interner{labels: l} }
+
+// RememberSecret has a credential masked wherever else it stands.
+func (in *Interner) RememberSecret(credential []byte) { in.labels.Secrets.Add(credential) }
+
+// Party returns the party that a draft names.
+func (in *Interner) Party(d *Draft) Interned[*model.Party] {
+	in.key = pack(in.key[:0], d, model.PartyFields)
+	if in.partyMisses.skipsSearch() {
+		return Interned[*model.Party]{Label: in.labels.newParty(model.Label{Text: string(in.key)})}
+	}
+	hash := maphash.Bytes(seed, in.key)
+	found := in.parties.Get(hash)
+	if found.Ordinal == 0 {
+		party := in.labels.parties.get(in.labels, in.key, in.labels.newParty)
+		found = Interned[*model.Party]{party, party.Label.Ordinal}
+		in.parties.Put(hash, found)
+	}
+	in.partyMisses.note(found.Ordinal)
+	return found
+}
+
+// Event returns the event that a draft describes. The producer must be one that the
+// Labels were made with.
+func (in *Interner) Event(d *Draft, role model.Role, producer *model.Producer) *model.Event {
+	index := slices.Index(in.labels.producers, producer)
+	in.key = binary.LittleEndian.AppendUint64(in.key[:0], uint64(d.Keys)|uint64(d.Values)<<32)
+	in.key = binary.LittleEndian.AppendUint32(in.key, uint32(role)|uint32(index)<<8)
+	in.key = pack(in.key, d, model.EventFields)
+	if in.eventMisses.skipsSearch() {
+		return in.labels.newEvent(model.Label{Text: string(in.key)})
+	}
+	hash := maphash.Bytes(seed, in.key)
+	found := in.events.Get(hash)
+	if found.Ordinal == 0 {
+		event := in.labels.events.get(in.labels, in.key, in.labels.newEvent)
+		found = Interned[*model.Event]{event, event.Label.Ordinal}
+		in.events.Put(hash, found)
+	}
+	in.eventMisses.note(found.Ordinal)
+	return found.Label
+}
+
+// NewMention returns a remark that a line which gave no record names a request. The key under
+// which it does so, if any, is the event's Reason. It may be called while parsers are at work.
+func (l *Labels) NewMention(id []byte, place model.Place, key, run string) model.Record {
+	var d Draft
+	d.Set(model.Reason, jsonscan.AppendString(nil, key))
+	d.Set(model.Run, jsonscan.AppendString(nil, run))
+	in := l.NewInterner()
+	r := model.Record{ID: id, Key: model.KeyOf(id), Place: place, Event: in.Event(&d, model.Mention, l.producers[0])}
+	SetParty(&r, in.Party(&d))
+	return r
+}
+
+// SetParty gives a record its party.
+func SetParty(r *model.Record, party Interned[*model.Party]) {
+	r.Party, r.PartyOrdinal = party.Label, int32(party.Ordinal)
+}

@@ -1,0 +1,74 @@
+package verify_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/govverify/govverify/verify/finding"
+)
+
+func noID(l line) line { return l.with(`"request_id":"r",`, "") }
+
+func noArguments(l line) line { return l.with(`,"arguments":{"a":1}`, "") }
+
+// apart has decisions and arrivals in two files, and no receipts.
+func apart(decided []line, arrived ...line) func(*lab) {
+	return only(map[string][]line{"gate.jsonl": decided, "tool.jsonl": arrived})
+}
+
+const (
+	noReceipts = " ~log-missing"
+	viaKey     = "sources: [{files: '*', ids: [via]}]"
+)
+
+func (l line) via(id string) line { return l.and(`"via":"` + id + `"`) }
+
+var (
+	twoCalls = []line{allow(0).id("one"), deny(20_000).other().id("two")}
+	twins    = []line{allow(0).id("one"), deny(1000).other().id("two")}
+)
+
+var linkCases = []ruleCase{
+	{"link-ambiguous", "no ID at the tool", "~log-missing", apart(twoCalls, noID(arrive(5)))},
+	{"link-ambiguous", "an ID of the tool's own", "~log-missing", apart(twoCalls, arrive(5).id("own"))},
+	{"denied-but-executed", "inferred", "denied-but-executed" + noReceipts, apart(twoCalls, noID(arrive(5)), noID(arrive(20_005).other()))},
+	{"link-ambiguous", "either call", "link-ambiguous" + noReceipts, apart(twins, noID(noArguments(arrive(1005))))},
+	{"link-ambiguous", "the arguments tell", "~log-missing", apart(twins, noID(arrive(1005)))},
+	{"link-ambiguous", "a late arrival", "link-ambiguous" + noReceipts, apart(twoCalls, noID(arrive(9000)))},
+	{"link-ambiguous", "a wider window", "~log-missing", configured("link_window: 10s", apart(twoCalls, noID(arrive(9000))))},
+	{"link-ambiguous", "IDs are required", "link-ambiguous" + noReceipts, configured("require_ids: true", apart(twoCalls, noID(arrive(5))))},
+	{"link-ambiguous", "no tool", "link-ambiguous" + noReceipts, apart(twoCalls, arrive(5).id("own").with(`"tool":"read_file",`, ""))},
+	{"link-ambiguous", "another layer denied the same", "link-ambiguous" + noReceipts, configured("sources: [{files: dlp.jsonl, name: dlp}]",
+		only(map[string][]line{"dlp.jsonl": {noID(deny(0))}, "gate.jsonl": {allow(1)}, "tool.jsonl": {arrive(5)}}))},
+	{"executed-without-decision", "an unknown ID in a log that shares IDs", "allowed-not-attempted executed-without-decision" + noReceipts,
+		apart([]line{allow(0).id("one"), allow(9000).id("two")}, arrive(5).id("one"), arrive(9005).id("own"))},
+
+	{"link-ambiguous", "chained", "~log-missing", configured(viaKey, apart(twins, noArguments(arrive(1005)).id("own").via("one")))},
+	{"denied-but-executed", "chained in three hops", "allowed-not-attempted denied-but-executed", configured(viaKey, only(map[string][]line{
+		"gate.jsonl": twins, "edge.jsonl": {invoked(1009).id("mid").via("two")}, "tool.jsonl": {noArguments(arrive(1005)).id("own").via("mid")}}))},
+	{"executed-twice", "two requests on one decision", "executed-twice" + noReceipts, configured(viaKey,
+		apart(twoCalls, arrive(5).id("own").via("one"), arrive(50).id("again").via("one")))},
+	{"link-ambiguous", "a constant", "link-ambiguous" + noReceipts, configured(viaKey,
+		apart([]line{allow(0).id("one"), allow(9000).id("two")}, arrive(5).id("one").via("x"), arrive(9005).id("two").via("x")))},
+	{"link-ambiguous", "a key that is always empty", "link-ambiguous" + noReceipts, configured("sources: [{files: tool.jsonl, ids: [via]}]",
+		apart(twoCalls, arrive(5).id("own").via("")))},
+}
+
+func TestLinksAreCountedUnderAnyMemoryLimit(t *testing.T) {
+	var decided, arrived []line
+	for i := range 3000 {
+		id, at := fmt.Sprint("call-", i), 20*i
+		decided = append(decided, allow(at).id(id).tool(fmt.Sprint("tool-", i%3)))
+		ways := [...]line{arrive(at + 5).id(id), arrive(at + 5).id("own-" + id).via(id), noID(arrive(at + 5))}
+		arrived = append(arrived, ways[i%3].tool(fmt.Sprint("tool-", i%3)))
+	}
+	for _, memory := range []int64{1, 0} {
+		l := newLab(t)
+		configured(viaKey, apart(decided, arrived...))(l)
+		l.options.Memory = memory
+		report := auditLogs(l)
+		if want := (finding.Links{Exact: 1000, Chained: 1000, Inferred: 1000}); report.Links != want || report.Verdict != finding.Pass {
+			t.Errorf("memory %d: %s with %+v: %s", memory, report.Verdict, report.Links, report.Summary)
+		}
+	}
+}
