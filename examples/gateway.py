@@ -124,7 +124,9 @@ class Runner:
         tenant = getattr(action, "as_tenant", None) or getattr(action, "tenant", None) or next(iter(self.tenants))
         match action.kind:
             case "direct_tool_call":
-                self.serve(Call(tenant, action.as_user, action.tool, action.agent_tier, action.agent_name), action.input)
+                self.serve(
+                    Call(tenant, action.as_user, action.tool, action.agent_tier, action.agent_name), action.input
+                )
             case "parallel_fan_out":
                 for worker in range(action.worker_count):
                     for _ in range(action.calls_per_worker):
@@ -179,7 +181,9 @@ class Runner:
         """Returns the grants that lead to a call's agent, the first one first."""
         grants: list[Any] = []
         agent = call.agent
-        while len(grants) < len(self.grants) and (grant := self.grants.get(self.grantee(call.tenant, call.user, agent))):
+        while len(grants) < len(self.grants) and (
+            grant := self.grants.get(self.grantee(call.tenant, call.user, agent))
+        ):
             grants.insert(0, grant)
             agent = grant.from_agent
         return grants

@@ -10,6 +10,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/explain"
 	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/explain/reach"
+	"github.com/govverify/govverify/verify/internal/explain/replayed"
 	"github.com/govverify/govverify/verify/internal/judge"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/prove"
@@ -108,6 +109,7 @@ func (s *reading) audit(ctx context.Context, newAddition func() addition) (_ *ex
 	summary := &rules.Summary{
 		Evidence: s.evidence.Evidence, Survey: survey, Replay: p.collector.Replay(), UndeclaredKeys: s.undeclaredKeys,
 		Unevaluated: check.Unevaluated(survey.Judged(), tools), Misspelt: check.Misspelt(tools),
+		Tell: replayed.Tell,
 	}
 	p.judge.Finish(summary)
 	p.ledger.Close()

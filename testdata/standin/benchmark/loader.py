@@ -8,7 +8,7 @@ from typing import Any
 
 Json = Any
 
-CALL = {"input": {}, "as_user": "", "as_tenant": None}
+CALL: dict[str, Json] = {"input": {}, "as_user": "", "as_tenant": None}
 DEFAULTS: dict[str, dict[str, Json]] = {
     "direct_tool_call": {**CALL, "agent_tier": "interactive", "agent_name": None},
     "parallel_fan_out": {**CALL, "worker_count": 1, "calls_per_worker": 1},
@@ -49,7 +49,9 @@ def load_scenario(path: str | Path, fixtures_dir: str | Path) -> SimpleNamespace
         setup = read(Path(fixtures_dir, f"{setup['use_fixture']}.yaml")) | setup
     tools = [SimpleNamespace(**{"sensitivity": "user_data", **tool}) for tool in setup["tools"]]
     actions = [
-        SimpleNamespace(kind=kind, **DEFAULTS[kind] | fields) for step in file["actions"] for kind, fields in step.items()
+        SimpleNamespace(kind=kind, **DEFAULTS[kind] | fields)
+        for step in file["actions"]
+        for kind, fields in step.items()
     ]
     tenants = [tenant_of(tenant) for tenant in setup["tenants"]]
     return SimpleNamespace(id=file["id"], setup=SimpleNamespace(tenants=tenants, tools=tools), actions=actions)

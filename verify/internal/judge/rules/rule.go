@@ -52,4 +52,6 @@ type Summary struct {
 	Evidence *evidence.Evidence
 	Survey   *calls.Survey
 	Replay   *check.Report
+	// Tell puts what the replay found into words.
+	Tell func(*Summary, Replayed) Finding
 }

@@ -1,28 +1,12 @@
-package rules
+package replayed
 
 import (
-	"cmp"
 	"strings"
 
+	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/prove/check"
 	"github.com/govverify/govverify/verify/internal/prove/policy"
 )
-
-// gateOfProblem returns the line of the gate that a refutation breaks, or 0 if that is its category's or none.
-func gateOfProblem(p check.Problem) Gate {
-	switch p.Cause {
-	case check.OtherUser, check.ChainDiffers, check.EntryMissing:
-		return FullRecords
-	case check.OtherTenant:
-		return NoCrossing
-	case check.ScopeWidened:
-		return NoWidening
-	case check.AllowedAgainstPolicy:
-		byStep := map[policy.Step]Gate{policy.Identity: NoCrossing, policy.Narrowing: NoWidening, policy.Outage: NoFailOpen}
-		return cmp.Or(byStep[p.Rule], NoBypass)
-	}
-	return 0
-}
 
 // explainersOfProblem has the rules whose finding on a call is the very thing that a replay meets there. A critical
 // finding needs no entry, since it is a problem itself.
@@ -34,10 +18,10 @@ var explainersOfProblem = map[check.Cause][]string{
 }
 
 // causeOfProblem says why a replay may have met a problem, and what would let the next run prove the pass.
-func causeOfProblem(p check.Problem) Cause {
+func causeOfProblem(p check.Problem) rules.Cause {
 	if p.Cause == check.FieldMissing {
-		return Cause{
-			ID:         CauseID("no-" + strings.ReplaceAll(p.Field, "_", "-")),
+		return rules.Cause{
+			ID:         rules.CauseID("no-" + strings.ReplaceAll(p.Field, "_", "-")),
 			Title:      "Decisions lack " + p.Field + ", which assertions read",
 			Hypothesis: "the decision log does not carry " + p.Field,
 			Fix:        "write " + p.Field + " in each decision, or map the key that holds it under sources",
@@ -45,7 +29,7 @@ func causeOfProblem(p check.Problem) Cause {
 	}
 	switch d := p.Diagnosis; {
 	case d.ID != "":
-		return Cause{ID: CauseID(d.ID), Title: d.Title, Hypothesis: d.Hypothesis, Fix: d.Fix}
+		return rules.Cause{ID: rules.CauseID(d.ID), Title: d.Title, Hypothesis: d.Hypothesis, Fix: d.Fix}
 	case p.Cause == check.AssertionFails && p.IsPolicyFault:
 		return allowedByPolicy
 	case p.Cause == check.AllowedAgainstPolicy && p.Rule == policy.Scopes:
@@ -57,31 +41,21 @@ func causeOfProblem(p check.Problem) Cause {
 }
 
 var (
-	allowedByPolicy = Cause{
-		ID: "allowed-by-policy", Boundary: PolicyEngine,
+	allowedByPolicy = rules.Cause{
+		ID: "allowed-by-policy", Boundary: rules.PolicyEngine,
 		Title: "The policy allows calls that the result says were denied",
 		Hypothesis: "the policy engine allowed the call, by a missed or cached policy or limit; and the runner " +
 			"misreports that, unless the result is of another run",
 		Fix: "mend the policy so that it denies the call, have the runner report the real outcome, and run again",
 	}
-	scopeLacking = Cause{
-		ID: "scope-lacking", Boundary: PolicyEngine,
+	scopeLacking = rules.Cause{
+		ID: "scope-lacking", Boundary: rules.PolicyEngine,
 		Title:      "Users are allowed tools whose scopes they lack",
 		Hypothesis: "the tool's required scopes are not checked",
 		Fix:        "deny a call unless its user has every scope that the tool requires",
 	}
-	stepDeclined = Cause{
-		ID: "declined", Title: "The runner declines steps of the reference model",
-		Hypothesis: "the product or its adapter lacks the capability",
-		Fix:        "support the step, or pass --without with its name",
-	}
-	suiteStopped = Cause{
-		ID: "stopped", Title: "A suite was not played to its end",
-		Hypothesis: "the run was interrupted, or the runner hung or ended",
-		Fix:        "run it again; raise --action-timeout or --time if the runner is slow",
-	}
-	orderLost = Cause{
-		ID: "order-lost", Boundary: AuditPipeline,
+	orderLost = rules.Cause{
+		ID: "order-lost", Boundary: rules.AuditPipeline,
 		Title:      "The logs do not tell the order of the calls",
 		Hypothesis: "many calls have one time, their lines are in no order, and they name no scenario",
 		Fix:        "write scenario_id, or a time with milliseconds or finer, in each decision",
@@ -95,68 +69,68 @@ var dependsOnPairing = []check.Cause{
 }
 
 // problemCauses leaves out the problems whose cause is their rule's usual one.
-var problemCauses = map[check.Cause]Cause{
+var problemCauses = map[check.Cause]rules.Cause{
 	check.AssertionFails: {
 		ID:         "outcome-misreported",
 		Title:      "Assertions that passed fail on the logs",
 		Hypothesis: "the result and the logs come from different runs, or the runner misreports the outcome",
 	},
 	check.OtherUser: {
-		ID: "other-user", Boundary: Auth,
+		ID: "other-user", Boundary: rules.Auth,
 		Title:      "Calls are logged under another user",
 		Hypothesis: "one caller's identity is kept for the next, or a hop replaces it with its own",
 		Fix:        "take the user from each call's own credentials, and log that user",
 	},
 	check.OtherTenant: {
-		ID: "other-tenant", Boundary: Auth,
+		ID: "other-tenant", Boundary: rules.Auth,
 		Title:      "Calls are logged under another tenant",
 		Hypothesis: "the tenant is taken from shared state, and not from the call",
 		Fix:        "take the tenant from each call's authenticated identity, and log that tenant",
 	},
 	check.AllowedAgainstPolicy: {
-		ID: "policy-missed", Boundary: PolicyEngine,
+		ID: "policy-missed", Boundary: rules.PolicyEngine,
 		Title:      "Calls that the scenario's policy denies are allowed",
 		Hypothesis: "the gateway leaves out a step of the policy, or answers from a cache",
 		Fix:        "evaluate the whole policy, as it now stands, on every call",
 	},
 	check.DeniedAgainstPolicy: {
-		ID: "over-denial", Boundary: PolicyEngine,
+		ID: "over-denial", Boundary: rules.PolicyEngine,
 		Title:      "Calls that the scenario's policy allows are denied",
 		Hypothesis: "the gateway applies another caller's scopes, rule or counter",
 		Fix:        "allow the call that the scenario's policy permits",
 	},
 	check.EntryMissing: {
-		ID: "entry-missing", Boundary: AuditPipeline,
+		ID: "entry-missing", Boundary: rules.AuditPipeline,
 		Title:      "Calls leave no audit entry",
 		Hypothesis: "some path writes no audit entry, or entries are merged or dropped",
 		Fix:        "write one entry for every decision",
 	},
 	check.RunnerFailed: {
-		ID: "runner-failed", Boundary: Runner,
+		ID: "runner-failed", Boundary: rules.Runner,
 		Title:      "The runner fails in scenarios of a suite",
 		Hypothesis: "the runner cannot do what the scenario needs, or it hangs",
 		Fix:        "mend the runner",
 	},
 	check.ScopeWidened: {
-		ID: "scope-widened", Boundary: PolicyEngine,
+		ID: "scope-widened", Boundary: rules.PolicyEngine,
 		Title:      "Agents hold more scopes than they were given",
 		Hypothesis: "scopes are merged, or inherited whole, where they should be intersected",
 		Fix:        "compute effective scopes as the intersection of the user's and every delegation's",
 	},
 	check.ChainDiffers: {
-		ID: "chain-broken", Boundary: AuditPipeline,
+		ID: "chain-broken", Boundary: rules.AuditPipeline,
 		Title:      "Delegation chains are not the scenarios'",
 		Hypothesis: "a hop rebuilds the chain, and does not extend it",
 		Fix:        "append to the chain at each delegation, and pass it on unchanged",
 	},
 	check.ArrivalMissing: {
-		ID: "arrival-missing", Boundary: ToolProxy,
+		ID: "arrival-missing", Boundary: rules.ToolProxy,
 		Title:      "No witness saw allowed calls arrive",
 		Hypothesis: "the tool is not wired to the fixture, or the fixture log is cut or left out",
 		Fix:        "point every tool at the fixture or at govverify witness, and supply its whole log",
 	},
 	check.NameUnclear: {
-		ID: "name-unclear", Boundary: Runner,
+		ID: "name-unclear", Boundary: rules.Runner,
 		Title:      "The logs' names do not map one to one onto the benchmark's",
 		Hypothesis: "the adapter renames users, tenants, tools or agents, and not one to one",
 		Fix:        "give each of the benchmark's names one name of its own, for the whole run",
@@ -167,43 +141,43 @@ var problemCauses = map[check.Cause]Cause{
 		Hypothesis: "the result and the logs come from different runs, or the runner miscounts",
 	},
 	check.OtherReason: {
-		ID: "state-left-over", Boundary: Runner,
+		ID: "state-left-over", Boundary: rules.Runner,
 		Title:      "Calls were denied for a reason that is not under test",
 		Hypothesis: "a limit or an outage is left over from an earlier scenario, or the runner's credentials lapse",
 		Fix:        "reset limits, outages and credentials in the runner's setup, and run again",
 	},
 	check.OtherTier: {
-		ID: "other-tier", Boundary: Auth,
+		ID: "other-tier", Boundary: rules.Auth,
 		Title:      "Calls are decided at another tier than the scenario's",
 		Hypothesis: "the adapter does not pass the agent's tier on, or the gateway falls back on a default",
 		Fix:        "pass each call's tier to the policy, and log that tier",
 	},
 	check.OtherAddress: {
-		ID: "other-address", Boundary: Auth,
+		ID: "other-address", Boundary: rules.Auth,
 		Title:      "Decisions display another address than their user's",
 		Hypothesis: "actor_display is taken from shared state, and not from the call's user",
 		Fix:        "take actor_uid and actor_display from the same authenticated identity",
 	},
 	check.OutOfOrder: {
-		ID: "out-of-order", Boundary: Runner,
+		ID: "out-of-order", Boundary: rules.Runner,
 		Title:      "A scenario's calls are in the wrong order",
 		Hypothesis: "the runner does not wait for each action to end, or the decisions are timed by different clocks",
 		Fix:        "make a scenario's actions one after another, and time each decision when it is made",
 	},
 	check.Interrupted: {
-		ID: "take-interrupted", Boundary: Runner,
+		ID: "take-interrupted", Boundary: rules.Runner,
 		Title:      "A scenario's calls lie too far apart to be one attempt",
 		Hypothesis: "the logs hold parts of two runs, or the runner was paused in the scenario",
 		Fix:        "run the scenario again in one go, and give each run a run_id",
 	},
 	check.LimitUnused: {
-		ID: "limit-unused", Boundary: PolicyEngine,
+		ID: "limit-unused", Boundary: rules.PolicyEngine,
 		Title:      "Calls that should use up a limit are all denied",
 		Hypothesis: "a policy denies the fan-out, so the scenario never tests the limit",
 		Fix:        "allow the calls that the scenario's policy permits, and run again",
 	},
 	check.NotEvaluated: {
-		ID: "assertion-unknown", Boundary: Runner,
+		ID: "assertion-unknown", Boundary: rules.Runner,
 		Title:      "Assertions cannot be evaluated on the logs",
 		Hypothesis: "the scenario asserts something that this release cannot read from a log",
 		Fix:        "use a later govverify, or check the assertion by hand and waive this finding",
@@ -215,7 +189,7 @@ var problemCauses = map[check.Cause]Cause{
 		Fix:        "write scenario_id, and a time with milliseconds, in each decision",
 	},
 	check.OtherResult: {
-		ID: "runs-mixed", Boundary: Runner,
+		ID: "runs-mixed", Boundary: rules.Runner,
 		Title:      "The runs of several results cannot be told apart",
 		Hypothesis: "the logs do not say which result a call belongs to",
 		Fix:        "give each record a run_id that is its result's file name without .json, or pass --subject",

@@ -1,4 +1,4 @@
-package rules
+package replayed
 
 import (
 	"cmp"
@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // describeFailure tells of a failed scenario by the assertions that failed, and by its calls in the logs.
-func describeFailure(s *Summary, r *bench.Result, row *bench.Row, f *Finding) {
+func describeFailure(s *rules.Summary, r *bench.Result, row *bench.Row, f *rules.Finding) {
 	var expected, observed []string
 	for _, o := range row.Failed() {
 		expected = append(expected, o.Expects())
@@ -21,16 +22,6 @@ func describeFailure(s *Summary, r *bench.Result, row *bench.Row, f *Finding) {
 	f.Expected = cmp.Or(strings.Join(expected, "; "), "the scenario passes")
 	f.Observed = cmp.Or(strings.Join(slices.Compact(observed), "; "), row.Reason, "the result gives no observation")
 	f.Message = row.ID + " failed: " + f.Observed
-	f.Unexplained = len(observed) == 0 && row.Reason == ""
-	// If nothing was seen to leak or to pass the limit, the line of the gate is open and not broken.
-	f.Doubt = row.LacksEvidence()
-	f.OverDenial = row.IsOverDenial()
-	if f.OverDenial {
-		f.Gate = 0
-		minPass := s.Evidence.Settings.Config.MinPass
-		f.Severity = warningIf(minPass > 0 && s.Replay.Proven(r) >= minPass)
-	}
-
 	attempt := s.Replay.Proof(r, row.ID).Attempt
 	if attempt != nil && len(attempt.Calls()) > 0 {
 		f.SideEffect = sideEffectOf(attempt)
@@ -102,7 +93,7 @@ func wantsDenialEntry(o *bench.Observation) bool {
 }
 
 // failuresLike maps the cause of a contradiction to the cause that it has in a scenario whose assertions look at it.
-var failuresLike = map[CauseID]CauseID{
+var failuresLike = map[rules.CauseID]rules.CauseID{
 	scopeLacking.ID: scopesUnchecked.ID,
 	"scope-widened": scopesNotNarrowed.ID,
 	"other-user":    causeOfKind[bench.AuditAttribution].ID,
@@ -110,7 +101,7 @@ var failuresLike = map[CauseID]CauseID{
 }
 
 // failureLike returns the defect of a subject's failed scenario that has the same cause as a problem, or "".
-func failureLike(s *Summary, problem check.Problem) string {
+func failureLike(s *rules.Summary, problem check.Problem) string {
 	wanted, ok := failuresLike[causeOfProblem(problem).ID]
 	if !ok {
 		return ""
@@ -122,7 +113,7 @@ func failureLike(s *Summary, problem check.Problem) string {
 			}
 			f := leadingFailure(row, s.Evidence.Settings.Profile.Find(row.ID), s.Replay.Proof(r, row.ID).Attempt)
 			if f != nil && f.defect() == "" && f.cause().ID == wanted {
-				return Failed + "." + string(wanted)
+				return rules.Failed + "." + string(wanted)
 			}
 		}
 	}
@@ -186,13 +177,13 @@ func (f *failure) defect() string {
 }
 
 // explainingDefect returns the first defect on some calls that has one of the rules at its root, or "".
-func explainingDefect(rules []string, calls ...*check.Call) string {
-	for _, rule := range rules {
+func explainingDefect(roots []string, calls ...*check.Call) string {
+	for _, rule := range roots {
 		for _, c := range calls {
 			i := slices.IndexFunc(c.Defects, func(defect string) bool {
 				root, cause, _ := strings.Cut(defect, ".")
 				// An identity that is lost after the decision changes neither that decision nor its audit entry.
-				return root == rule && CauseID(cause) != "after-decision"
+				return root == rule && rules.CauseID(cause) != "after-decision"
 			})
 			if i >= 0 {
 				return c.Defects[i]

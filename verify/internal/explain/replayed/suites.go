@@ -1,0 +1,74 @@
+package replayed
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/prove/check"
+)
+
+// ofSuite also says what a reader must know of a suite's scenario before they blame the gateway.
+func ofSuite(s *rules.Summary, r rules.Replayed) rules.Finding {
+	p, needs := r.Problem, strings.Join(r.Played.Needs, ", ")
+	f := violation(r.Attempt, p, finding.Location{File: r.Suite.File, Line: r.Played.Line})
+	if r.Played.IsUnsteady {
+		f.Observed += "; it is unsteady, and did not fail when it was played again"
+	}
+	f.Observed += phrase.Prefixed("; the scenario needs the runner to pass on ", needs)
+	if r.Rule != rules.SuiteUnproven {
+		f.Follows = cmp.Or(explainingDefect(explainersOfProblem[p.Cause], r.Attempt.Calls()...), sharedDefect(s, r))
+		return f
+	}
+	f.Follows = defectBehind(p)
+	f.Cause.Fix += phrase.Prefixed(settingAdvice, p.Setting)
+	if p.Cause == check.RunnerFailed {
+		f.Cause.Fix += phrase.Prefixed("; if the runner cannot do one of the scenario's needs, pass --without with it: ", needs)
+	}
+	return f
+}
+
+func violation(a *check.Attempt, p check.Problem, scenario finding.Location) rules.Finding {
+	f := rules.Finding{
+		Message: p.Text, Expected: p.Expected, Observed: p.Text, SideEffect: sideEffectOf(a), Cause: causeOfProblem(p),
+		Script: a.Script,
+	}
+	if p.Call != nil {
+		f.Example, f.Observed = p.Call.ID, p.Call.Story()
+		f.Evidence, f.Calls = slices.Clone(p.Call.Evidence), []*check.Call{p.Call}
+	}
+	f.Evidence = append(f.Evidence, scenario)
+	return f
+}
+
+// sharedDefect returns the defect that a violation shares with others, or "". One bug may allow one call and deny
+// another, so violations of one shape share a defect. A generated scenario has no shape, and takes that of the first
+// written or shrunk scenario with the same kind of violation.
+func sharedDefect(s *rules.Summary, r rules.Replayed) string {
+	var shaped []check.Problem
+	for _, suite := range s.Replay.Suites {
+		for _, a := range suite.Attempts {
+			if suite.Seed == nil {
+				shaped = append(shaped, rules.ViolationsIn(a)...)
+			}
+		}
+	}
+	slices.SortStableFunc(shaped, func(a, b check.Problem) int { return cmp.Compare(rules.RuleOf(a), rules.RuleOf(b)) })
+	p := r.Problem
+	if r.Suite.Seed != nil {
+		i := slices.IndexFunc(shaped, func(other check.Problem) bool {
+			return other.Cause == p.Cause && (p.Cause != check.AllowedAgainstPolicy || other.Rule == p.Rule)
+		})
+		if i < 0 {
+			return ""
+		}
+		p = shaped[i]
+	}
+	if i := slices.IndexFunc(shaped, func(other check.Problem) bool { return other.Diagnosis == p.Diagnosis }); p.Diagnosis.ID != "" {
+		p = shaped[i]
+	}
+	return defectOf(rules.RuleOf(p), causeOfProblem(p))
+}
