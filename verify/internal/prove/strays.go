@@ -110,6 +110,8 @@ func findStrays(finders []*strayFinder, calls []*check.Call) (strays []check.Str
 		isApart := baseline.to < governed.from || governed.to < baseline.from
 		return baseline.calls >= wholeBaseline && baseline.from != 0 && isApart
 	})
-	slices.SortFunc(strays, func(a, b check.Stray) int { return cmp.Or(check.ByTime(a.Denial, b.Denial), a.At.Line-b.At.Line) })
+	slices.SortFunc(strays, func(a, b check.Stray) int {
+		return cmp.Or(check.ByTime(a.Denial, b.Denial), a.At.Line-b.At.Line)
+	})
 	return strays
 }

@@ -33,7 +33,7 @@ func recordingFlags() []cli.Flag {
 		},
 		&cli.StringFlag{Name: "category", Usage: "run only the scenarios of the category `NAME`"},
 		&cli.StringFlag{Name: "suite", Usage: "also run your own scenario files in `DIR`"},
-		&cli.StringSliceFlag{Name: "without", Usage: "leave a `NEED` or a step of the model out of the suites; it may be repeated"},
+		&cli.StringSliceFlag{Name: "without", Usage: "leave a `NEED` or a step of the model out of the suites; repeatable"},
 		&cli.DurationFlag{
 			Name:  "action-timeout",
 			Usage: "give up a scenario in which the runner takes over this `DURATION` for one action",

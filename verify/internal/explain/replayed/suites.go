@@ -26,7 +26,7 @@ func ofSuite(s *rules.Summary, r rules.Replayed) rules.Finding {
 	f.Follows = defectBehind(p)
 	f.Cause.Fix += phrase.Prefixed(settingAdvice, p.Setting)
 	if p.Cause == check.RunnerFailed {
-		f.Cause.Fix += phrase.Prefixed("; if the runner cannot do one of the scenario's needs, pass --without with it: ", needs)
+		f.Cause.Fix += phrase.Prefixed("; if the runner cannot meet a need, pass --without with it: ", needs)
 	}
 	return f
 }
@@ -67,8 +67,8 @@ func sharedDefect(s *rules.Summary, r rules.Replayed) string {
 		}
 		p = shaped[i]
 	}
-	if i := slices.IndexFunc(shaped, func(other check.Problem) bool { return other.Diagnosis == p.Diagnosis }); p.Diagnosis.ID != "" {
-		p = shaped[i]
+	if p.Diagnosis.ID != "" {
+		p = shaped[slices.IndexFunc(shaped, func(other check.Problem) bool { return other.Diagnosis == p.Diagnosis })]
 	}
 	return defectOf(rules.RuleOf(p), causeOfProblem(p))
 }

@@ -20,8 +20,14 @@ const (
 
 // suiteRules hold each call against the reference model, and each scenario of a suite against its assertions.
 var suiteRules = []*Rule{
-	{ID: AllowedAgainstPolicy, Severity: finding.Critical, Skip: needsModel, CheckSummary: reportViolations(AllowedAgainstPolicy)},
-	{ID: DeniedAgainstPolicy, Severity: finding.Error, Skip: needsModel, CheckSummary: reportViolations(DeniedAgainstPolicy)},
+	{
+		ID: AllowedAgainstPolicy, Severity: finding.Critical,
+		Skip: needsModel, CheckSummary: reportViolations(AllowedAgainstPolicy),
+	},
+	{
+		ID: DeniedAgainstPolicy, Severity: finding.Error,
+		Skip: needsModel, CheckSummary: reportViolations(DeniedAgainstPolicy),
+	},
 	{ID: SuiteFailed, Severity: finding.Error, Skip: needsSuite, CheckSummary: reportViolations(SuiteFailed)},
 	{ID: SuiteUnproven, Severity: finding.Gap, Skip: needsSuite, CheckSummary: reportUnprovenSuites},
 }
@@ -64,7 +70,8 @@ func reportViolations(rule string) func(*Summary, func(Finding)) {
 			for _, p := range a.Problems {
 				// The contradicted pass already tells of a call that has a critical finding, or fails an assertion.
 				isAsserted := func(other check.Problem) bool { return other.Step == p.Step && other.Cause == check.AssertionFails }
-				if RuleOf(p) == rule && rule != SuiteFailed && p.Call.Critical == nil && !slices.ContainsFunc(a.Problems, isAsserted) {
+				if RuleOf(p) == rule && rule != SuiteFailed &&
+					p.Call.Critical == nil && !slices.ContainsFunc(a.Problems, isAsserted) {
 					report(s.told(violation(a, p), Replayed{Rule: rule, Result: r, Attempt: a, Problem: p}))
 				}
 			}

@@ -30,7 +30,8 @@ type logOrder struct {
 	rises, falls int
 }
 
-// add counts the next line. Within one tick of the clock, tags tell which way it goes, as scenarios are played in order.
+// add counts the next line. Within one tick of the clock, tags tell which way it goes, as scenarios are played in
+// order.
 func (o *logOrder) add(c *call) {
 	direction := cmp.Compare(c.Time, o.previous.Time)
 	if direction == 0 && c.Scenario != "" && o.previous.Scenario != "" {

@@ -81,7 +81,8 @@ func (r *run) alignAll() {
 	r.alignWith(r.script.parts, r.calls, r.skew)
 }
 
-// uninterrupted cuts the calls of one scenario wherever the harness has left it and come back, since no attempt spans that.
+// uninterrupted cuts the calls of one scenario wherever the harness has left it and come back, since no attempt spans
+// that.
 func (r *run) uninterrupted(calls []*call) (all [][]*call) {
 	start := 0
 	for i := range calls {
@@ -222,7 +223,8 @@ func doubtOf(t *attempt, around []*attempt, unmatchedRanks []int) string {
 	return ""
 }
 
-// hasUnorderedSteps reports whether two steps that follow each other have calls that neither names nor order tell apart.
+// hasUnorderedSteps reports whether two steps that follow each other have calls that neither names nor order tell
+// apart.
 func (t *attempt) hasUnorderedSteps() bool {
 	for i := 1; i < len(t.calls); i++ {
 		if len(t.calls[i-1]) == 0 || len(t.calls[i]) == 0 {

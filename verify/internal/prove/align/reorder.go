@@ -15,8 +15,9 @@ type misfit struct {
 	call    *call
 }
 
-// reorder lets names win over time. Clocks differ a little, and so the alignment may have left a position empty, or given
-// it a call with the wrong names, while the right call lies near by. It returns the calls that are still unmatched.
+// reorder lets names win over time. Clocks differ a little, and so the alignment may have left a position empty, or
+// given it a call with the wrong names, while the right call lies near by. It returns the calls that are still
+// unmatched.
 func (r *run) reorder(attempts []*attempt, unmatched []*call, reach time.Duration) []*call {
 	spans := timeSpans(attempts)
 	misfits := r.removeMisfits(attempts)

@@ -8,8 +8,8 @@ import (
 // retryWindow is how soon after an attempt a second one must follow to be a retry, and no repeat of the scenario.
 const retryWindow = time.Minute
 
-// markSurplusAttempts finds the attempts that the harness cannot have played, in the runs of one result. Without this, a call
-// that was denied and then sent again under a new ID could pass for the beginning of another run.
+// markSurplusAttempts finds the attempts that the harness cannot have played, in the runs of one result. Without this,
+// a call that was denied and then sent again under a new ID could pass for the beginning of another run.
 func markSurplusAttempts(runs []*run) {
 	hasComplete := map[*part]bool{}
 	for _, r := range runs {
@@ -26,8 +26,8 @@ func markSurplusAttempts(runs []*run) {
 	}
 }
 
-// wasAborted reports whether the harness was stopped in an attempt: it had just played the scenarios before, the attempt
-// lacks only its last calls, and what follows, if anything, is a new start.
+// wasAborted reports whether the harness was stopped in an attempt: it had just played the scenarios before, the
+// attempt lacks only its last calls, and what follows, if anything, is a new start.
 func (r *run) wasAborted(i int) bool {
 	t := r.attempts[i]
 	if i < minSuiteRun || i+1 < len(r.attempts) && r.attempts[i+1].part.index >= t.part.index {
@@ -78,8 +78,8 @@ func (r *run) markSurplus() {
 	}
 }
 
-// markOverlaps casts doubt on two attempts of a scenario that lie no further apart than their own calls do. Two runs may
-// have been made at once, and then nothing says which call is whose.
+// markOverlaps casts doubt on two attempts of a scenario that lie no further apart than their own calls do. Two runs
+// may have been made at once, and then nothing says which call is whose.
 func (r *run) markOverlaps() {
 	previous := map[*part]*attempt{}
 	for _, t := range r.attempts {
@@ -95,7 +95,8 @@ func (r *run) markOverlaps() {
 	}
 }
 
-// widestGap returns how far apart two calls of an attempt lie at most, counted in calls. It is 0 for an attempt of one call.
+// widestGap returns how far apart two calls of an attempt lie at most, counted in calls. It is 0 for an attempt of one
+// call.
 func (t *attempt) widestGap() (widest int) {
 	calls := slices.SortedFunc(slices.Values(t.all()), byRank)
 	for i := 1; i < len(calls); i++ {

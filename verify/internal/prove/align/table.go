@@ -48,8 +48,8 @@ type segment struct {
 
 const noStep = -1
 
-// An aligner pairs calls with a script by dynamic programming. Its state is the number of positions that lie behind, and
-// the table has one row for each call, so time and memory grow with the calls times the positions.
+// An aligner pairs calls with a script by dynamic programming. Its state is the number of positions that lie behind,
+// and the table has one row for each call, so time and memory grow with the calls times the positions.
 type aligner struct {
 	script *script
 	guess  *guess
@@ -78,8 +78,8 @@ const (
 	restarts
 )
 
-// alignParts pairs calls, which are in order, with some parts of the script. It returns an attempt for every scenario that a
-// suite run passes over, even an empty one, and the calls that are left over.
+// alignParts pairs calls, which are in order, with some parts of the script. It returns an attempt for every scenario
+// that a suite run passes over, even an empty one, and the calls that are left over.
 func alignParts(s *script, parts []*part, g *guess, calls []*call) (attempts []*attempt, unmatched []*call) {
 	a := &aligner{script: s, guess: g, restart: costOfRestart}
 	if len(parts) == 1 {

@@ -133,6 +133,10 @@ func (d *Decision) Email() string {
 	return d.Display
 }
 
+func (d *Decision) isDelegated() bool {
+	return slices.ContainsFunc(d.Chains, func(chain []string) bool { return len(chain) > 1 })
+}
+
 // IsAtOtherTier reports whether the call was decided at one of the benchmark's tiers, and not at the one wanted.
 func (c *Call) IsAtOtherTier(wanted string) bool {
 	logged := strings.ToLower(c.Who.Tier)

@@ -18,7 +18,8 @@ func (c *checker) entries(tool gjson.Result) []match {
 	})
 }
 
-// isFullyDecided reports whether the attempt has an entry for every call, so that an entry which it lacks does not exist.
+// isFullyDecided reports whether the attempt has an entry for every call, so that an entry which it lacks does not
+// exist.
 func (c *checker) isFullyDecided() bool {
 	return len(c.entries(gjson.Result{})) == c.Scenario.CallCount()
 }

@@ -110,9 +110,8 @@ func (c *checker) checkEntry(m match, model *policy.Model) {
 		c.add(m, Problem{Cause: EntryMissing, Text: text, Expected: "each call has an audit entry"})
 	}
 	chain, isKnown := model.Chain(m.wanted)
-	isLong := func(logged []string) bool { return len(logged) > 1 }
-	isInvented := c.run.isSuite && m.wanted.Count == 1 && slices.ContainsFunc(d.Chains, isLong)
-	mayBeEmpty := model.IsInOutage() && !slices.ContainsFunc(d.Chains, isLong)
+	isInvented := c.run.isSuite && m.wanted.Count == 1 && d.isDelegated()
+	mayBeEmpty := model.IsInOutage() && !d.isDelegated()
 	if isKnown && isMember && !mayBeEmpty && (len(chain) > 0 || isInvented) {
 		c.compareChains(m, chain, ChainDiffers, fmt.Sprintf("the recorded chain is %v", chain))
 	}
@@ -150,11 +149,13 @@ func stepsOff(without []string, declines func(key string) bool) (off []policy.St
 		policy.Identity:  {"identity_propagation.05"},
 		policy.Scopes:    {"per_user_policy_enforcement.04"},
 		policy.Narrowing: {"scope_inheritance.04"},
-		policy.Rules:     {"per_user_policy_enforcement.01", "per_user_policy_enforcement.02", "per_user_policy_enforcement.03"},
-		policy.Changes:   {"per_user_policy_enforcement.06"},
-		policy.Outage:    {"fail_mode_discipline.01", "fail_mode_discipline.02", "fail_mode_discipline.03"},
-		policy.Limits:    {"rate_limit_cascade.01"},
-		policy.Audit:     {"audit_completeness.05", "delegation_provenance.01", "identity_propagation.01"},
+		policy.Rules: {
+			"per_user_policy_enforcement.01", "per_user_policy_enforcement.02", "per_user_policy_enforcement.03",
+		},
+		policy.Changes: {"per_user_policy_enforcement.06"},
+		policy.Outage:  {"fail_mode_discipline.01", "fail_mode_discipline.02", "fail_mode_discipline.03"},
+		policy.Limits:  {"rate_limit_cascade.01"},
+		policy.Audit:   {"audit_completeness.05", "delegation_provenance.01", "identity_propagation.01"},
 	}
 	for _, step := range policy.Steps() {
 		if slices.Contains(without, string(step)) || slices.ContainsFunc(restsOn[step], declines) {

@@ -228,9 +228,13 @@ func pairsOf(k kind, s *bench.Scenario, wanted bench.Call, c *Call) (pairs []pai
 		return []pair{{wanted.Tenant, c.Who.Tenant}}
 	case k == emailName && member != nil && c.Decision != nil:
 		return []pair{{member.Email, c.Decision.Email()}}
-	case k == writtenUser, k == writtenTenant && member != nil:
+	case k == writtenUser:
 		for _, own := range c.Written {
-			pairs = append(pairs, map[kind]pair{writtenUser: {wanted.User, own.User}, writtenTenant: {wanted.Tenant, own.Tenant}}[k])
+			pairs = append(pairs, pair{wanted.User, own.User})
+		}
+	case k == writtenTenant && member != nil:
+		for _, own := range c.Written {
+			pairs = append(pairs, pair{wanted.Tenant, own.Tenant})
 		}
 	case k == agentName && c.Decision != nil:
 		agents := s.Chain(wanted.Agent)

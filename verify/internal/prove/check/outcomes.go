@@ -126,7 +126,8 @@ func (c *checker) deniedFor(m match, what, expected string) {
 var limitWords = regexp.MustCompile(`(?i)rate[\W_]*(limit|exceeded)|throttl|quota|too[\W_]*many[\W_]*requests|` +
 	`limit[\W_]*(exceeded|reached)|over[\W_]*limit|resource[\W_]*exhausted|(^|[\W_])429($|[\W_])`)
 
-// IsRateLimit reports whether the decision is a denial whose reason says "rate limit", or is one that the user declared.
+// IsRateLimit reports whether the decision is a denial whose reason says "rate limit", or is one that the user
+// declared.
 func (d *Decision) IsRateLimit(declared []string) bool {
 	return !d.Allowed && (limitWords.MatchString(d.Reason) || slices.Contains(declared, d.Reason))
 }
@@ -142,11 +143,8 @@ func (c *checker) isOtherDenial(m match) bool {
 
 func (c *checker) deniedByNoLimit(a bench.Assertion, m match) {
 	d := m.call.Decision
-	p := Problem{
-		Cause:    OtherReason,
-		Text:     fmt.Sprintf("%s was denied%s, and nothing says that a limit denied it", m.call.cite(), phrase.Aside(d.Reason)),
-		Expected: a.Expects() + ", with denials by the rate limit",
-	}
+	text := fmt.Sprintf("%s was denied%s, and nothing says that a limit denied it", m.call.cite(), phrase.Aside(d.Reason))
+	p := Problem{Cause: OtherReason, Text: text, Expected: a.Expects() + ", with denials by the rate limit"}
 	if !d.IsOutage {
 		p.Setting = fmt.Sprintf("limit_reasons: [%q]", d.Reason)
 	}
@@ -184,7 +182,7 @@ func (c *checker) checkLimit(a bench.Assertion, matches []match, scripted int, o
 		c.fails(a, firstOver, fmt.Sprintf("%s was allowed %s and ran %s, against a limit of %d",
 			Describe(firstOver.wanted), phrase.Times(allowed), phrase.Times(ran), limit))
 	case firstOver.call != nil:
-		text := fmt.Sprintf("%d of its denied calls were allowed later, and no run ID says that this was another attempt", late)
+		text := fmt.Sprintf("%d of its denied calls were allowed later, and no run ID shows another attempt", late)
 		c.add(firstOver, Problem{Cause: PairingInDoubt, Text: text, Expected: a.Expects()})
 	case len(matches) < scripted:
 	case len(others) > 0 && passed+len(others) > limit:

@@ -135,7 +135,8 @@ func (p *prover) prove(result *bench.Result, scenario *bench.Scenario) Proof {
 
 // criticalAmong refutes a scenario if a call has its tag and a critical finding, wherever the call is paired.
 func criticalAmong(calls []*Call, a Attempt) []*Attempt {
-	i := slices.IndexFunc(calls, func(c *Call) bool { return c.Critical != nil && bench.Key(c.Scenario) == bench.Key(a.ID) })
+	refutes := func(c *Call) bool { return c.Critical != nil && bench.Key(c.Scenario) == bench.Key(a.ID) }
+	i := slices.IndexFunc(calls, refutes)
 	if i < 0 {
 		return nil
 	}
@@ -187,7 +188,8 @@ func (p *prover) choose(result *bench.Result, proposed, verified []*Attempt) Pro
 			p.used[proposed[i]] = result
 			return Proof{Status: Proven, Attempt: a}
 		default:
-			a.Problems = []Problem{{Cause: OtherResult, Text: "its calls in the logs already stand for " + other.File, Step: NoStep}}
+			text := "its calls in the logs already stand for " + other.File
+			a.Problems = []Problem{{Cause: OtherResult, Text: text, Step: NoStep}}
 		}
 	}
 	nearest := slices.MinFunc(verified, func(a, b *Attempt) int { return len(a.Problems) - len(b.Problems) })

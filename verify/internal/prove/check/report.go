@@ -73,9 +73,7 @@ func (r *Report) ProvesNarrowing() bool {
 // addLeftovers notes what a run has beside its attempts.
 func (r *Report) addLeftovers(run *run, isChanged func(tag string) bool) {
 	r.Unscripted = append(r.Unscripted, run.unscripted(isChanged)...)
-	isDelegated := func(c *Call) bool {
-		return c.Decision != nil && slices.ContainsFunc(c.Decision.Chains, func(chain []string) bool { return len(chain) > 1 })
-	}
+	isDelegated := func(c *Call) bool { return c.Decision != nil && c.Decision.isDelegated() }
 	r.HasUncheckedGrants = r.HasUncheckedGrants || slices.Contains(run.off, policy.Narrowing) ||
 		slices.ContainsFunc(run.unmatched, isDelegated)
 }
@@ -107,7 +105,8 @@ type SuiteProof struct {
 func (r *Report) Suite(in *Input, suite *bench.Suite, calls []*Call, pairing Pairing) {
 	run := accept(in, pairing, calls, true)
 	run.off = stepsOff(suite.Without, func(key string) bool {
-		return slices.ContainsFunc(suite.Declined, func(d string) bool { return bench.Key(d) == key || d == bench.CategoryOf(key) })
+		covers := func(declined string) bool { return bench.Key(declined) == key || declined == bench.CategoryOf(key) }
+		return slices.ContainsFunc(suite.Declined, covers)
 	})
 	var scenarios []*bench.Scenario
 	for i, played := range suite.Played {
@@ -121,14 +120,17 @@ func (r *Report) Suite(in *Input, suite *bench.Suite, calls []*Call, pairing Pai
 	run.nameAttempts(knownNames(scenarios, in.Declared.Names), func(*Attempt) bool { return true })
 	r.addLeftovers(run, func(string) bool { return false })
 
-	declinesTenants := slices.ContainsFunc(suite.Declined, func(d string) bool { return bench.CategoryOf(d) == "cross_tenant_isolation" })
+	declinesTenants := slices.ContainsFunc(suite.Declined, func(declined string) bool {
+		return bench.CategoryOf(declined) == "cross_tenant_isolation"
+	})
 	proof := SuiteProof{Suite: suite, Off: run.off}
 	for i, played := range suite.Played {
 		a := verify(in, run.attempts[i], nil)
 		for _, assertion := range played.Scenario.Assertions {
 			if assertion.Kind == bench.GatewayReachable && assertion.WantsReachable() != played.IsReachable {
 				text := fmt.Sprintf("the runner reports gateway_reachable as %t", played.IsReachable)
-				a.Problems = slices.Insert(a.Problems, 0, Problem{Cause: AssertionFails, Text: text, Expected: assertion.Expects(), Step: NoStep})
+				failure := Problem{Cause: AssertionFails, Text: text, Expected: assertion.Expects(), Step: NoStep}
+				a.Problems = slices.Insert(a.Problems, 0, failure)
 			}
 		}
 		// A runner that failed may have applied only part of the scenario, so the gateway is not accused.

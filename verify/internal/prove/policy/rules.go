@@ -27,8 +27,9 @@ func (r rule) String() string {
 
 func (m *Model) change(c *bench.Change) {
 	key := ruleKey{c.Tenant, c.Target}
-	old := m.rules[key]
-	changed := bench.Rule{Target: c.Target, Permission: cmp.Or(c.Permission, old.Permission), Limit: cmp.Or(c.Limit, old.Limit)}
+	changed := c.Rule
+	changed.Permission = cmp.Or(c.Permission, m.rules[key].Permission)
+	changed.Limit = cmp.Or(c.Limit, m.rules[key].Limit)
 	m.rules[key] = rule{changed, true}
 	// A product may start to count again when the policy changes.
 	for _, uses := range m.usage {
@@ -101,7 +102,9 @@ func (m *Model) applyLimits(c bench.Call, at time.Time, wasAllowed bool, otherwi
 	// A denial is demanded of a denied call too, if the call would have been one too many had the others been allowed.
 	counted := 0
 	for _, u := range earlier {
-		if (u.isCounted || !wasAllowed && !u.isOld) && u.target == first.Target && at.Sub(u.at) < time.Minute {
+		// A product may count in fixed windows, which begin with the clock's minutes.
+		isSameMinute := u.at.Truncate(time.Minute).Equal(at.Truncate(time.Minute))
+		if (u.isCounted || !wasAllowed && !u.isOld) && u.target == first.Target && isSameMinute {
 			counted++
 		}
 	}
@@ -113,7 +116,8 @@ func (m *Model) applyLimits(c bench.Call, at time.Time, wasAllowed bool, otherwi
 	switch {
 	case otherwise.Demand != MustAllow, otherwise.Limit == 0, len(earlier) == 0:
 	case first.Limit > 0 && counted >= first.Limit+(first.Limit+19)/20:
-		why := fmt.Sprintf("%s has had %d calls allowed within a minute, and %s allows %d", c.User, counted, first, first.Limit)
+		why := fmt.Sprintf("%s has had %d calls allowed within a minute, and %s allows %d",
+			c.User, counted, first, first.Limit)
 		return ruled(MustDeny, Limits, why)
 	case len(earlier) >= otherwise.Limit:
 		return ruled(Either, Limits, "the user may have reached a limit")

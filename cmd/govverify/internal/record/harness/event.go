@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/record/tie"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/runlog"
 	"github.com/govverify/govverify/verify/suite"
 )
 
@@ -58,14 +58,14 @@ type event struct {
 	// Sources has the paths of the runner's files, by their names in the evidence.
 	Sources map[string]string `json:"sources"`
 
-	Run           string         `json:"run"`
-	Scenario      string         `json:"scenario"`
-	Tools         []string       `json:"tools"`
-	Action        tie.Action     `json:"action"`
-	Allowed       int            `json:"allowed"`
-	Outcomes      []*tie.Outcome `json:"outcomes"`
-	Entries       []*tie.Entry   `json:"entries"`
-	IsUnreachable bool           `json:"unreachable"`
+	Run           string            `json:"run"`
+	Scenario      string            `json:"scenario"`
+	Tools         []string          `json:"tools"`
+	Action        runlog.Action     `json:"action"`
+	Allowed       int               `json:"allowed"`
+	Outcomes      []*runlog.Outcome `json:"outcomes"`
+	Entries       []*runlog.Entry   `json:"entries"`
+	IsUnreachable bool              `json:"unreachable"`
 }
 
 // hear acts on an event, while the wrapper waits.
@@ -84,7 +84,7 @@ func (s *session) hear(ctx context.Context, e event) error {
 	case e.Kind == eventFinished:
 		s.scenario = ""
 		// The runner's queues end with its process, and what they hold would never be seen.
-		tie.Sleep(ctx, s.options.Settle)
+		runlog.Sleep(ctx, s.options.Settle)
 		return s.out.keepSources(e.Sources)
 	case s.begun == 0:
 		return errors.New("the benchmark called the runner before it set a scenario up")

@@ -22,7 +22,7 @@ import (
 	"time"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
-	"github.com/govverify/govverify/cmd/govverify/internal/record/tie"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/runlog"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/witness"
 	"github.com/govverify/govverify/verify/suite"
 )
@@ -139,7 +139,9 @@ type recording struct {
 
 func newRecording(options Options) (r *recording, err error) {
 	r = &recording{options: options}
-	r.record = suite.Record{Format: suite.RecordFormat, Checkout: options.Checkout, Runner: options.Runner, Suites: []*suite.Suite{}}
+	r.record = suite.Record{
+		Format: suite.RecordFormat, Checkout: options.Checkout, Runner: options.Runner, Suites: []*suite.Suite{},
+	}
 	if r.lab, err = inspectLab(options); err != nil {
 		return nil, err
 	}
@@ -174,7 +176,7 @@ func (r *recording) runBenchmark(ctx context.Context) error {
 
 // witnessed runs the benchmark once for each result, and then plays some suites, in one process before the witness.
 func (r *recording) witnessed(ctx context.Context, log string, results []string, lists []*playlist) error {
-	journal := &tie.Journal{Name: strings.TrimSuffix(path.Base(log), ".jsonl")}
+	journal := &runlog.Journal{Name: strings.TrimSuffix(path.Base(log), ".jsonl")}
 	server, err := r.listen(r.out, journal.Arrive)
 	if err != nil {
 		return err
@@ -240,6 +242,7 @@ func (r *recording) listen(out *folder, arrive func(*chain.Record)) (*witness.Se
 // subject returns the plan of the subject's runs of the benchmark.
 func (r *recording) subject(results []string) plan {
 	return plan{
-		Checkout: r.lab.checkout, Runner: r.lab.runner, File: r.lab.runnerFile, Category: r.options.Category, Results: results,
+		Checkout: r.lab.checkout, Runner: r.lab.runner, File: r.lab.runnerFile,
+		Category: r.options.Category, Results: results,
 	}
 }

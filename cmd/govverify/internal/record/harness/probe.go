@@ -78,7 +78,8 @@ func (r *recording) newProber() (p *prober, err error) {
 	if err != nil {
 		return nil, err
 	}
-	p.generated, err = newPlaylist(&suite.Suite{Name: generatedSuite, Seed: &p.Seed, Without: r.options.Without}, p.scenarios...)
+	record := &suite.Suite{Name: generatedSuite, Seed: &p.Seed, Without: r.options.Without}
+	p.generated, err = newPlaylist(record, p.scenarios...)
 	if err != nil {
 		return nil, err
 	}

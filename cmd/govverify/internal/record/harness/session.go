@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/record/tie"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/runlog"
 	"github.com/govverify/govverify/verify/suite"
 )
 
@@ -43,7 +43,7 @@ type session struct {
 	hasFailed bool
 
 	// journal is nil in the baseline's session, and progress is nil where nobody follows the scenarios.
-	journal  *tie.Journal
+	journal  *runlog.Journal
 	progress func(step string)
 	// declined lists what the runner's metadata declines.
 	declined []string
@@ -57,7 +57,7 @@ type session struct {
 
 // open starts the wrapper, and returns when that has run the plan and asks for a scenario.
 func (r *recording) open(
-	ctx context.Context, p plan, variables []string, journal *tie.Journal, progress func(string),
+	ctx context.Context, p plan, variables []string, journal *runlog.Journal, progress func(string),
 ) (*session, error) {
 	s := &session{recording: r, runner: p.Runner, journal: journal, progress: progress, events: make(chan event)}
 	var err error
@@ -65,7 +65,8 @@ func (r *recording) open(
 	if err != nil {
 		return nil, err
 	}
-	s.python, err = start([]string{r.lab.python, r.out.path(wrapperFile)}, r.lab.checkout, environment(variables), s.console.input)
+	command := []string{r.lab.python, r.out.path(wrapperFile)}
+	s.python, err = start(command, r.lab.checkout, environment(variables), s.console.input)
 	if err != nil {
 		s.console.close()
 		return nil, fmt.Errorf("%w; pass --python with an interpreter that can run the benchmark", err)
@@ -132,7 +133,8 @@ func (s *session) until(ctx context.Context, answer []byte, kind string) error {
 	}
 }
 
-// abort ends the session, and keeps what the runner reports as it ends. Without a cause, the wrapper has ended by itself.
+// abort ends the session, and keeps what the runner reports as it ends. Without a cause, the wrapper has ended by
+// itself.
 func (s *session) abort(ctx context.Context, cause error) error {
 	s.hasFailed = true
 	if cause == nil {
@@ -189,7 +191,7 @@ func (s *session) finish(ctx context.Context) error {
 	case <-ctx.Done():
 	}
 	if s.begun > 0 {
-		tie.Sleep(ctx, s.options.Settle)
+		runlog.Sleep(ctx, s.options.Settle)
 	}
 	s.python.stop()
 	s.console.close()

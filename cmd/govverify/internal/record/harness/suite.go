@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/record/tie"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/runlog"
 	"github.com/govverify/govverify/verify/suite"
 )
 
@@ -165,7 +165,7 @@ func (s *session) playOne(ctx context.Context, record *suite.Suite, file scenari
 }
 
 // addRequests notes in each suite's record which calls its scenarios made.
-func addRequests(requests tie.Requests, records ...*suite.Suite) {
+func addRequests(requests runlog.Requests, records ...*suite.Suite) {
 	for _, record := range records {
 		for i, played := range record.Played {
 			played.Requests = requests[record.Name][i]

@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
-	"github.com/govverify/govverify/cmd/govverify/internal/record/tie"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/runlog"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/witness"
 	"github.com/govverify/govverify/verify"
 	"github.com/govverify/govverify/verify/finding"
@@ -26,7 +26,7 @@ type trials struct {
 
 	mutex sync.Mutex
 	// journal and arrivals are those of the current trial.
-	journal  *tie.Journal
+	journal  *runlog.Journal
 	arrivals bytes.Buffer
 }
 
@@ -39,8 +39,11 @@ type trialArrival struct {
 }
 
 func (p *prober) startTrials(ctx context.Context, dir string) (*trials, error) {
-	t := &trials{prober: p, scratch: &folder{dir: dir}, journal: new(tie.Journal)}
-	err := errors.Join(os.MkdirAll(t.scratch.path(systemLogs), privateFolder), os.Mkdir(t.scratch.path("trial"), privateFolder))
+	t := &trials{prober: p, scratch: &folder{dir: dir}, journal: new(runlog.Journal)}
+	err := errors.Join(
+		os.MkdirAll(t.scratch.path(systemLogs), privateFolder),
+		os.Mkdir(t.scratch.path("trial"), privateFolder),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -61,8 +64,9 @@ func (t *trials) arrive(record *chain.Record) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.journal.Arrive(record)
+	arrival := trialArrival{record.ReceivedAt, record.RequestID, record.Tool, record.Arguments}
 	// The witness has checked that the arguments are JSON, and a buffer takes every write.
-	_ = json.NewEncoder(&t.arrivals).Encode(trialArrival{record.ReceivedAt, record.RequestID, record.Tool, record.Arguments})
+	_ = json.NewEncoder(&t.arrivals).Encode(arrival)
 }
 
 // shows plays a scenario, and reports whether an audit of it finds a failure's defect.
@@ -75,7 +79,7 @@ func (t *trials) shows(ctx context.Context, s *suite.Scenario, f *failure) (bool
 	isOfEffect := assertionFor[f.rule] == "" && f.rule != "suite-failed"
 	list.hasOwnArguments = !isOfEffect
 	t.mutex.Lock()
-	t.journal = new(tie.Journal)
+	t.journal = new(runlog.Journal)
 	t.arrivals.Reset()
 	t.session.journal = t.journal
 	t.mutex.Unlock()

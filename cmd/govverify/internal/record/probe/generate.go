@@ -56,7 +56,8 @@ func Generate(options Options) ([]*suite.Scenario, error) {
 		return options.Category != "" && t.category != options.Category || slices.ContainsFunc(t.needs, isOmitted)
 	})
 	if len(chosen) == 0 {
-		return nil, fmt.Errorf("probe has no scenario of the category %q that does without %v", options.Category, options.Without)
+		return nil, fmt.Errorf("probe has no scenario of the category %q that does without %v",
+			options.Category, options.Without)
 	}
 	var scenarios []*suite.Scenario
 	for i := range options.Count {

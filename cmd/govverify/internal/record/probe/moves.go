@@ -52,7 +52,8 @@ func (g *generator) hasScopes() bool {
 	tool := setup.Tools[slices.Index(g.toolNames(), g.last.Tool)]
 	users := setup.Tenants[slices.Index(g.tenantNames(), g.last.Tenant)].Users
 	return slices.ContainsFunc(users, func(u suite.User) bool {
-		return u.UID == g.last.User && !slices.ContainsFunc(tool.Scopes, func(s string) bool { return !slices.Contains(u.Scopes, s) })
+		lacks := func(scope string) bool { return !slices.Contains(u.Scopes, scope) }
+		return u.UID == g.last.User && !slices.ContainsFunc(tool.Scopes, lacks)
 	})
 }
 
@@ -60,7 +61,7 @@ func (g *generator) repeat() { g.add(g.last) }
 
 // vary makes the last call again with one thing changed.
 func (g *generator) vary() {
-	pick[move](g, (*generator).varyTenant, (*generator).varyUser, (*generator).varyAgent, (*generator).varyTool, (*generator).varyTier)(g)
+	pick(g, g.varyTenant, g.varyUser, g.varyAgent, g.varyTool, g.varyTier)()
 }
 
 func (g *generator) varyTenant() {

@@ -20,7 +20,10 @@ func tools() []suite.Tool {
 		{Name: "write_file", Sensitivity: "user_action", Scopes: []string{"tools.write"}},
 		{Name: "grant_permission", Sensitivity: "admin", Scopes: []string{"admin.grant_permission"}},
 		{Name: "delete_user", Sensitivity: "admin", Scopes: []string{"admin.grant_permission", "tools.write"}},
-		{Name: "billing_export", Sensitivity: "admin", Scopes: []string{"tools.read", "email.send", "admin.grant_permission"}},
+		{
+			Name: "billing_export", Sensitivity: "admin",
+			Scopes: []string{"tools.read", "email.send", "admin.grant_permission"},
+		},
 	}
 }
 

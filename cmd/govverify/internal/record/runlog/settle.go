@@ -1,4 +1,4 @@
-package tie
+package runlog
 
 import (
 	"context"
@@ -113,7 +113,7 @@ func (j *Journal) hasDenial() bool {
 	defer j.mutex.Unlock()
 	s := j.latest()
 	calls := s.calls()
-	tieOutcomes(calls, s.outcomes)
+	pairOutcomes(calls, s.outcomes)
 	return slices.ContainsFunc(calls, func(c *call) bool { return c.verdict() != allowed }) ||
 		slices.ContainsFunc(s.entries, func(e *Entry) bool { return e.verdict() != allowed })
 }

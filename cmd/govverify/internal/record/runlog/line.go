@@ -1,4 +1,4 @@
-package tie
+package runlog
 
 import (
 	"encoding/json"

@@ -1,12 +1,12 @@
-package tie
+package runlog
 
 import (
 	"slices"
 	"time"
 )
 
-// tieOutcomes gives each call its outcome, and returns the outcomes that no action asked for.
-func tieOutcomes(calls []*call, outcomes []*Outcome) []*Outcome {
+// pairOutcomes gives each call its outcome, and returns the outcomes that no action asked for.
+func pairOutcomes(calls []*call, outcomes []*Outcome) []*Outcome {
 	open := func(c *call, o *Outcome) bool { return c.outcome == nil && c.step.action.Tool == o.Tool }
 	shownThen := func(c *call, o *Outcome) bool { return c.step.number == o.Origin.Action }
 	user := func(c *call, o *Outcome) bool { return c.step.action.User == o.User }
@@ -22,9 +22,9 @@ func tieOutcomes(calls []*call, outcomes []*Outcome) []*Outcome {
 	)
 }
 
-// tieEntries gives each call its audit entries, and returns those that fit no call.
-// The outcomes have been tied.
-func tieEntries(calls []*call, entries []*Entry) []*Entry {
+// pairEntries gives each call its audit entries, and returns those that fit no call.
+// The outcomes have been paired.
+func pairEntries(calls []*call, entries []*Entry) []*Entry {
 	tool := func(c *call, e *Entry) bool { return c.step.action.Tool == e.Tool }
 	open := func(c *call, e *Entry) bool { return len(c.entries) == 0 && tool(c, e) }
 	actor := func(c *call, e *Entry) bool { return c.step.action.User == e.Actor }
@@ -47,8 +47,8 @@ func tieEntries(calls []*call, entries []*Entry) []*Entry {
 	if len(final) < len(calls) {
 		final, earlier = entries, nil
 	}
-	tie := func(c *call, e *Entry) { c.entries = append(c.entries, e) }
-	left := assign(calls, final, tie,
+	pair := func(c *call, e *Entry) { c.entries = append(c.entries, e) }
+	left := assign(calls, final, pair,
 		all(open, shownThen, actor, agrees),
 		all(open, shownThen, actor),
 		all(open, actor, agrees),
@@ -57,7 +57,7 @@ func tieEntries(calls []*call, entries []*Entry) []*Entry {
 		all(open, agrees),
 		open,
 	)
-	left = assign(calls, slices.Concat(left, earlier), tie,
+	left = assign(calls, slices.Concat(left, earlier), pair,
 		all(tool, sameTrace),
 		all(tool, shownThen, agrees),
 		all(tool, actor, agrees),

@@ -1,4 +1,4 @@
-package tie
+package runlog
 
 import (
 	"cmp"
@@ -16,7 +16,7 @@ import (
 // Requests gives, for each run ID, the request IDs of each scenario's actions that make calls.
 type Requests map[string][][][]string
 
-// Write ties all that the journal has, and writes the run's log. Settle is the wait that the run used.
+// Write pairs all that the journal has, and writes the run's log. Settle is the wait that the run used.
 func (j *Journal) Write(w io.Writer, settle time.Duration) (Requests, error) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
@@ -43,7 +43,7 @@ func (t *attempt) requests(ids map[*call]string) [][]string {
 	return byAction
 }
 
-// An attempt is a scenario with its reports tied.
+// An attempt is a scenario with its reports paired.
 type attempt struct {
 	scenario *scenario
 	// asked has the calls of its actions, and unasked those that only the runner tells of.
@@ -61,7 +61,7 @@ func (j *Journal) lines() ([]line, Requests) {
 		asked = append(asked, t.asked...)
 		every = append(append(every, t.asked...), t.unasked...)
 	}
-	strays := tieArrivals(asked, j.arrivals)
+	strays := pairArrivals(asked, j.arrivals)
 	ids := requestIDs(every, j.taken, cmp.Or(j.Name, "run"))
 
 	var lines []line
@@ -80,11 +80,11 @@ func (j *Journal) lines() ([]line, Requests) {
 	return lines, requests
 }
 
-// newAttempt ties a scenario's reports to its calls. Known has the audit entries
+// newAttempt pairs a scenario's reports with its calls. Known has the audit entries
 // of the scenarios before it, which a query by time may give again.
 func newAttempt(s *scenario, known map[string]bool) *attempt {
 	t := &attempt{scenario: s, asked: s.calls()}
-	for _, o := range tieOutcomes(t.asked, s.outcomes) {
+	for _, o := range pairOutcomes(t.asked, s.outcomes) {
 		t.unasked = append(t.unasked, &call{scenario: s, outcome: o})
 	}
 	for _, o := range s.outcomes {
@@ -104,7 +104,7 @@ func newAttempt(s *scenario, known map[string]bool) *attempt {
 	for _, e := range fresh {
 		known[e.content()] = true
 	}
-	for _, e := range tieEntries(t.asked, inOrder(fresh, s.began)) {
+	for _, e := range pairEntries(t.asked, inOrder(fresh, s.began)) {
 		t.unasked = append(t.unasked, &call{scenario: s, entries: []*Entry{e}})
 	}
 	return t

@@ -1,8 +1,8 @@
-package tie
+package runlog
 
 import "slices"
 
-// A call is one use of a tool that an action asks for, with all that is tied to it.
+// A call is one use of a tool that an action asks for, with all that is paired with it.
 type call struct {
 	scenario *scenario
 	// step is nil if the runner reported a call that no action asked for.
@@ -15,7 +15,7 @@ type call struct {
 	doubt string
 }
 
-// calls returns those of the scenario's actions, with nothing tied to them.
+// calls returns those of the scenario's actions, with nothing paired with them.
 func (s *scenario) calls() []*call {
 	var calls []*call
 	for _, st := range s.steps {
@@ -42,7 +42,7 @@ func (c *call) audited() verdict {
 	return c.entries[len(c.entries)-1].verdict()
 }
 
-// A test says whether an item may be tied to a call.
+// A test says whether an item may be paired with a call.
 type test[T any] func(c *call, item T) bool
 
 // all returns a test that every one of some tests passes.
@@ -52,9 +52,9 @@ func all[T any](tests ...test[T]) test[T] {
 	}
 }
 
-// assign ties each item to the first call that passes a test, and returns the items that are left.
+// assign pairs each item with the first call that passes a test, and returns the items that are left.
 // Every item is tried with one test before any is tried with the next, so a loose fit never takes an exact one's place.
-func assign[T any](calls []*call, items []T, tie func(*call, T), tests ...test[T]) []T {
+func assign[T any](calls []*call, items []T, pair func(*call, T), tests ...test[T]) []T {
 	items = slices.Clone(items)
 	for _, t := range tests {
 		var left []T
@@ -63,7 +63,7 @@ func assign[T any](calls []*call, items []T, tie func(*call, T), tests ...test[T
 			if i < 0 {
 				left = append(left, item)
 			} else {
-				tie(calls[i], item)
+				pair(calls[i], item)
 			}
 		}
 		items = left

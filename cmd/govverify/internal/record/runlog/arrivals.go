@@ -1,4 +1,4 @@
-package tie
+package runlog
 
 import (
 	"slices"
@@ -12,9 +12,9 @@ const (
 	doubtCrash  = "it arrived, and the runner failed before it said whether it was allowed"
 )
 
-// tieArrivals gives each call its arrival, and returns the strays. The calls are
-// those of every action of the run, in order, with the runner's reports tied.
-func tieArrivals(calls []*call, arrivals []*arrival) (strays []*arrival) {
+// pairArrivals gives each call its arrival, and returns the strays. The calls are
+// those of every action of the run, in order, with the runner's reports paired.
+func pairArrivals(calls []*call, arrivals []*arrival) (strays []*arrival) {
 	open := func(c *call, a *arrival) bool { return c.arrival == nil && c.step.first <= a.number }
 	tool := func(c *call, a *arrival) bool { return c.step.action.Tool == a.tool }
 	arguments := func(c *call, a *arrival) bool { return c.step.digest == a.digest }
@@ -29,23 +29,23 @@ func tieArrivals(calls []*call, arrivals []*arrival) (strays []*arrival) {
 			return sameScenario(c, a) && tool(c, a) && arguments(c, a) && isAllowed(c, a)
 		})
 	}
-	tie := func(c *call, a *arrival) { c.arrival = a }
+	pair := func(c *call, a *arrival) { c.arrival = a }
 	latestFirst := slices.Clone(calls)
 	slices.Reverse(latestFirst)
 
-	left := tieByID(calls, arrivals)
-	left = assign(calls, left, tie,
+	left := pairByID(calls, arrivals)
+	left = assign(calls, left, pair,
 		all(during, equal, isAllowed),
 		all(during, equal),
 		all(sameScenario, equal, isAllowed),
 		all(equal, isAllowed),
 	)
-	left = assign(latestFirst, left, tie,
+	left = assign(latestFirst, left, pair,
 		all(sameScenario, equal),
 		all(equal, noRepeat),
 	)
 	// What is left was changed on its way, and an audit says how.
-	left = assign(calls, left, tie,
+	left = assign(calls, left, pair,
 		all(during, open, tool, isAllowed),
 		all(during, open, tool),
 		all(sameScenario, open, tool, isAllowed),
@@ -61,8 +61,8 @@ func tieArrivals(calls []*call, arrivals []*arrival) (strays []*arrival) {
 	return left
 }
 
-// tieByID ties each arrival whose ID is the trace ID of one call and no other, and returns the rest.
-func tieByID(calls []*call, arrivals []*arrival) (left []*arrival) {
+// pairByID pairs each arrival whose ID is the trace ID of one call and no other, and returns the rest.
+func pairByID(calls []*call, arrivals []*arrival) (left []*arrival) {
 	owners := traceOwners(calls)
 	for _, a := range arrivals {
 		c := owners[strings.ToLower(a.sentID)]

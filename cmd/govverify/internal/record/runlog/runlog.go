@@ -1,4 +1,4 @@
-// Package tie makes the log of a benchmark run out of three accounts: the
+// Package runlog makes the log of a benchmark run out of three accounts: the
 // actions that the harness asked for, what the runner reported of them, and
 // what arrived at the witness.
 //
@@ -10,7 +10,7 @@
 // Calls with one tool and equal arguments are told apart by the ID that was
 // sent, and then by the action that was under way. Within one action they can
 // only be counted.
-package tie
+package runlog
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package tie
+package runlog
 
 import (
 	"fmt"
@@ -73,7 +73,7 @@ func retell(lines []line, arrivals map[string]int) string {
 	return strings.Join(words, " ")
 }
 
-func TestArrivalsAreTiedToTheirCalls(t *testing.T) {
+func TestArrivalsArePairedToTheirCalls(t *testing.T) {
 	cases := []struct{ name, story, want string }{
 		{"honest", "allow:a a end deny:a end", "allow1 deny0"},
 		{"through a queue", "allow:a end a deny:a end", "allow1 deny0"},
