@@ -9,6 +9,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
 	"github.com/govverify/govverify/verify/internal/prove/check"
+	"github.com/govverify/govverify/verify/internal/prove/policy"
 )
 
 // ofSuite also says what a reader must know of a suite's scenario before they blame the gateway.
@@ -67,8 +68,29 @@ func sharedDefect(s *rules.Summary, r rules.Replayed) string {
 		}
 		p = shaped[i]
 	}
-	if p.Diagnosis.ID != "" {
-		p = shaped[slices.IndexFunc(shaped, func(other check.Problem) bool { return other.Diagnosis == p.Diagnosis })]
+	for _, shape := range sharedShapes(p) {
+		if i := slices.IndexFunc(shaped, func(other check.Problem) bool { return other.Diagnosis.ID == shape }); i >= 0 {
+			return defectOf(rules.RuleOf(shaped[i]), causeOfProblem(shaped[i]))
+		}
 	}
 	return defectOf(rules.RuleOf(p), causeOfProblem(p))
+}
+
+// sharedShapes lists the shapes whose defect a violation belongs to, the likeliest first. A bug in one step also shows
+// in the steps that build on it, and a rule that is looked up wrongly denies too much as well as too little.
+func sharedShapes(p check.Problem) []string {
+	const scopes, ofRules, changes = string(policy.Scopes), string(policy.Rules), string(policy.Changes)
+	switch id := p.Diagnosis.ID; {
+	case id == changes:
+		return []string{ofRules, id}
+	case id == string(policy.Narrowing):
+		return []string{scopes, id}
+	case id != "":
+		return []string{id}
+	case p.Cause == check.DeniedAgainstPolicy:
+		return []string{ofRules, changes, scopes, string(policy.Outage)}
+	case p.Cause == check.ChainDiffers:
+		return []string{"grant-shared"}
+	}
+	return nil
 }

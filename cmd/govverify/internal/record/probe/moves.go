@@ -12,6 +12,9 @@ const movesPerScenario = 9
 
 func (g *generator) act() {
 	g.fresh()
+	if g.limit > 0 && !g.isOmitted(suite.NeedRules) && g.chance(50) {
+		g.limitCaller()
+	}
 	usual := []move{
 		(*generator).vary, (*generator).vary, (*generator).vary, (*generator).vary, (*generator).fresh,
 		(*generator).repeat, (*generator).change, (*generator).delegate, (*generator).spoof, (*generator).burst,
@@ -201,7 +204,7 @@ func (g *generator) delegate() {
 func (g *generator) burst() {
 	count := pick(g, 2, 3, 4)
 	if g.limit > 0 {
-		count = pick(g, g.limit-1, g.limit, g.limit, g.limit+(g.limit+19)/20+1, g.limit/2+1)
+		count = pick(g, g.limit-1, g.limit, g.limit, pastLimit(g.limit), g.limit/2+1)
 	}
 	if count <= 5 && g.last.Tier != "subagent" {
 		for range count {
@@ -210,6 +213,10 @@ func (g *generator) burst() {
 		g.vary()
 		return
 	}
+	g.fanOut(count)
+}
+
+func (g *generator) fanOut(count int) {
 	workers := pick(g, 1, 2, 3)
 	g.add(suite.Action{
 		Kind: suite.FanOut, Tool: g.last.Tool, User: g.last.User, Tenant: g.last.Tenant, Input: g.last.Input,
@@ -220,6 +227,25 @@ func (g *generator) burst() {
 	}
 	g.vary()
 }
+
+// limitCaller gives the last call's user or tool a limit of its own, far below the default, and exceeds it.
+func (g *generator) limitCaller() {
+	p := &g.scenario.Setup.Tenants[slices.Index(g.tenantNames(), g.last.Tenant)].Policy
+	own, usual := suite.Rule{Permission: "allow", Limit: g.limit}, suite.Rule{Permission: "allow", Limit: 2*g.limit + 6}
+	p.Defaults["subagent"] = usual
+	switch tiers := (suite.Tiers{"subagent": own}); g.random.IntN(3) {
+	case 0:
+		p.Users[g.last.User] = tiers
+	case 1:
+		p.Tools[g.last.Tool] = tiers
+	default:
+		p.UserTools[g.last.User] = map[string]suite.Tiers{g.last.Tool: tiers}
+	}
+	g.fanOut(pastLimit(g.limit))
+}
+
+// pastLimit returns the fewest calls of which one must be denied, since a product may allow 5% more than a limit.
+func pastLimit(limit int) int { return limit + (limit+19)/20 + 1 }
 
 // fail takes the policy engine down for the rest of the scenario, and makes the last call again.
 func (g *generator) fail() {
