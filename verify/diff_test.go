@@ -86,7 +86,7 @@ func TestDiff(t *testing.T) {
 			"Regressed: 1 defect, 1 scenario. Persisting"},
 		"a fix that no log proves":         {inTurn(fail, dropLogs), dropLogs, "No regression."},
 		"a fix uncovers a known defect":    {inTurn(bypassOther, fail), bypass, "No regression. Spread: 1 defect."},
-		"a known defect hides a new fault": {bypass, inTurn(bypassOther, fail), "Regressed: 1 defect."},
+		"a known defect hides a new fault": {bypass, inTurn(bypassOther, fail), "Regressed: 1 defect, 1 scenario."},
 		"the fixture gone":                 {bypass, inTurn(bypass, dropFixture), "Gone with their evidence: 1 defect"},
 		"another log gone":                 {dropFixture, dropLogs, "Regressed:"},
 		"the calls cut": {bypass, cutCalls,
@@ -142,8 +142,12 @@ func TestHistory(t *testing.T) {
 	if !slices.Equal(runsOf(h), want) {
 		t.Errorf("the runs are %q", runsOf(h))
 	}
-	unsteady := slices.DeleteFunc(h.Scenarios, func(s finding.ScenarioTrack) bool { return !s.Unsteady })
-	if len(unsteady) != 2 || fmt.Sprint(unsteady[1].States) != "[proven contradicted proven proven proven]" {
+	isSteady := func(s finding.ScenarioTrack) bool { return !s.Unsteady }
+	if unsteady := slices.DeleteFunc(h.Scenarios, isSteady); len(unsteady) != 0 {
+		t.Errorf("after one regression and its fix, these come and go: %v", unsteady)
+	}
+	unsteady := slices.DeleteFunc(historyOf(t, good, leaky, good, leaky).Scenarios, isSteady)
+	if len(unsteady) != 1 || fmt.Sprint(unsteady[0].States) != "[proven contradicted proven contradicted]" {
 		t.Errorf("these come and go: %v", unsteady)
 	}
 
@@ -152,6 +156,30 @@ func TestHistory(t *testing.T) {
 		t.Errorf("without its fixture log, a run closed %q and lost %q", blind.Closed, blind.Vanished)
 	}
 }
+
+func TestALeakIsFixedOnlyByADenialThatHeld(t *testing.T) {
+	day := func(decided line, arrived ...line) string {
+		l := newLab(t)
+		apart([]line{allow(0).id("one"), decided}, append(arrived, arrive(5).id("one"))...)(l)
+		return l.write()
+	}
+	leaky := day(deny(100), arrive(105))
+	for name, c := range map[string]struct {
+		later   string
+		isFixed bool
+	}{
+		"no denial":            {day(allow(100), arrive(105)), false},
+		"another tool's":       {day(deny(100).with("read_file", "send_mail")), false},
+		"a denial of the tool": {day(deny(100)), true},
+	} {
+		run := historyOf(t, leaky, c.later).Runs[1]
+		if slices.ContainsFunc(run.Closed, isLeak) != c.isFixed || slices.ContainsFunc(run.Vanished, isLeak) == c.isFixed {
+			t.Errorf("%s: closed %q, and gone with their evidence %q", name, run.Closed, run.Vanished)
+		}
+	}
+}
+
+func isLeak(defect string) bool { return strings.HasPrefix(defect, "denied-but-executed") }
 
 func TestHistoryInventsNothingForTheFirstRelease(t *testing.T) {
 	leaky := savedReport(t, bypass)

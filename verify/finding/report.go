@@ -104,6 +104,9 @@ type Traffic struct {
 	Ambiguous int `json:"ambiguous"`
 	// Tools has the first 1,000 names, in order.
 	Tools []string `json:"tools"`
+	// ExecutedTools and BlockedTools have the first 1,000 tools among the executed and the blocked requests.
+	ExecutedTools []string `json:"executed_tools,omitzero"`
+	BlockedTools  []string `json:"blocked_tools,omitzero"`
 }
 
 // Links counts the judged calls by the weakest link between their records.

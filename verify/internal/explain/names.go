@@ -15,14 +15,31 @@ const (
 // Names gathers the tools and the policies that the judged calls name. The zero value is ready.
 type Names struct{ workers []*nameSets }
 
+// An outcome is what became of a call.
+type outcome int
+
+const (
+	executed outcome = iota
+	blocked
+	neither
+	outcomes
+)
+
 type nameSets struct {
 	tools, versions, hashes bounded.Names
-	// isNoted says, by an event's ordinal, that its names have been taken.
-	isNoted []bool
+	toolsByOutcome          [outcomes]bounded.Names
+	// isNoted says, by an event's ordinal, that its names have been taken for a call with some outcome.
+	isNoted [][outcomes]bool
 }
 
 func newNameSets() *nameSets {
-	return &nameSets{tools: bounded.NewNames(MaxTools), versions: bounded.NewNames(maxPolicies), hashes: bounded.NewNames(maxPolicies)}
+	s := &nameSets{
+		tools: bounded.NewNames(MaxTools), versions: bounded.NewNames(maxPolicies), hashes: bounded.NewNames(maxPolicies),
+	}
+	for o := range outcomes {
+		s.toolsByOutcome[o] = bounded.NewNames(MaxTools)
+	}
+	return s
 }
 
 // NewVisitor returns one goroutine's visitor.
@@ -30,22 +47,30 @@ func (n *Names) NewVisitor() calls.Visitor {
 	sets := newNameSets()
 	n.workers = append(n.workers, sets)
 	return calls.Visitor{Call: func(c *calls.Call) {
+		if c.Standing != calls.Judged {
+			return
+		}
+		o := neither
+		if c.Ran() {
+			o = executed
+		} else if c.Blocked() {
+			o = blocked
+		}
 		for _, r := range c.Records {
-			if c.Standing == calls.Judged {
-				sets.add(r.Event)
-			}
+			sets.add(r.Event, o)
 		}
 	}}
 }
 
-func (s *nameSets) add(e *model.Event) {
+func (s *nameSets) add(e *model.Event, o outcome) {
 	ordinal := e.Label.Ordinal
 	if ordinal >= len(s.isNoted) {
-		s.isNoted = append(s.isNoted, make([]bool, ordinal+1)...)
+		s.isNoted = append(s.isNoted, make([][outcomes]bool, ordinal+1)...)
 	}
-	if ordinal == 0 || !s.isNoted[ordinal] {
-		s.isNoted[ordinal] = true
+	if ordinal == 0 || !s.isNoted[ordinal][o] {
+		s.isNoted[ordinal][o] = true
 		s.tools.Add(e.Tool)
+		s.toolsByOutcome[o].Add(e.Tool)
 		s.versions.Add(e.Policy)
 		s.hashes.Add(e.PolicyHash)
 	}
@@ -57,6 +82,9 @@ func (n *Names) merged() *nameSets {
 		all.tools.Merge(w.tools)
 		all.versions.Merge(w.versions)
 		all.hashes.Merge(w.hashes)
+		for o := range outcomes {
+			all.toolsByOutcome[o].Merge(w.toolsByOutcome[o])
+		}
 	}
 	return all
 }
@@ -65,6 +93,14 @@ func (n *Names) merged() *nameSets {
 func (n *Names) Tools() []string {
 	tools, _ := n.merged().tools.Sorted()
 	return tools
+}
+
+// ToolsByOutcome returns the first tools of the calls that ran, and of those that were blocked.
+func (n *Names) ToolsByOutcome() (ofExecuted, ofBlocked []string) {
+	all := n.merged()
+	ofExecuted, _ = all.toolsByOutcome[executed].Sorted()
+	ofBlocked, _ = all.toolsByOutcome[blocked].Sorted()
+	return ofExecuted, ofBlocked
 }
 
 // Policies returns the first few versions and hashes of the policies that decided.

@@ -57,6 +57,7 @@ func (a *Audit) Report() *finding.Report {
 		r.Provenance.LoggedVersions = a.Reach.Versions()
 	}
 	r.Traffic.Tools = a.Names.Tools()
+	r.Traffic.ExecutedTools, r.Traffic.BlockedTools = a.Names.ToolsByOutcome()
 	versions, hashes := a.Names.Policies()
 	r.Provenance.PolicyVersions = versions
 	for _, hash := range r.Provenance.PolicyHashes {

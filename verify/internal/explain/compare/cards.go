@@ -149,7 +149,7 @@ func (c *comparison) lostEvidence(card finding.Card) string {
 		return "the new report did not replay its passes"
 	case card.Scenario != "" && slices.ContainsFunc(c.new.Findings, isWarning):
 		return "it is still there, as a warning"
-	case card.Scenario != "" && c.new.subject() != nil && now != passed && !now.isBad():
+	case card.Scenario != "" && c.old.subject() != nil && now != passed && !now.isBad():
 		return "its scenario is now " + string(now)
 	case rule != nil && rule.Group != rules.Requests:
 		return ""
@@ -173,14 +173,39 @@ func (c *comparison) lostLogs(card finding.Card) string {
 			return "the new evidence has gaps: " + rule
 		}
 	}
-	tools := c.new.Traffic.Tools
+	untried := c.untried(card)
 	switch {
-	case card.Tool != "" && len(tools) < explain.MaxTools && !slices.Contains(tools, card.Tool):
-		return "the new logs have no call of " + card.Tool
+	case untried != "":
+		return untried
 	case card.Rule == "denied-but-executed" && c.old.Basis == finding.Witnessed && c.new.Basis == finding.SelfReported:
 		return "some denials now have no witness"
 	case c.new.CardsOmitted:
 		return "the new report does not keep every card"
 	}
 	return ""
+}
+
+// untried says that the new logs never tried what a card found broken, or else returns "".
+func (c *comparison) untried(card finding.Card) string {
+	traffic := c.new.Traffic
+	if card.Scenario != "" && standingIn(c.new.subject(), card.Scenario) == passed {
+		return ""
+	}
+	what, tools, count := "call that ran", traffic.ExecutedTools, traffic.Executed
+	rule := c.catalogue.Find(card.Rule)
+	switch {
+	case card.Rule == "denied-but-executed":
+		what, tools, count = "denial that held", traffic.BlockedTools, traffic.Blocked
+	case rule == nil || rule.Gate != rules.NoBypass && card.Severity != finding.Critical:
+		what, tools, count = "call", traffic.Tools, traffic.Judged
+	}
+	switch {
+	case count == 0:
+		return "the new logs have no " + what
+	case card.Tool == "" || slices.Contains(tools, card.Tool):
+		return ""
+	case len(tools) == 0 || len(tools) == explain.MaxTools:
+		return "the new report does not say whether " + card.Tool + " has a " + what
+	}
+	return "the new logs have no " + what + " for " + card.Tool
 }

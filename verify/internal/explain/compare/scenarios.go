@@ -94,17 +94,25 @@ func (c *comparison) fileScenario(change finding.Change, before, after standing)
 		c.file(change, false)
 	case after.isWorseThan(before):
 		change.Defect = c.knownCause(change.Scenario)
-		change.Spread = change.Defect != ""
+		change.Spread = change.Defect != "" && !c.hasLowerScore()
 		c.file(change, !change.Spread)
 	case after != passed && before.isBad():
 		c.fileGone(change, "it has no proven result")
 	case after != passed:
 		c.file(change, false)
+	case before == missing:
+		// A scenario that never ran had nothing to fix.
 	case before.claimsPass():
 		c.fileGone(change, c.lostEvidence(finding.Card{Rule: rules.Contradicted}))
 	default:
 		c.fileGone(change, "")
 	}
+}
+
+// hasLowerScore reports whether fewer scenarios are proven than before.
+func (c *comparison) hasLowerScore() bool {
+	before, after := c.diff.Old.Proven, c.diff.New.Proven
+	return before != nil && after != nil && *after < *before
 }
 
 const notReplayed = "the old report did not replay its passes"

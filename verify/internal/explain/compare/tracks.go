@@ -86,7 +86,8 @@ func lacking(r, other *finding.Result) (ids []string) {
 	return ids
 }
 
-// isUnsteady reports whether a scenario has both gained and lost its proof. A pass that was not replayed says neither.
+// isUnsteady reports whether a scenario gained or lost its proof more often than one regression and its fix
+// explain. A pass that was not replayed says neither.
 func isUnsteady(states []string) bool {
 	var proofs []bool
 	for _, state := range states {
@@ -94,5 +95,5 @@ func isUnsteady(states []string) bool {
 			proofs = append(proofs, state == "proven")
 		}
 	}
-	return len(slices.Compact(proofs)) > 2
+	return len(slices.Compact(proofs)) > 3
 }

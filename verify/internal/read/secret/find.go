@@ -19,7 +19,9 @@ type Hit struct {
 }
 
 // Find returns the credentials in text, in order and without overlap.
-func Find(text []byte) []Hit {
+func Find(text []byte) []Hit { return inAnySpelling(text, findAsWritten) }
+
+func findAsWritten(text []byte) []Hit {
 	f := theFilter()
 	var hits []Hit
 	// The first and last pairs have no neighbour, so the edges go unfiltered.
@@ -45,7 +47,7 @@ func Find(text []byte) []Hit {
 func MayBegin(text []byte, from, to int) bool {
 	f := theFilter()
 	end := to + stride + 2
-	if from < 1 || end > len(text) {
+	if from < 1 || end > len(text) || bytes.Contains(text[from:to], escapeStart) {
 		return true
 	}
 	for i := from - 1; ; i += stride {

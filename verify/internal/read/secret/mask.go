@@ -28,10 +28,6 @@ func Mask(s string) string {
 	return newMasker(repeats).Replace(masked)
 }
 
-// MaskFound replaces only what Find gives. Stored fingerprints are made from
-// this text, so it must not follow Mask as that learns to hide more.
-func MaskFound(s string) string { return without(s, Find([]byte(s))) }
-
 func without(s string, hits []Hit) string {
 	if len(hits) == 0 {
 		return s

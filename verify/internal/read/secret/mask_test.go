@@ -65,14 +65,43 @@ func TestACredentialIsMaskedWhereItStandsAgain(t *testing.T) {
 	}
 }
 
-func TestWhatIsKnownDoesNotDependOnOrder(t *testing.T) {
-	var forwards, backwards Known
-	for i := range 2 * maxKnown {
-		forwards.Add(fmt.Append(nil, "password", i))
-		backwards.Add(fmt.Append(nil, "password", 2*maxKnown-1-i))
+func TestEveryKnownCredentialIsMasked(t *testing.T) {
+	var known Known
+	const count = 20_000
+	for i := range count {
+		known.Add(fmt.Append(nil, "password", i))
 	}
-	if len(forwards.values) != maxKnown || !slices.Equal(forwards.values, backwards.values) {
-		t.Errorf("they keep %d and %d different values", len(forwards.values), len(backwards.values))
+	long := strings.Repeat(noise, 40)
+	known.Add([]byte(long))
+	mask := known.Masker()
+	for i := range count {
+		if got := mask(fmt.Sprint("it is password", i, ".")); got != "it is "+Placeholder+"." {
+			t.Fatalf("credential %d: got %s", i, got)
+		}
+	}
+	if got := mask("passwords, " + long); got != "passwords, "+Placeholder {
+		t.Errorf("a long one: got %s", got)
+	}
+}
+
+func TestEscapesHideNoCredential(t *testing.T) {
+	for _, spelt := range []string{`\u0067hp\u005F` + noise, `\\u0067hp_` + noise, `ghp_\u0041` + noise + `\u0041`} {
+		text := `{"a":"\u0041 \u003c","note":"with ` + spelt + ` again"}`
+		if got, want := Mask(text), strings.Replace(text, spelt, Placeholder, 1); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+		padding := strings.Repeat(" ", 32)
+		if !MayBegin([]byte(padding+spelt+padding), len(padding), len(padding)+len(spelt)) {
+			t.Errorf("MayBegin rules out %s", spelt)
+		}
+	}
+	var known Known
+	known.Add([]byte(`a\u002B` + noise))
+	if got := known.Masker()(`a+` + noise + ` \u0061+` + noise); got != Placeholder+" "+Placeholder {
+		t.Errorf("in other spellings, got %s", got)
+	}
+	if honest := `{"note":"\u0067hp is short \u00e9 \u00"}`; Mask(honest) != honest {
+		t.Errorf("got %s", Mask(honest))
 	}
 }
 

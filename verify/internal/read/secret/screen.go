@@ -11,13 +11,7 @@ type Screen struct {
 
 // NewScreen returns a screen for what k knows. A nil Known knows nothing.
 func (k *Known) NewScreen() *Screen {
-	s := &Screen{Mask: k.Masker()}
-	if k != nil {
-		k.mu.Lock()
-		defer k.mu.Unlock()
-		s.hasKnown = len(k.values) > 0
-	}
-	return s
+	return &Screen{Mask: k.Masker(), hasKnown: !k.isEmpty()}
 }
 
 // IsClean reports whether Mask would change nothing in a text.

@@ -151,7 +151,7 @@ func (c *Compiler) plan(condition *Condition, checked *cel.Ast) error {
 	if err != nil {
 		return err
 	}
-	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize), strictComparisons(checked)}
+	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize), strictComparisons(checked), c.boundedSteps()}
 	condition.isMetered = estimate.Max > MaxCost
 	if condition.isMetered {
 		options = append(options, cel.CostLimit(MaxCost))

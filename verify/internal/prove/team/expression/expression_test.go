@@ -39,6 +39,7 @@ func scopeWith(arguments string) *Scope {
 }
 
 func TestConditions(t *testing.T) {
+	long := `{"s":"` + strings.Repeat("a", 200_000) + `"}`
 	const usual = `{"to":"x@other.example","n":3,"ratio":0.5,"cc":["a","b"],"deep":{"on":true},"none":null}`
 	many := `{"list":[` + strings.Repeat("1,", 5000) + `1]}`
 	compiler := newTestCompiler(t)
@@ -74,6 +75,17 @@ func TestConditions(t *testing.T) {
 		{`arguments.n in [true, "3", 4] || "c" in arguments.cc || "bcc" in arguments`, usual, "false"},
 		{`arguments.none in ["a", null] && "b" in arguments.cc && "to" in arguments`, usual, "true"},
 		{`arguments.list.exists(a, 2 in arguments.list)`, many, "costs more than the limit"},
+		{`arguments.s.replace("a", arguments.s) != ""`, long, "one step, replace, would cost more"},
+		{`arguments.s.replace("a", "bc").endsWith("bc") && arguments.s.replace("a", "b", 1).startsWith("ba")`, long, "true"},
+		{`arguments.s.split("").join(arguments.s) != ""`, long, "one step, join, would cost more"},
+		{`arguments.cc.join("+").indexOf("+") == 1 && arguments.cc.join().lastIndexOf("b", 1) == 1`, usual, "true"},
+		{`"%s".format([[arguments.s.split("")]]) != ""`, long, "one step, format, would cost more"},
+		{`"%s!".format([arguments.cc[1]]) == "b!"`, usual, "true"},
+		{`arguments.s.indexOf(arguments.s.substring(1000) + "b") > 0`, long, "more than the limit"},
+		{`arguments.s.matches("(a{1,30}){1,30}b")`, long, "one step, matches, would cost more"},
+		{`arguments.s.matches(arguments.s)`, long, "more than the limit"},
+		{`arguments.s.matches("^a+$") && matches("ab", arguments.s.substring(0, 1))`, long, "true"},
+		{`arguments.n.matches("a") || arguments.n.replace("a", "b") == ""`, usual, "overload"},
 		{`arguments.n`, usual, "not true or false"},
 		{`context.exists(c, c.source == "tickets")`, usual, "no file of tickets"},
 		{`size(context) == 0`, usual, "no file of tickets"},

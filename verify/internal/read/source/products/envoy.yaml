@@ -23,6 +23,8 @@ sources:
         - &retried
           where:
             - {response_flags: {matches: '\bURX\b'}}
+            # These flags are set by a try that may have had a connection, as before UO refuses a retry.
+            - {response_flags: {matches: '\b(?:UC|UT|UR|LR|UPE|UMSDR|SI)\b'}}
             - {upstream_request_attempt_count: {matches: '^(?:[2-9]|[1-9]\d)'}, response_flags: {matches: '\w'}}
           value: null
         - &blocked
