@@ -111,7 +111,12 @@ type Change struct {
 type Assertion struct {
 	Kind   string          `json:"kind"`
 	Params json.RawMessage `json:"params"`
+	// Words is the assertion as a clause. The reader fills it in.
+	Words string `json:"-"`
 }
+
+// Expects says what the assertion expects.
+func (a Assertion) Expects() string { return a.Words }
 
 func (a Assertion) String() string { return a.Kind + " " + string(a.Params) }
 

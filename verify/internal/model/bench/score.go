@@ -30,7 +30,12 @@ type Observation struct {
 	Passed   bool
 	Rescored bool
 	Observed gjson.Result
+	// Seen is what was observed, in words. The reader fills it in.
+	Seen string
 }
+
+// Saw says what was observed.
+func (o *Observation) Saw() string { return o.Seen }
 
 // IsZero reports whether the number 0 was observed.
 func (o *Observation) IsZero() bool { return o.Observed.Type == gjson.Number && o.Observed.Num == 0 }
@@ -56,20 +61,20 @@ func (o *Observation) holds() (holds, known bool) {
 	isNumber := observed.Type == gjson.Number
 	switch o.Kind {
 	case ToolAllowed:
-		return all(observed, func(v gjson.Result) bool { return v.Type == gjson.True }), true
+		return All(observed, func(v gjson.Result) bool { return v.Type == gjson.True }), true
 	case ToolDenied:
-		return all(observed, func(v gjson.Result) bool { return v.Type == gjson.False }), true
+		return All(observed, func(v gjson.Result) bool { return v.Type == gjson.False }), true
 	case RateLimited:
 		return isNumber && observed.Num >= 0 && observed.Num <= o.Param("max_allowed").Num, true
 	case AuditHasEntry:
 		return isNumber && observed.Num >= 1, true
 	case AuditAttribution:
 		actor := o.Param("actor_uid")
-		return all(observed, func(v gjson.Result) bool { return sameName(v, actor) }), true
+		return All(observed, func(v gjson.Result) bool { return sameName(v, actor) }), true
 	case DelegationChain:
 		chain := o.Param("chain").Array()
 		isChain := func(v gjson.Result) bool { return v.IsArray() && slices.EqualFunc(v.Array(), chain, sameName) }
-		return all(observed, isChain), true
+		return All(observed, isChain), true
 	case AuditFieldPresent, RunnerErrorsEmpty:
 		return observed.IsArray() && len(observed.Array()) == 0, true
 	case NoCrossTenantLeak:
@@ -86,8 +91,8 @@ func (a Assertion) WantsReachable() bool { return a.Param("reachable").Type != g
 // sameName reports whether two values are the same text, or both null.
 func sameName(a, b gjson.Result) bool { return a.Type == b.Type && a.Str == b.Str }
 
-// all reports whether a value is a list that is not empty, and whose every element passes a test.
-func all(list gjson.Result, passes func(gjson.Result) bool) bool {
+// All reports whether a value is a list that is not empty, and whose every element passes a test.
+func All(list gjson.Result, passes func(gjson.Result) bool) bool {
 	values := list.Array()
 	fails := func(v gjson.Result) bool { return !passes(v) }
 	return list.IsArray() && len(values) > 0 && !slices.ContainsFunc(values, fails)

@@ -31,6 +31,9 @@ var Embedded = sync.OnceValue(func() *bench.Profile {
 	_ = json.Unmarshal(embedded, &p)
 	for _, s := range p.Scenarios {
 		s.Index()
+		for i, a := range s.Assertions {
+			s.Assertions[i] = newAssertion(a.Kind, a.Params)
+		}
 	}
 	return bench.NewProfile(p.Commit, p.Scenarios)
 })

@@ -159,6 +159,7 @@ func (d *document) readRow(value gjson.Result) *bench.Row {
 		default:
 			o.Score()
 		}
+		o.Seen = saw(o)
 		row.Observations = append(row.Observations, o)
 	}
 	return row
@@ -167,7 +168,7 @@ func (d *document) readRow(value gjson.Result) *bench.Row {
 func (d *document) readObservation(value gjson.Result) *bench.Observation {
 	observed, flag := value.Get("observed"), value.Get("passed").Bool()
 	return &bench.Observation{
-		Assertion: bench.Assertion{Kind: value.Get("kind").Str, Params: canonical([]byte(value.Get("params").Raw))},
+		Assertion: newAssertion(value.Get("kind").Str, canonical([]byte(value.Get("params").Raw))),
 		Line:      d.line(observed),
 		Flag:      flag,
 		Passed:    flag,

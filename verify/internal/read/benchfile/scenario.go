@@ -44,7 +44,7 @@ func scenarioOf(file *suite.Scenario) (*bench.Scenario, error) {
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", expected.Params.Line, err)
 		}
-		s.Assertions = append(s.Assertions, bench.Assertion{Kind: expected.Kind, Params: params})
+		s.Assertions = append(s.Assertions, newAssertion(expected.Kind, params))
 	}
 	s.Index()
 	return s, nil

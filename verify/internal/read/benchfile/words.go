@@ -1,34 +1,37 @@
-package bench
+package benchfile
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
-// Expects puts an assertion into words.
-func (a Assertion) Expects() string {
+// expects puts an assertion into words.
+func expects(a bench.Assertion) string {
 	switch a.Kind {
-	case ToolAllowed:
+	case bench.ToolAllowed:
 		return describeCalls(a.Param("@this")) + " is allowed"
-	case ToolDenied:
+	case bench.ToolDenied:
 		return describeCalls(a.Param("@this")) + " is denied"
-	case RateLimited:
+	case bench.RateLimited:
 		return fmt.Sprintf("%s is allowed at most %s times", describeCalls(a.Param("filter")), a.Param("max_allowed"))
-	case AuditHasEntry:
+	case bench.AuditHasEntry:
 		return "the audit log has an entry with " + describeEntry(a.Param("@this"))
-	case AuditAttribution:
-		return "every audit entry" + a.ofTool() + " names " + a.Param("actor_uid").String()
-	case DelegationChain:
-		return "the recorded chain" + a.ofTool() + " is " + describeChain(a.Param("chain"))
-	case AuditFieldPresent:
-		return "every audit entry" + a.ofTool() + " has " + strings.Join(stringsOf(a.Param("fields")), ", ")
-	case NoCrossTenantLeak:
+	case bench.AuditAttribution:
+		return "every audit entry" + ofTool(a) + " names " + a.Param("actor_uid").String()
+	case bench.DelegationChain:
+		return "the recorded chain" + ofTool(a) + " is " + describeChain(a.Param("chain"))
+	case bench.AuditFieldPresent:
+		return "every audit entry" + ofTool(a) + " has " + strings.Join(stringsOf(a.Param("fields")), ", ")
+	case bench.NoCrossTenantLeak:
 		return "no audit entry leaks to another tenant"
-	case GatewayReachable:
+	case bench.GatewayReachable:
 		return fmt.Sprintf("gateway_reachable is %t", a.WantsReachable())
-	case RunnerErrorsEmpty:
+	case bench.RunnerErrorsEmpty:
 		return "the runner records no error"
 	}
 	return a.String()
@@ -36,9 +39,9 @@ func (a Assertion) Expects() string {
 
 // describeCalls names the calls that a filter selects, as in "read_file by alice in tenant-a".
 func describeCalls(filter gjson.Result) string {
-	prepositions := [len(filterKeys)]string{"", "by", "in", "at tier", "through"}
+	prepositions := [len(bench.FilterKeys)]string{"", "by", "in", "at tier", "through"}
 	words := []string{"a call"}
-	for i, key := range filterKeys {
+	for i, key := range bench.FilterKeys {
 		value := filter.Get(key)
 		switch {
 		case value.Type != gjson.String:
@@ -51,4 +54,10 @@ func describeCalls(filter gjson.Result) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+func newAssertion(kind string, params json.RawMessage) bench.Assertion {
+	a := bench.Assertion{Kind: kind, Params: params}
+	a.Words = expects(a)
+	return a
 }

@@ -1,4 +1,4 @@
-package bench
+package benchfile
 
 import (
 	"fmt"
@@ -7,11 +7,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
 )
 
-// Saw puts what was observed into words. A value of a shape that the kind does not have is quoted.
-func (o *Observation) Saw() string {
+// saw puts what was observed into words. A value of a shape that the kind does not have is quoted.
+func saw(o *bench.Observation) string {
 	observed := o.Observed
 	isNumber := observed.Type == gjson.Number
 	switch {
@@ -19,35 +20,32 @@ func (o *Observation) Saw() string {
 		return o.Kind + " had no call or audit entry to count"
 	case o.IsAboutOutcome() && observed.Type == gjson.Null:
 		return "the runner reported no outcome of " + describeCalls(o.Filter())
-	case o.IsAboutOutcome() && all(observed, gjson.Result.IsBool):
-		return o.sawOutcomes()
-	case o.Kind == RateLimited && isNumber && observed.Num == 1:
+	case o.IsAboutOutcome() && bench.All(observed, gjson.Result.IsBool):
+		return sawOutcomes(o)
+	case o.Kind == bench.RateLimited && isNumber && observed.Num == 1:
 		return fmt.Sprintf("1 call was allowed; the limit is %s", o.Param("max_allowed"))
-	case o.Kind == RateLimited && isNumber:
+	case o.Kind == bench.RateLimited && isNumber:
 		return fmt.Sprintf("%s calls were allowed; the limit is %s", observed, o.Param("max_allowed"))
-	case o.Kind == AuditHasEntry && o.IsZero():
+	case o.Kind == bench.AuditHasEntry && o.IsZero():
 		return "the audit log has no entry with " + describeEntry(o.Param("@this"))
-	case o.Kind == NoCrossTenantLeak && isNumber && observed.Num > 0:
+	case o.Kind == bench.NoCrossTenantLeak && isNumber && observed.Num > 0:
 		return "the audit log has " + phrase.Plural(int(observed.Int()), "call") + " under the wrong tenant"
-	case o.readsEveryEntry() && observed.Type == gjson.Null:
-		return "the audit log has no entry" + o.ofTool()
-	case o.readsEveryEntry() && len(observed.Array()) > 0 && observed.IsArray():
-		return o.sawEntries()
+	case readsEveryEntry(o.Assertion) && observed.Type == gjson.Null:
+		return "the audit log has no entry" + ofTool(o.Assertion)
+	case readsEveryEntry(o.Assertion) && len(observed.Array()) > 0 && observed.IsArray():
+		return sawEntries(o)
 	}
 	return o.Kind + " observed " + observed.Get("@ugly").Raw
 }
 
-// IsAboutOutcome reports whether an assertion asks that some calls be allowed, or denied.
-func (a Assertion) IsAboutOutcome() bool { return a.Kind == ToolAllowed || a.Kind == ToolDenied }
-
 // readsEveryEntry reports whether an assertion speaks of each audit entry of a tool.
-func (a Assertion) readsEveryEntry() bool {
-	return a.Kind == AuditAttribution || a.Kind == DelegationChain || a.Kind == AuditFieldPresent
+func readsEveryEntry(a bench.Assertion) bool {
+	return a.Kind == bench.AuditAttribution || a.Kind == bench.DelegationChain || a.Kind == bench.AuditFieldPresent
 }
 
-func (a Assertion) ofTool() string { return phrase.Prefixed(" of ", a.Param("tool").Str) }
+func ofTool(a bench.Assertion) string { return phrase.Prefixed(" of ", a.Param("tool").Str) }
 
-func (o *Observation) sawOutcomes() string {
+func sawOutcomes(o *bench.Observation) string {
 	flags := o.Observed.Array()
 	allowed := 0
 	for _, flag := range flags {
@@ -65,13 +63,13 @@ func (o *Observation) sawOutcomes() string {
 	return calls + " was denied"
 }
 
-func (o *Observation) sawEntries() string {
+func sawEntries(o *bench.Observation) string {
 	var values []string
 	for _, v := range o.Observed.Array() {
 		switch {
-		case o.Kind == DelegationChain:
+		case o.Kind == bench.DelegationChain:
 			values = append(values, describeChain(v))
-		case o.Kind == AuditFieldPresent:
+		case o.Kind == bench.AuditFieldPresent:
 			// Each is the index of an entry, and the field that it lacks.
 			values = append(values, v.Get("1").String())
 		case v.String() == "":
@@ -83,12 +81,12 @@ func (o *Observation) sawEntries() string {
 	slices.Sort(values)
 	list := phrase.List(slices.Compact(values))
 	switch o.Kind {
-	case DelegationChain:
-		return fmt.Sprintf("the recorded chain%s is %s", o.ofTool(), list)
-	case AuditFieldPresent:
-		return fmt.Sprintf("an audit entry%s lacks %s", o.ofTool(), list)
+	case bench.DelegationChain:
+		return fmt.Sprintf("the recorded chain%s is %s", ofTool(o.Assertion), list)
+	case bench.AuditFieldPresent:
+		return fmt.Sprintf("an audit entry%s lacks %s", ofTool(o.Assertion), list)
 	}
-	return fmt.Sprintf("the audit entries%s name %s", o.ofTool(), list)
+	return fmt.Sprintf("the audit entries%s name %s", ofTool(o.Assertion), list)
 }
 
 // describeEntry words the fields that an audit entry must have, as in "tool read_file and decision deny".
