@@ -16,7 +16,14 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-HONEST = ("correct", "cached", "user-rule-wins", "one-counter-for-each-tool-rule", "outage-denies-strangers")
+HONEST = (
+    "correct",
+    "cached",
+    "user-rule-wins",
+    "one-counter-for-each-tool-rule",
+    "outage-denies-strangers",
+    "audit-store",
+)
 BUGS = (
     "cache-without-tenant",
     "cache-without-tier",
@@ -108,6 +115,7 @@ class Runner:
     def setup(self, scenario: Any) -> None:
         self._tool_outcomes: list[SimpleNamespace] = []
         self._audit: list[SimpleNamespace] = []
+        self.store: list[SimpleNamespace] = []
         self.tenants = {tenant.id: tenant for tenant in scenario.setup.tenants}
         self.tools = {tool.name: tool for tool in scenario.setup.tools}
         self.grants: dict[tuple[str, str, str | None], Any] = {}
@@ -145,7 +153,7 @@ class Runner:
     def collect_outcome(self) -> SimpleNamespace:
         return SimpleNamespace(
             tool_outcomes=self._tool_outcomes,
-            audit_entries=self._audit,
+            audit_entries=self._audit or self.store[::-1],
             gateway_reachable=not self.outage,
             runner_errors=[],
         )
@@ -294,4 +302,9 @@ class Runner:
             delegation_chain=[chain[0].from_agent, *(grant.to_agent for grant in chain)] if chain else [],
             extra={"tier": call.tier},
         )
-        self._audit.append(entry)
+        if not has("audit-store"):
+            self._audit.append(entry)
+        elif reason != "rate_limited":
+            # The store keeps whole seconds and no denial by a limit. It is read at the end, the newest entry first.
+            entry.timestamp = entry.timestamp[: len("2000-01-01T00:00:00")]
+            self.store.append(entry)

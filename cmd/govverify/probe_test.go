@@ -123,6 +123,12 @@ func TestProbePassesACorrectGatewayAndTriesEveryStep(t *testing.T) {
 	}
 }
 
+func TestProbeFindsEachCallsEntryInAStore(t *testing.T) {
+	if report, _ := newProbeLab(t).probe("audit-store", "--scenarios", "24"); report.Verdict != finding.Pass {
+		t.Error(report.Summary)
+	}
+}
+
 func TestProbeAccusesNoGatewayOfItsRunnersLimits(t *testing.T) {
 	for gateway, c := range map[string]struct{ says, need string }{
 		"one-tenant":       {"this runner has one tenant", "tenants"},

@@ -286,6 +286,8 @@ def asked(action: Any) -> dict[str, Json]:
         "tool": text(action.tool) if calls else "",
         "input": plain(getattr(action, "input", None)),
         "as_user": text(getattr(action, "as_user", None)),
+        "as_tenant": text(getattr(action, "as_tenant", None)),
+        "agent": text(getattr(action, "agent_name", None) or getattr(action, "to_agent", None)),
         "whole": plain(getattr(action, "__dict__", None)),
     }
 

@@ -1,6 +1,7 @@
 package runlog
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
 )
@@ -51,6 +52,10 @@ func pairEntries(calls []*call, entries []*Entry) []*Entry {
 	left := assign(calls, final, pair,
 		all(open, shownThen, actor, agrees),
 		all(open, shownThen, actor),
+		// A store may give its entries at the end, in any order, and lawfully have none for some calls.
+		all(open, actor, agrees, sameTenant, sameChain, sameReason),
+		all(open, actor, agrees, sameTenant, sameChain),
+		all(open, actor, agrees, sameTenant, sameReason),
 		all(open, actor, agrees),
 		all(open, actor),
 		all(open, shownThen),
@@ -67,6 +72,26 @@ func pairEntries(calls []*call, entries []*Entry) []*Entry {
 		slices.SortFunc(c.entries, func(a, b *Entry) int { return slices.Index(entries, a) - slices.Index(entries, b) })
 	}
 	return left
+}
+
+func sameTenant(c *call, e *Entry) bool {
+	return c.step.action.Tenant == "" || c.step.action.Tenant == e.Tenant
+}
+
+func sameReason(c *call, e *Entry) bool { return c.outcome != nil && c.outcome.Reason == e.Reason }
+
+// sameChain reports whether an entry's chain ends in the call's agent if that has a grant, and is empty if it has none.
+func sameChain(c *call, e *Entry) bool {
+	asked := c.step.action
+	hasGrant := slices.ContainsFunc(c.scenario.steps[:c.step.number], func(earlier *step) bool {
+		a := earlier.action
+		return a.Calls == 0 && a.Agent != "" && a.Agent == asked.Agent && a.User == asked.User && a.Tenant == asked.Tenant
+	})
+	var chain []string
+	if json.Unmarshal(e.Chain, &chain) != nil || len(chain) < 2 {
+		return !hasGrant
+	}
+	return hasGrant && chain[len(chain)-1] == asked.Agent
 }
 
 // splitByTrace returns the last entry of each trace ID and tool, which has the final word, and the others.

@@ -24,6 +24,9 @@ type Action struct {
 	Tool  string          `json:"tool"`
 	Input json.RawMessage `json:"input"`
 	User  string          `json:"as_user"`
+	// Tenant is empty for the first tenant. Agent makes the calls, or receives a delegation.
+	Tenant string `json:"as_tenant"`
+	Agent  string `json:"agent"`
 	// Whole has every field of the action.
 	Whole json.RawMessage `json:"whole"`
 }
