@@ -60,12 +60,19 @@ func (c *console) copy(file io.Writer, size int) {
 	for size < maxConsole {
 		line, err := lines.ReadSlice('\n')
 		text := folders.ReplaceAllString(c.roots.Replace(string(line)), "$1.../")
+		// The buffer's end may lie within a path, so a long line loses all that is near that end or after it.
+		if errors.Is(err, bufio.ErrBufferFull) {
+			text = text[:len(text)/2] + "...\n"
+		}
+		for errors.Is(err, bufio.ErrBufferFull) {
+			_, err = lines.ReadSlice('\n')
+		}
 		if words := strings.TrimSpace(text); words != "" {
 			c.lastLine = words[:min(len(words), maxLastWords)]
 		}
 		_, _ = io.WriteString(file, text)
 		size += len(text)
-		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+		if err != nil {
 			return
 		}
 	}

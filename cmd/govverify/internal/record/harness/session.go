@@ -146,9 +146,9 @@ func (s *session) abort(ctx context.Context, cause error) error {
 	}
 	go s.python.stop()
 	for e := range s.events {
-		if e.Kind == eventReport && s.begun > 0 {
-			s.journal.Report(e.Outcomes, e.Entries, time.Now())
-		}
+		// The runner may begin another action before the signal reaches it, and the journal must have that too.
+		// The session has failed already, so a further error adds nothing.
+		_ = s.hear(ctx, e)
 		s.answer(nil)
 	}
 	s.python.stop()
