@@ -9,6 +9,14 @@ import (
 // findExecutions takes the arrivals of the source that saw the most. It adds the receipts
 // that say invoked, where they outnumber those arrivals.
 func (c *Call) findExecutions() {
+	for i, r := range c.Receipts {
+		// A span around a guard says that the call ran only if nothing could have stopped it there.
+		if r.Event.Producer.HoldsGuard && (c.Allows == 0 || c.Denials > 0) {
+			open, event := *r, *r.Event
+			event.Effect, open.Event = model.Unknown, &event
+			c.Receipts[i] = &open
+		}
+	}
 	c.Executions = append(c.Executions, c.fullest(c.Arrivals, c.arrived)...)
 	invoked := c.fullest(c.Receipts, attempts)
 	if len(invoked) > len(c.Executions) {

@@ -143,6 +143,9 @@ func (c *Call) checkDenials(s assignment) (worst Order) {
 	return worst
 }
 
+// OneCheck is the ambiguity of a call whose ID stands for several resources.
+const OneCheck = "one check allowed one resource and denied another, and nothing says which of them the call used"
+
 // maxTied is how many decisions of one instant are compared with each other.
 const maxTied = 64
 
@@ -150,13 +153,18 @@ const maxTied = 64
 func checkExecution(e, allow *model.Record, answers []*model.Record) Order {
 	governing := answers[len(answers)-1]
 	denied := Order{Problem: RanDenied, Execution: e, Decision: governing}
-	// The lines of one file are in order, unless they are the actions of one check.
-	isRival := func(d *model.Record) bool {
-		isUnordered := d.Place.File != governing.Place.File || d.Event.Producer.LooseTool
-		return d.Time == governing.Time && IsYes(d) != IsYes(governing) && isUnordered
+	// The lines of one file are in order, unless a store has sorted them or they are the parts of one check.
+	isOneCheck := func(d *model.Record) bool {
+		return d.Event.Producer.LooseTool && d.Place.File == governing.Place.File && d.Place.Line == governing.Place.Line
 	}
+	rival := firstOf(answers[max(0, len(answers)-maxTied):], func(d *model.Record) bool {
+		isUnordered := d.Place.File != governing.Place.File || d.IsShipped || d.Event.Producer.LooseTool
+		return d.Time == governing.Time && IsYes(d) != IsYes(governing) && isUnordered
+	})
 	switch {
-	case slices.ContainsFunc(answers[max(0, len(answers)-maxTied):], isRival):
+	case rival != nil && isOneCheck(rival):
+		return denied.unclear(OneCheck)
+	case rival != nil:
 		return denied.unclear("an allow and a denial bear the same time, and nothing says which came first")
 	case IsYes(governing):
 		return Order{}

@@ -23,8 +23,8 @@ type unit struct {
 	link   model.Link
 	allows []*event
 	// seenBy has the sources that have an execution under the group's own ID.
-	seenBy            []evidence.Source
-	isAllowed, hasRun bool
+	seenBy                       []evidence.Source
+	isDecided, isAllowed, hasRun bool
 }
 
 func (u *unit) root() *unit {
@@ -180,6 +180,7 @@ func (g *gathered) add(group Group, isLoose bool) {
 		case r.IsAllow() || r.IsDenial():
 			d := g.newEvent(r, u, nil)
 			g.decisions[d.source] = append(g.decisions[d.source], d)
+			u.isDecided = true
 			if r.IsAllow() {
 				u.allows, u.isAllowed = append(u.allows, d), true
 			}

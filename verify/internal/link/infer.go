@@ -170,7 +170,9 @@ const noArguments = 1
 func (p *pairing) attach(kind kind, source evidence.Source) {
 	var receipts, allows, denials []*event
 	for _, e := range p.outcomes[kind] {
-		receipts = append(receipts, e.copy(0))
+		if !e.unit.isDecided {
+			receipts = append(receipts, e.copy(0))
+		}
 	}
 	for _, d := range p.decisions[source] {
 		if d.isDenial && kind.isRefusal {

@@ -17,6 +17,7 @@ type Producer struct {
 	OneArrival    bool // Its lines with one ID and different messages are one arrival.
 	OwnServerOnly bool // As a witness, it covers only the tools of its own MCP server.
 	OuterHop      bool // It sees only as far as the next proxy, whose word outranks its own.
+	HoldsGuard    bool // Its receipt spans a guard, which may have stopped the call.
 	Unaudited     bool // Its decision is an outcome that a runner saw, and no audit record.
 	OfRun         bool // govverify run wrote it, from what a benchmark's runner reported.
 	KnownRecipe   bool // govverify itself hashed its arguments.

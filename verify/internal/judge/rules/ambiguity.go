@@ -41,7 +41,11 @@ func checkAmbiguity(c *calls.Call) *Finding {
 	}
 	if c.Order.Problem == calls.Unclear {
 		message := fmt.Sprintf("%s may have run while denied: %s", c.ToolName(), c.Order.Ambiguity)
-		return AboutCall(c, Finding{Message: message, Cause: Cause{ID: "order-unclear"}}, c.Order.Decision, c.Order.Execution)
+		cause := Cause{ID: "order-unclear"}
+		if c.Order.Ambiguity == calls.OneCheck {
+			cause.ID = "resource-unclear"
+		}
+		return AboutCall(c, Finding{Message: message, Cause: cause}, c.Order.Decision, c.Order.Execution)
 	}
 	if c.Ran() {
 		return nil

@@ -16,6 +16,10 @@ record-ambiguous:
     order-unclear:
       hypothesis: the clocks differ, or the allow was written to cover the call
       fix: give each attempt its own request ID and an exact time; if the clocks are in step, lower --clock-skew
+    resource-unclear:
+      title: One request ID stands for several resources
+      hypothesis: the caller checks several resources at once, and uses those that are allowed
+      fix: check each resource under a request ID of its own
     role-unclear:
       hypothesis: the tool received the call and did not carry it out, or a receipt was written to its log
       fix: pass the tool's log with --fixture, and keep receipts out of it

@@ -94,7 +94,9 @@ func checkReceiptsTrue(c *calls.Call) *Finding {
 	case len(c.Unarrived) > 0 && (c.MayHaveArrived || !c.IsWitnessed()):
 		return Unknown
 	case len(c.Unarrived) > 0:
-		troubled := calls.Count(c.Receipts, func(r *model.Record) bool { return r.Event.Troubled && !calls.IsNo(r) })
+		troubled := calls.Count(c.Receipts, func(r *model.Record) bool {
+			return (r.Event.Troubled || r.Event.Producer.HoldsGuard) && !calls.IsNo(r)
+		})
 		message := "the receipt says that " + c.ToolName() + " was invoked, and nothing arrived"
 		if len(c.Arrivals) > 0 {
 			message = "the receipts say that " + c.ToolName() + " was invoked more often than it arrived"

@@ -134,7 +134,7 @@ func checkReceiptSays(c *calls.Call) *Finding {
 	}
 	// A failure accounts for an allowed call. It may also be how a product reports a refusal.
 	last := c.Receipts[len(c.Receipts)-1].Event
-	if last.Troubled && (!c.Blocked() || !last.Producer.IsNative) {
+	if last.Troubled && !last.Producer.HoldsGuard && (!c.Blocked() || !last.Producer.IsNative) {
 		return nil
 	}
 	return AboutCall(c, Finding{

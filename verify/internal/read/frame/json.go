@@ -16,8 +16,14 @@ const jsonLines = "JSON Lines"
 // list is streamed: each element becomes an entry, inside a copy of the wrapper.
 var ListKeys = []string{
 	"events", "logEvents", "results", "hits", "entries", "records", "logs", "data", "items", "value",
-	"resourceLogs", "resourceSpans",
+	"resourceLogs", "resourceSpans", "result", "values", "tables", "rows",
 }
+
+// headingKeys are those of the members that explain the list after them, and so go with each of its elements.
+var headingKeys = []string{"stream", "columns"}
+
+// maxStreamed bounds the closing brackets of the wrappers around an element, and so their depth.
+const maxStreamed = 8
 
 // frameJSON reads JSON Lines, arrays and indented objects, in any mixture and
 // with text between them. After a fault it goes on at the next line.
@@ -152,6 +158,7 @@ func opensList(text []byte) bool {
 // returns the object without them.
 func (r *Reader) wrapper(prefix, suffix []byte) (emptied []byte, ok bool) {
 	emptied = []byte("{")
+	heading := append(slices.Clone(prefix), '{')
 	for r.window.skip(1); r.window.peek() != '}'; {
 		if r.window.peek() == ',' {
 			r.window.skip(1)
@@ -163,7 +170,7 @@ func (r *Reader) wrapper(prefix, suffix []byte) (emptied []byte, ok bool) {
 		if !ok || !r.expect(':') {
 			return nil, false
 		}
-		opening, closing := fmt.Appendf(slices.Clone(prefix), "{%s:", key), append([]byte("}"), suffix...)
+		opening, closing := fmt.Appendf(slices.Clone(heading), "%s:", key), append([]byte("}"), suffix...)
 		value, isList := []byte("[]"), slices.Contains(ListKeys, string(jsonscan.Text(key)))
 		next := r.window.peek()
 		switch {
@@ -178,6 +185,9 @@ func (r *Reader) wrapper(prefix, suffix []byte) (emptied []byte, ok bool) {
 			return nil, false
 		}
 		emptied = fmt.Appendf(emptied, "%s:%s", key, value)
+		if slices.Contains(headingKeys, string(jsonscan.Text(key))) && len(heading)+len(value) < maxWhole/16 {
+			heading = fmt.Appendf(heading, "%s:%s,", key, value)
+		}
 		if len(emptied) > MaxEntry {
 			return nil, r.fail(tooLarge)
 		}
@@ -191,7 +201,7 @@ func (r *Reader) array(prefix, suffix []byte) bool {
 	var text []byte
 	for r.window.skip(1); r.window.peek() != ']'; {
 		line := r.window.line
-		element, ok := r.take()
+		element, ok := r.element(prefix, suffix)
 		if !ok {
 			return false
 		}
@@ -203,6 +213,20 @@ func (r *Reader) array(prefix, suffix []byte) bool {
 	}
 	r.window.skip(1)
 	return true
+}
+
+// element returns the next element of a list. One that holds a large list of its own is streamed, and returned without it.
+func (r *Reader) element(prefix, suffix []byte) ([]byte, bool) {
+	end, fault := r.window.value(maxWhole)
+	if fault == jsonscan.None {
+		value := r.window.rest[:end]
+		r.window.skip(end)
+		return value, true
+	}
+	if fault == jsonscan.Short && r.window.peek() == '{' && len(suffix) < maxStreamed && opensList(r.window.rest[:end]) {
+		return r.wrapper(prefix, suffix)
+	}
+	return r.take()
 }
 
 // take returns the next value, which is valid until the window moves.

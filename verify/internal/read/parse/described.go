@@ -37,6 +37,8 @@ func (p *Parser) applyProducts(o jsonscan.Scanned, candidates uint64) bool {
 // roles that the user describes, nothing else is recognised, unless only the role is given.
 func (p *Parser) applyDescriptions(o jsonscan.Scanned, found marks) bool {
 	descriptions := p.file.Descriptions
+	p.entry.Labels = p.labels
+	defer func() { p.entry.Labels = jsonscan.Scanned{} }()
 	var described uint8
 	for i, d := range descriptions {
 		if d.Ignores {

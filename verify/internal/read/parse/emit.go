@@ -14,6 +14,7 @@ import (
 // emit makes a record in each role from p.draft.
 func (p *Parser) emit(o jsonscan.Scanned, producer *model.Producer, roles uint8, copyID []byte) {
 	f, r, text := &p.draft, &p.record, o.Text
+	p.inheritLabels()
 	p.keepFields(o, roles == 1<<model.Context)
 	if producer == source.Native && roles != 1<<model.Arrival {
 		p.digestOthers(o)

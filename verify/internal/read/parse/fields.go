@@ -18,13 +18,18 @@ const (
 func (p *Parser) keepFields(o jsonscan.Scanned, all bool) {
 	r := &p.record
 	r.Fields, r.Abridged = nil, false
-	if p.isWhole && !all {
+	if p.isWhole && !all && len(p.labels.Members) == 0 {
 		return
 	}
 	p.fields = p.fields[:0]
 	for _, m := range o.Members {
 		if all || !p.draft.Holds(m.Value(o.Text)) {
 			p.fields = p.appendField(p.fields, 0, o.Text, m, &r.Abridged)
+		}
+	}
+	for _, m := range p.labels.Members {
+		if o.Get(string(m.Key(p.labels.Text))) == nil {
+			p.fields = p.appendField(p.fields, 0, p.labels.Text, m, &r.Abridged)
 		}
 	}
 	p.fields = closeObject(p.fields, 0)

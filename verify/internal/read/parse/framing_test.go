@@ -70,6 +70,15 @@ var wrappings = []readCase{
 	{"Splunk", `{"preview":true,"result":{"_raw":` + q(two) + "}}\n" + `{"preview":false,"result":{"_raw":` + q(one) + "}}\n" + `{"results":[{"_raw":` + q(two) + `}]}`, both},
 	{"Elasticsearch", `{"hits":{"total":2,"hits":[{"_source":` + one + `},{"_source":{"message":` + q(two) + `}}]}}`, both},
 	{"journald", `{"MESSAGE":` + q(one) + "}\n" + `{"MESSAGE":[` + strings.Trim(asBytes(two), "[]") + `]}`, both},
+	{"logcli", `{"labels":{"job":"a"},"line":` + q(one) + `,"timestamp":` + shipped + "}\n" + `{"labels":{},"line":` + q("INFO "+two) + `,"timestamp":` + shipped + "}", both},
+	{"Loki's API", `{"status":"success","data":{"resultType":"streams","result":[{"stream":{"job":"a"},"values":[["1",` + q(one) + `],["2","started"],["3",` + q(two) + `,{"pod":"b"}]]}]}}`, both},
+	{"Loki's warning", `{"data":{"resultType":"streams","result":[]},"warnings":["cut"]}`, `unreadable  yes the export is partial: it ends with the warning "cut"`},
+	{"a label that the line lacks", `[{"line":"{\"decision\":\"deny\"}","timestamp":"1","fields":{"request_id":"r","decision":"allow"}}]`, "decision r no"},
+	{"a record in the labels", `{"labels":{"request_id":"r","invoked":"true"},"line":"done","timestamp":"2026-03-02T09:30:00Z"}`, "receipt r yes 2026-03-02T09:30:00Z"},
+	{"Azure", `{"tables":[{"columns":[{"name":"TimeGenerated"},{"name":"LogMessage"}],"rows":[[` + shipped + `,` + q(one) + `],[` + shipped + `,` + two + `]]}]}`, both},
+	{"Azure's own columns", `{"tables":[{"columns":[{"name":"TimeGenerated"},{"name":"RequestId"},{"name":"Invoked"}],"rows":[["2026-03-02T09:30:00Z","r",true],["x"]]}]}`,
+		"receipt r yes 2026-03-02T09:30:00Z\nunreadable  yes the row does not have one cell for each column"},
+	{"Azure's error", `{"tables":[],"error":{"code":"PartialError"}}`, "unreadable  yes the export is partial: it ends with the error PartialError"},
 	{"a record's own message", one[:len(one)-1] + `,"message":` + q(two) + "}", oneRead},
 }
 
@@ -95,6 +104,8 @@ func TestLargeContainersAreStreamedWithTheirLines(t *testing.T) {
 	for name, form := range map[string][3]string{
 		"array":         {"[\n", "%s", "\n]"},
 		"CloudWatch":    {"{\"events\": [\n", `{"message":%q}`, "\n], \"next\": 1}"},
+		"Loki":          {`{"data":{"resultType":"streams","result":[{"stream":{"job":"a"},"values":[` + "\n", `["1",%q]`, "]}]}}"},
+		"Azure":         {`{"tables":[{"name":"t","columns":[{"name":"TimeGenerated"},{"name":"LogMessage"}],"rows":[` + "\n", `["1",%q]`, "]}]}"},
 		"Elasticsearch": {`{"took":1,"hits":{"total":{"value":30001},"hits":[` + "\n", `{"_source":%s}`, "]}}"},
 	} {
 		got := read(form[0] + strings.Join(slices.Repeat([]string{fmt.Sprintf(form[1], two)}, n), ",\n") + form[2])

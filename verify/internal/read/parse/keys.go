@@ -2,6 +2,7 @@ package parse
 
 import (
 	"encoding/binary"
+	"maps"
 	"slices"
 	"sync"
 
@@ -40,7 +41,7 @@ func (m marks) isEmpty() bool { return m == marks{} }
 // marksByKey gives the marks that a key puts on its object, other than those of products.
 var marksByKey = sync.OnceValue(func() map[string]marks {
 	all := map[string]marks{envelopeKey: {hasEnvelope: true}}
-	for _, key := range slices.Concat(wrapperKeys, attributeKeys) {
+	for _, key := range slices.Concat(wrapperKeys, attributeKeys, slices.Collect(maps.Keys(lineColumns))) {
 		all[key] = marks{isWrapper: true}
 	}
 	for _, key := range ownKeys {

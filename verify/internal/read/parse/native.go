@@ -57,6 +57,7 @@ func (p *Parser) recognise(o jsonscan.Scanned, plan *plan) bool {
 			p.collectFrom(o.Members[i].Value(o.Text), envelopeFields, envelopeKey+".")
 		}
 	}
+	p.inheritLabels()
 	if found.isOwn && p.readOwn(o) {
 		return true
 	}

@@ -90,6 +90,8 @@ type Parser struct {
 
 	// standing says how far the object that is being read stands on its own.
 	standing standing
+	// labels are those of the store's row that is being read.
+	labels jsonscan.Scanned
 	// flats has, for each depth, the object that was made of an entry in another form.
 	flats [maxWrapping]flatObject
 	entry source.Entry

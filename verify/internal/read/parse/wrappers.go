@@ -18,7 +18,7 @@ var (
 	wrapperKeys = slices.Concat(frame.ListKeys, payloadKeys, []string{"msg"})
 
 	// entryIDKeys hold the ID that a store gives each entry, by which exports that overlap are told from repeats.
-	entryIDKeys = []string{"insertId", "eventId", "_id", "__CURSOR"}
+	entryIDKeys = []string{"insertId", "eventId", "_id", "__CURSOR", "_ItemId"}
 
 	// shippers names the product that a key belongs to. Any log may have one of the other keys.
 	shippers = map[string]string{
@@ -51,7 +51,8 @@ func (p *Parser) unwrap(o jsonscan.Scanned) bool {
 		}
 	}
 	defer func() { p.copyID = outer }()
-	if p.flattenStored(o) {
+	p.checkAnswer(o)
+	if p.unwrapRow(o) || p.flattenStored(o) {
 		p.unwrapped++
 		return true
 	}
@@ -106,6 +107,12 @@ func (p *Parser) unwrapMember(o jsonscan.Scanned, key string, value []byte) bool
 		return p.flattenOTLP(value, "scopeSpans", "spans")
 	case key == "MESSAGE":
 		return p.journalMessage(o, value)
+	case key == "values" && value[0] == '[':
+		return p.unwrapStream(o, value)
+	case key == "rows" && value[0] == '[' && p.unwrapTable(o, value):
+		return true
+	case key == "tables" && value[0] == '[', key == "result" && o.Get("resultType") != nil:
+		return p.unwrapValue(value, alone) || len(value) == len("[]")
 	case key == "hits" && value[0] == '{':
 		p.checkSearch(o)
 	case key == "hits" && value[0] == '[':

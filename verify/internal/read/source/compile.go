@@ -32,6 +32,7 @@ func traits(p *model.Producer) map[string]*bool {
 		"one_arrival":     &p.OneArrival,
 		"own_server_only": &p.OwnServerOnly,
 		"outer_hop":       &p.OuterHop,
+		"holds_guard":     &p.HoldsGuard,
 		"unaudited":       &p.Unaudited,
 	}
 }

@@ -68,6 +68,14 @@ func (p *Path) find(e *Entry) (raw []byte, repeated bool) {
 	if p.item >= 0 {
 		return p.findInItem(&e.items[p.item]), false
 	}
+	raw, repeated = p.findInObject(e)
+	if raw == nil && len(e.Labels.Members) > 0 {
+		raw = e.Labels.Get(p.flat)
+	}
+	return raw, repeated
+}
+
+func (p *Path) findInObject(e *Entry) (raw []byte, repeated bool) {
 	o := &e.object
 	if p.key == "" {
 		raw = search(o.Text, p.whole)

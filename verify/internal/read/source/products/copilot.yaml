@@ -27,9 +27,8 @@ sources:
     where: {type: tool.execution_complete, data.toolCallId: {exists: true}}
     fields:
       <<: *call
-      invoked:
-        - {where: {data.success: true}, value: true}
-        - {where: {data.error.code: [denied, rejected]}, value: false}
+      # Even the codes denied and rejected may come from a tool that ran.
+      invoked: {where: {data.success: true}, value: true}
       status: [{where: {data.success: true}, value: success}, {value: error}]
 
   - <<: *event
