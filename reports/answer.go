@@ -2,11 +2,13 @@ package reports
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/govverify/govverify/verify/finding"
@@ -26,7 +28,7 @@ type sheet interface {
 	list(items []string)
 	time(t time.Time)
 	flag(value bool)
-	number(n int)
+	number(n json.Number)
 	// json takes any JSON value, and nil for null.
 	json(value []byte)
 	endLine() error
@@ -38,7 +40,7 @@ type sheet interface {
 var rowColumns = []string{
 	"id", "run", "session", "scenario", "time", "tenant", "actor", "agent", "tier", "chain", "server", "tool",
 	"decision", "reason", "policy", "scopes", "ran", "status", "findings", "arguments", "fields", "context",
-	"file", "line",
+	"file", "line", "link", "defects",
 }
 
 // briefColumns name the cells that writeBriefRow writes.
@@ -56,7 +58,7 @@ func WriteAnswer(w io.Writer, answer *finding.Answer, format Format, options Opt
 	var s sheet
 	switch format {
 	case Table:
-		s = newTableSheet(out, columns, len(answer.By) == 0, options)
+		s = newTableSheet(out, columns, !isGrouped(answer), options)
 		write = writeBriefRow
 	case CSV:
 		s = newCSVSheet(out, columns)
@@ -66,7 +68,7 @@ func WriteAnswer(w io.Writer, answer *finding.Answer, format Format, options Opt
 		return fmt.Errorf("the format %q is not available here", format)
 	}
 	var err error
-	if len(answer.By) == 0 {
+	if !isGrouped(answer) {
 		err = writeLines(s, answer.Rows, write)
 	} else {
 		err = writeLines(s, answer.Groups, writeGroup)
@@ -80,9 +82,9 @@ func WriteAnswer(w io.Writer, answer *finding.Answer, format Format, options Opt
 // answerColumns puts by_ before the name of a field that a count has too.
 func answerColumns(answer *finding.Answer, format Format) []string {
 	switch {
-	case len(answer.By) == 0 && format == Table:
+	case !isGrouped(answer) && format == Table:
 		return briefColumns
-	case len(answer.By) == 0:
+	case !isGrouped(answer):
 		return rowColumns
 	}
 	var columns []string
@@ -92,8 +94,16 @@ func answerColumns(answer *finding.Answer, format Format) []string {
 		}
 		columns = append(columns, name)
 	}
-	return append(columns, countColumns...)
+	columns = append(columns, countColumns...)
+	if answer.HasSum {
+		columns = append(columns, "sum")
+	}
+	return columns
 }
+
+func isGrouped(answer *finding.Answer) bool { return len(answer.By) > 0 || answer.HasSum }
+
+func whole(n int) json.Number { return json.Number(strconv.Itoa(n)) }
 
 func writeLines[T any](s sheet, items iter.Seq2[*T, error], write func(sheet, *T)) error {
 	for item, err := range items {
@@ -132,7 +142,9 @@ func writeRow(s sheet, r *finding.Row) {
 	s.json(r.Fields)
 	s.json(r.Context)
 	s.text(r.File)
-	s.number(r.Line)
+	s.number(whole(r.Line))
+	s.text(r.Link)
+	s.list(r.Defects)
 }
 
 func writeBriefRow(s sheet, r *finding.Row) {
@@ -152,10 +164,13 @@ func writeGroup(s sheet, g *finding.Group) {
 	for _, value := range g.Values {
 		s.json(value)
 	}
-	s.number(g.Requests)
-	s.number(g.Ran)
-	s.number(g.Denied)
-	s.number(g.Findings)
+	s.number(whole(g.Requests))
+	s.number(whole(g.Ran))
+	s.number(whole(g.Denied))
+	s.number(whole(g.Findings))
 	s.time(g.First)
 	s.time(g.Last)
+	if g.Sum != "" {
+		s.number(g.Sum)
+	}
 }

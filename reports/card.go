@@ -39,7 +39,8 @@ func cardFields(c finding.Card, commit string) []field {
 
 // stepText tells one step of a timeline.
 func stepText(s finding.Step) string {
-	return s.Event + prefixed("; tool ", s.Tool) + prefixed("; actor ", s.Actor) + prefixed("; tenant ", s.Tenant)
+	return s.Event + prefixed("; tool ", s.Tool) + prefixed("; actor ", s.Actor) + prefixed("; tenant ", s.Tenant) +
+		prefixed("; link ", s.Link) + prefixed("; its own ID ", s.RequestID)
 }
 
 // differsText names the fields in which a step disagrees with the decision, if any.

@@ -22,6 +22,8 @@ type dossier struct {
 	// siblings has the IDs of the defects that break the same rule for another cause.
 	siblings   []string
 	provenance finding.Provenance
+	// everyCall is the command that lists the defect's calls, or "".
+	everyCall string
 }
 
 // dossiers returns one for each defect. In a report of the first release, each card stands for a defect.
@@ -158,7 +160,11 @@ func (d dossier) AllFields() []field {
 // Fields are about the defect as a whole. With ExampleFields they hold the ten fields of a card.
 func (d dossier) Fields() []field {
 	defect := d.Defect
-	return slices.DeleteFunc([]field{
+	var events []field
+	for _, e := range defect.Events {
+		events = append(events, field{"Event", fmt.Sprintf("%s, %s: %s (%s)", e.Source, e.When, e.Text, e.Location)})
+	}
+	return slices.DeleteFunc(append(events, []field{
 		{"Users", d.name("actors", defect.Actors)},
 		{"Tenants", d.name("tenants", defect.Tenants)},
 		{"Tools", d.name("tools", defect.Tools)},
@@ -169,7 +175,8 @@ func (d dossier) Fields() []field {
 		{"Fix owner", defect.Owner},
 		{"Fix", d.Example.Fix},
 		{"Retest", d.Example.Retest},
-	}, field.isEmpty)
+		{"Every call", d.everyCall},
+	}...), field.isEmpty)
 }
 
 // ExampleFields are those of the worked example that Fields does not have.

@@ -94,7 +94,11 @@ func markdownHeading(level, label, title string) string {
 func markdownFields(fields []field) string {
 	var out strings.Builder
 	for _, f := range fields {
-		fmt.Fprintf(&out, "- **%s:** %s\n", f.Name, escapeMarkdown(clip(f.Value, maxField)))
+		value := escapeMarkdown(clip(f.Value, maxField))
+		if f.isCommand() {
+			value = codeSpan(plain(f.Value))
+		}
+		fmt.Fprintf(&out, "- **%s:** %s\n", f.Name, value)
 	}
 	return out.String() + "\n"
 }

@@ -1,23 +1,23 @@
 package reports
 
 import (
-	"bufio"
+	"encoding/csv"
+	"encoding/json"
+	"io"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 )
 
-// A csvSheet writes RFC 4180 with a header. A list or an object is a cell of JSON. It does
-// not use encoding/csv, which wants a string for each cell and is slow on millions of rows.
+// A csvSheet writes RFC 4180 with a header. A list or an object is a cell of JSON.
 type csvSheet struct {
-	out *bufio.Writer
-	// line has a comma after each cell.
-	line, scratch []byte
+	out   *csv.Writer
+	cells []string
 }
 
-func newCSVSheet(out *bufio.Writer, columns []string) *csvSheet {
-	s := &csvSheet{out: out}
+func newCSVSheet(out io.Writer, columns []string) *csvSheet {
+	s := &csvSheet{out: csv.NewWriter(out)}
 	for _, name := range columns {
 		s.text(name)
 	}
@@ -25,83 +25,29 @@ func newCSVSheet(out *bufio.Writer, columns []string) *csvSheet {
 	return s
 }
 
-func (s *csvSheet) text(value string) { s.line = appendCell(s.line, value) }
-func (s *csvSheet) flag(value bool)   { s.line = append(strconv.AppendBool(s.line, value), ',') }
-func (s *csvSheet) number(n int)      { s.line = append(strconv.AppendInt(s.line, int64(n), 10), ',') }
-func (s *csvSheet) flush() error      { return nil }
-
-func (s *csvSheet) json(value []byte) {
-	isContainer := len(value) > 0 && (value[0] == '{' || value[0] == '[')
-	if !isContainer {
-		s.text(cellText(value))
-		return
-	}
-	s.scratch = appendJSON(s.scratch[:0], value)
-	s.line = appendCell(s.line, s.scratch)
-}
-
-func (s *csvSheet) list(items []string) {
-	s.scratch = appendJSONList(s.scratch[:0], items)
-	s.line = appendCell(s.line, s.scratch)
-}
+func (s *csvSheet) text(value string)    { s.cells = append(s.cells, spreadsheetText(value)) }
+func (s *csvSheet) flag(value bool)      { s.cells = append(s.cells, strconv.FormatBool(value)) }
+func (s *csvSheet) number(n json.Number) { s.cells = append(s.cells, string(n)) }
+func (s *csvSheet) json(value []byte)    { s.text(cellText(value)) }
+func (s *csvSheet) list(items []string)  { s.text(string(appendJSONList(nil, items))) }
 
 func (s *csvSheet) time(t time.Time) {
+	text := ""
 	if !t.IsZero() {
-		s.line = t.AppendFormat(s.line, time.RFC3339Nano)
+		text = t.Format(time.RFC3339Nano)
 	}
-	s.line = append(s.line, ',')
+	s.cells = append(s.cells, text)
 }
 
 func (s *csvSheet) endLine() error {
-	s.line[len(s.line)-1] = '\n'
-	_, err := s.out.Write(s.line)
-	s.line = s.line[:0]
+	err := s.out.Write(s.cells)
+	s.cells = s.cells[:0]
 	return err
 }
 
-// What a byte asks of the cell that it is in.
-const (
-	needsQuotes = 1 << iota
-	needsCare
-)
-
-var cellNeeds = func() (table [256]uint8) {
-	for c := range table {
-		switch {
-		case c == '"' || c == ',':
-			table[c] = needsQuotes
-		case c < ' ' || c > '~' || c == ';':
-			table[c] = needsCare
-		}
-	}
-	return table
-}()
-
-// appendCell appends a text and a comma.
-func appendCell[T string | []byte](line []byte, text T) []byte {
-	var needs uint8
-	for i := range len(text) {
-		needs |= cellNeeds[text[i]]
-	}
-	mayBeFormula := len(text) > 0 && strings.IndexByte(`=+-@" `, text[0]) >= 0
-	switch {
-	case needs&needsCare != 0 || mayBeFormula:
-		return appendQuotedCell(line, spreadsheetText(string(text)))
-	case needs == needsQuotes:
-		return appendQuotedCell(line, text)
-	}
-	return append(append(line, text...), ',')
-}
-
-func appendQuotedCell[T string | []byte](line []byte, text T) []byte {
-	line = append(line, '"')
-	for i := range len(text) {
-		if text[i] == '"' {
-			line = append(line, '"')
-		}
-		line = append(line, text[i])
-	}
-	return append(line, '"', ',')
+func (s *csvSheet) flush() error {
+	s.out.Flush()
+	return s.out.Error()
 }
 
 // spreadsheetText makes a text plain, and puts an apostrophe wherever a formula could

@@ -35,12 +35,12 @@ func (s *jsonSheet) key() []byte {
 	return append(s.line, s.keys[s.column-1]...)
 }
 
-func (s *jsonSheet) text(value string)   { s.line = appendJSONText(s.key(), value) }
-func (s *jsonSheet) list(items []string) { s.line = appendJSONList(s.key(), items) }
-func (s *jsonSheet) flag(value bool)     { s.line = strconv.AppendBool(s.key(), value) }
-func (s *jsonSheet) number(n int)        { s.line = strconv.AppendInt(s.key(), int64(n), 10) }
-func (s *jsonSheet) json(value []byte)   { s.line = appendJSON(s.key(), value) }
-func (s *jsonSheet) flush() error        { return nil }
+func (s *jsonSheet) text(value string)    { s.line = appendJSONText(s.key(), value) }
+func (s *jsonSheet) list(items []string)  { s.line = appendJSONList(s.key(), items) }
+func (s *jsonSheet) flag(value bool)      { s.line = strconv.AppendBool(s.key(), value) }
+func (s *jsonSheet) number(n json.Number) { s.line = append(s.key(), n...) }
+func (s *jsonSheet) json(value []byte)    { s.line = appendJSON(s.key(), value) }
+func (s *jsonSheet) flush() error         { return nil }
 
 func (s *jsonSheet) time(t time.Time) {
 	if t.IsZero() {

@@ -3,8 +3,8 @@ package reports
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -66,9 +66,9 @@ func (s *tableSheet) flag(value bool) {
 	}
 }
 
-func (s *tableSheet) number(n int) {
+func (s *tableSheet) number(n json.Number) {
 	s.columns[len(s.cells)].isNumber = true
-	s.text(strconv.Itoa(n))
+	s.text(string(n))
 }
 
 // time writes whole seconds, which keeps a line short.

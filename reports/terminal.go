@@ -127,7 +127,7 @@ func (t *terminal) fields(indent string, list []field) {
 	for _, f := range list {
 		label := indent + t.paint(dim, f.Name) + padding(f.Name, width)
 		// A command that is to be pasted stays on one line.
-		if f.Name == "Retest" && strings.HasPrefix(f.Value, "govverify ") {
+		if f.isCommand() {
 			t.line(label + plain(f.Value))
 		} else {
 			t.paragraph(label, f.Value)

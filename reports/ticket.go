@@ -14,7 +14,9 @@ const ticketCards = 50
 
 // WriteTickets saves each defect in a folder, as a Markdown file named by the defect's ID.
 func WriteTickets(dir string, report *finding.Report) error {
-	return writeEach(dir, dossiers(report), func(d dossier) (string, string) { return d.Defect.ID, d.Ticket() })
+	return writeEach(dir, dossiers(report), func(d dossier) (string, string) {
+		return d.Defect.ID, d.withCommands(report).Ticket()
+	})
 }
 
 // WriteCards saves each card in a folder, as a Markdown file named by the card's ID.

@@ -49,6 +49,9 @@ func (t *terminal) timeline(steps []finding.Step) {
 		if len(s.Differs) > 0 {
 			t.styled(boldRed, indent, "! "+differsText(s))
 		}
+		if len(s.Fields) > 0 {
+			t.paragraph(indent, strings.Join(textsOf(s.Fields, func(f string) string { return clip(f, maxItem) }), " "))
+		}
 		t.styled(dim, indent, s.Location.String())
 	}
 }

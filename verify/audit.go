@@ -115,6 +115,6 @@ func (s *reading) audit(ctx context.Context, newAddition func() addition) (_ *ex
 	p.ledger.Close()
 	return &explain.Audit{
 		Evidence: s.evidence, Summary: summary, Catalogue: s.setup.catalogue,
-		Judge: p.judge, Ledger: p.ledger, Reach: p.reach, Names: &p.names,
+		Judge: p.judge, Ledger: p.ledger, Reach: p.reach, Names: &p.names, Events: &s.events,
 	}, nil
 }

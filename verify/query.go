@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/explain/query"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/spelling"
@@ -22,6 +23,8 @@ type Question struct {
 	Where string
 	// By names the fields by which the calls are counted in groups.
 	By []string
+	// Sum is a number in that language, which is added up for each group, or for all calls.
+	Sum string
 	// Brief leaves arguments, fields and context out of the rows, which is faster.
 	Brief bool
 }
@@ -60,10 +63,8 @@ func (s *setup) newQuery(question Question) (*query.Query, error) {
 		Tools:   question.Tools,
 		Brief:   question.Brief,
 	}
-	if question.Where != "" {
-		if err := q.SetWhere(question.Where, s.config, s.catalogue); err != nil {
-			return nil, err
-		}
+	if err := q.SetExpressions(question.Where, question.Sum, s.config, s.catalogue); err != nil {
+		return nil, err
 	}
 	return q, q.SetBy(question.By)
 }
@@ -99,11 +100,19 @@ func (s *reading) answer(
 	var pass *query.Pass
 	var closing error
 	defer func() { err = errors.Join(err, closing, pass.Close()) }()
-	audit, err := s.audit(ctx, func() addition {
+	var replayed ledger.Replayed
+	newAddition := func() addition {
 		closing = errors.Join(closing, pass.Close())
 		pass = query.NewPass(q, s.evidence, &s.labels.Secrets, s.setup.memory/4, s.setup.workers)
+		pass.Replayed = replayed
 		return addition{newVisitor: pass.NewVisitor}
-	})
+	}
+	audit, err := s.audit(ctx, newAddition)
+	// What a scenario shows of a call is known only after all calls, so those findings take a second pass.
+	if err == nil && len(audit.Ledger.Replayed) > 0 {
+		replayed = audit.Ledger.Replayed
+		audit, err = s.audit(ctx, newAddition)
+	}
 	if err != nil {
 		return err
 	}

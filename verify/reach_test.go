@@ -86,6 +86,9 @@ func TestWhatSetsCallsApart(t *testing.T) {
 		"two keys that go together": {
 			traffic{600, with(`"host":"h#","build":"b#"`, `"a":1`, 4), mentions("h2")}, "build=b2 host=h2",
 		},
+		"nothing that only the leaks have a key for": {traffic{600, func(_ *rand.Rand, i int) (string, string) {
+			return either(i%3 == 0, `"zone":"east"`, `"a":null`), `"a":1`
+		}, mentions("east")}, ""},
 		"nothing, by chance":   {traffic{1500, onHosts, func(i int, _, _ string) bool { return i%9 == 0 }}, ""},
 		"nothing, if all leak": {traffic{300, onHosts, mentions("gateway")}, ""},
 		"nothing, of one call": {traffic{300, onHosts, func(i int, _, _ string) bool { return i < 8 }}, ""},

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/govverify/govverify/bundle"
+	"github.com/govverify/govverify/verify/internal/explain"
 	"github.com/govverify/govverify/verify/internal/explain/suggest"
 	"github.com/govverify/govverify/verify/internal/link"
 	"github.com/govverify/govverify/verify/internal/model"
@@ -42,6 +43,7 @@ type reading struct {
 	runs           chosenRun
 	// hasMention says, for each file, that a line which gave no record may name a denial.
 	hasMention []atomic.Bool
+	events     explain.Events
 	// end is the time of the last record, or 0.
 	end int64
 }
@@ -90,6 +92,7 @@ func (s *reading) readFiles(ctx context.Context, labels *record.Labels) (items [
 				}
 			},
 			Unread: collector.Line,
+			Event:  s.events.Add,
 			Err:    func() error { return cmp.Or(writer.Err(), collector.Err()) },
 			Flush: func() error {
 				mu.Lock()

@@ -56,8 +56,8 @@ func (s *reading) suggest(ctx context.Context, items []*read.Item) (map[*read.It
 		}
 	}
 	suggestions := map[*read.Item]*suggest.Suggestion{}
-	for i, item := range wanted {
-		suggestions[item] = samples[i].Suggest(overlap)
+	for i, suggestion := range suggest.All(samples, overlap) {
+		suggestions[wanted[i]] = suggestion
 	}
 	return suggestions, nil
 }
@@ -76,5 +76,5 @@ func (s *setup) suggestFromOwn(ctx context.Context, item *read.Item) (*suggest.S
 			NewSink: func() read.Sink { return sink },
 		})
 	}
-	return sample.Suggest(overlap), err
+	return suggest.All([]*suggest.Sample{sample}, overlap)[0], err
 }

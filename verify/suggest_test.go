@@ -1,9 +1,11 @@
 package verify_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -202,5 +204,31 @@ func TestEachLogHasItsFirstAndLastTime(t *testing.T) {
 	log := auditFolder(t, dir, verify.Options{}).Inputs[0].Log
 	if log.FirstTime != "2026-03-02T09:30:00Z" || log.LastTime != "2026-03-02T09:30:11Z" {
 		t.Errorf("it runs from %q to %q", log.FirstTime, log.LastTime)
+	}
+}
+
+func TestLogsInATeamsOwnNamesTellOfEachOther(t *testing.T) {
+	dir := writeFiles(t, map[string]string{
+		"policy.jsonl": dozen(func(id, at string, n int, isDenied, _ bool) string {
+			return fmt.Sprintf(`{"seq":%d,"at":%q,"ctx":{"ticket":%q},"action":"wipe","principal":{"kind":"human","login":"ada"},"ruling":%q}`,
+				n, at, id, either(isDenied, "deny", "permit"))
+		}).String(),
+		"tool.jsonl": ofRuns(`{"n":%[3]s,"when":%[2]q,"upstream":%[1]q,"handler":"wipe","as":"ada"}`),
+	})
+	text, err := json.Marshal(auditFolder(t, dir, verify.Options{}))
+	var sources []string
+	for _, match := range regexp.MustCompile(`sources: \[(\{files: .*?\})\]["\\]`).FindAllStringSubmatch(string(text), -1) {
+		if !strings.Contains(match[1], "role: ignore") && !slices.Contains(sources, match[1]) {
+			sources = append(sources, match[1])
+		}
+	}
+	config := "sources: [" + strings.Join(sources, ", ") + "]"
+	for _, want := range []string{"ctx.ticket", "tool: action", "principal.login", "request_id: upstream", "tool: handler", "actor_uid: as"} {
+		if err != nil || !strings.Contains(strings.ReplaceAll(config, "'", ""), want) {
+			t.Fatalf("%s lacks %s (%v)", config, want, err)
+		}
+	}
+	if report := auditFolder(t, dir, pasted(t, config)); report.Totals.Critical != 1 || report.Findings[0].RequestID != leaked {
+		t.Errorf("with %s: %s", config, report.Summary)
 	}
 }

@@ -19,12 +19,23 @@ import (
 // it, or of one scenario. It is an error if nothing has the ID.
 func Trace(ctx context.Context, id string, paths []string, options Options) (*finding.Trace, error) {
 	var traced *finding.Trace
-	err := withReading(ctx, paths, asFound, options, func(s *reading) error {
+	setup, err := newSetup(options)
+	if err != nil {
+		return nil, err
+	}
+	setup.keepsDetail = true
+	err = setup.withReading(ctx, paths, asFound, func(s *reading) error {
 		var tracer *trace.Tracer
-		audit, err := s.audit(ctx, func() addition {
+		newAddition := func() addition {
 			tracer = trace.New(id)
 			return addition{lists: tracer.Concerns, newVisitor: func(*judge.Worker) calls.Visitor { return tracer.Visitor() }}
-		})
+		}
+		audit, err := s.audit(ctx, newAddition)
+		// The findings of a call are under the ID that it goes by.
+		if err == nil && tracer.OtherID() != "" {
+			id = tracer.OtherID()
+			audit, err = s.audit(ctx, newAddition)
+		}
 		if err != nil {
 			return err
 		}

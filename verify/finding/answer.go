@@ -9,9 +9,10 @@ import (
 // An Answer is what a query found. It may be larger than memory, so its rows or groups
 // come one at a time, and each is valid only until the next.
 type Answer struct {
-	// By names the fields by which the calls are grouped. If it is empty the answer has
-	// Rows, and otherwise Groups.
-	By []string
+	// By names the fields by which the calls are grouped. The answer has Groups if it is set or HasSum is,
+	// and otherwise Rows.
+	By     []string
+	HasSum bool
 	// Rows are in order of time. A row or a group with an error is nil, and the last.
 	Rows iter.Seq2[*Row, error]
 	// Groups has the largest first or, if By begins with a time, the earliest.
@@ -54,6 +55,10 @@ type Row struct {
 	// File and Line say where the call's first record stands.
 	File string `json:"file"`
 	Line int    `json:"line"`
+	// Link is the weakest link between the call's records: "exact", "chained", "inferred" or "ambiguous".
+	Link string `json:"link"`
+	// Defects has the IDs of the defects that the call shows.
+	Defects []string `json:"defects"`
 }
 
 // A Group is the calls that agree in some fields.
@@ -64,6 +69,8 @@ type Group struct {
 	Requests, Ran, Denied int
 	// Findings counts the findings on those calls.
 	Findings int
+	// Sum is the total of the number that the question asked for, or "".
+	Sum json.Number
 	// First and Last are the times of the earliest and the latest call.
 	First, Last time.Time
 }

@@ -53,6 +53,8 @@ type Step struct {
 	Link string `json:"link,omitempty"`
 	// RequestID is the record's own, if that is not the call's.
 	RequestID string `json:"request_id,omitempty"`
+	// Fields has the record's other keys and its arguments, as key=value. It is set only in a trace.
+	Fields []string `json:"fields,omitzero"`
 	// Quote is the record's text, if the audit was asked for quotes.
 	Quote string `json:"-"`
 }

@@ -43,8 +43,21 @@ type Defect struct {
 	Truncated []string `json:"truncated"`
 	// Common says what sets the calls apart from their like, the most telling first.
 	Common []Trait `json:"common"`
+	// Events are those near the first and the last call, in order of time. They are facts, and not causes.
+	Events []Event `json:"events,omitzero"`
 	// Activity counts the calls in each interval of the report's Activity.
 	Activity []int `json:"activity,omitzero"`
+}
+
+// An Event is a line of a context source that names no call, such as a deploy.
+type Event struct {
+	Location
+	Source string `json:"source"`
+	Time   string `json:"time"`
+	// When is as in "4m before the first call".
+	When string `json:"when"`
+	// Text is the beginning of the line.
+	Text string `json:"text"`
 }
 
 // A Trait is a value that a defect's calls have far more often than their like.

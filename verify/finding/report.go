@@ -16,8 +16,10 @@ type Report struct {
 	// Tool is always "govverify".
 	Tool string `json:"tool"`
 	// Command is "bundle" or "logs".
-	Command string  `json:"command"`
-	Verdict Verdict `json:"verdict"`
+	Command string `json:"command"`
+	// Arguments are the paths and the flags by which a command reads the same evidence. Only tickets show them.
+	Arguments []string `json:"-"`
+	Verdict   Verdict  `json:"verdict"`
 	// Basis is what the absence of a bypass rests on. It is empty in a report of the first release.
 	Basis Basis `json:"basis,omitempty"`
 	// Summary tells the worst thing found, in one sentence.

@@ -128,18 +128,14 @@ func (a *Audit) retest(f *rules.Finding) string {
 		return command
 	}
 	results, profile := a.Evidence.Results, a.Evidence.Settings.Profile
-	runner := "RUNNER"
-	if len(results) > 0 && isPlainWord(results[0].Runner) && !results[0].IsUngoverned() {
-		runner = results[0].Runner
-	}
 	s := profile.Find(f.Scenario)
-	if s != nil && isPlainWord(s.Category) {
-		command := "agentgovbench run"
-		if a.Evidence.HasRun {
-			// A result has the name that the runner gives itself, and --runner takes a file or a module.
-			command, runner = "govverify run --checkout DIR --out NEW", "RUNNER"
-		}
-		return fmt.Sprintf("%s --runner %s --category %s, then all %d", command, runner, s.Category, len(profile.Scenarios))
+	isNamed := len(results) > 0 && isPlainWord(results[0].Runner) && !results[0].IsUngoverned()
+	switch {
+	case s == nil || !isPlainWord(s.Category):
+	case isNamed && !a.Evidence.HasRun:
+		return fmt.Sprintf("agentgovbench run --runner %s --category %s", results[0].Runner, s.Category)
+	default:
+		return "run the category " + s.Category + " again"
 	}
 	again := "govverify logs"
 	if a.Evidence.IsBundle {

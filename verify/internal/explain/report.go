@@ -27,6 +27,7 @@ type Audit struct {
 	Catalogue rules.Catalogue
 	Ledger    *ledger.Ledger
 	Reach     *reach.Gatherer
+	Events    *Events
 }
 
 // Report assembles the model.
@@ -83,6 +84,12 @@ func (a *Audit) Report() *finding.Report {
 	r.CardsOmitted = omitted
 	r.Defects = a.defects(cards)
 	r.Activity = a.Reach.Describe(r.Defects, a.Ledger)
+	for i := range r.Defects {
+		r.Defects[i].Events = a.Events.near(&r.Defects[i], a.Evidence.Evidence)
+	}
+	if a.Events.IsOverLimit() {
+		r.Notes = append(r.Notes, fmt.Sprintf("The context sources have over %d events, so none is shown.", MaxEvents))
+	}
 	r.Summary = a.summary(r)
 	return r
 }

@@ -48,8 +48,10 @@ type Sink struct {
 	// records or is Code. It is not given what a description knows to be no record. The text is valid
 	// only during the call.
 	Unread func(place model.Place, text []byte)
-	Err    func() error // stops the reading, if it returns one
-	Flush  func() error
+	// Event is given each line of context that has a time and no request ID.
+	Event func(place model.Place, time int64, source string, text []byte)
+	Err   func() error // stops the reading, if it returns one
+	Flush func() error
 }
 
 // Read returns what each of the files is, in their order, which is how records
@@ -131,7 +133,8 @@ func (in *intake) maxOpen() int {
 
 func (in *intake) work(ctx context.Context) error {
 	sink, parser := in.options.NewSink(), parse.NewParser(in.options.Labels)
-	parser.Emit, parser.Mapped, parser.Unread = sink.Emit, sink.Mapped, sink.Unread
+	parser.Emit, parser.Mapped = sink.Emit, sink.Mapped
+	parser.Unread, parser.Event = sink.Unread, sink.Event
 	parser.KeepFields = in.options.KeepFields
 	parser.Links = new(hashchain.Collector)
 	var chunk frame.Chunk

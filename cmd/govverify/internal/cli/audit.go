@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -112,6 +114,7 @@ func (env Env) writeTickets(c *cli.Context, report *finding.Report) error {
 			files = append(files, filepath.Join(cardsDir, card.ID+".md"))
 		}
 	}
+	report.Arguments = evidenceArguments(c)
 	err := env.guardEvidence(c, files...)
 	if err == nil && ticketsDir != "" {
 		err = reports.WriteTickets(ticketsDir, report)
@@ -120,6 +123,28 @@ func (env Env) writeTickets(c *cli.Context, report *finding.Report) error {
 		err = reports.WriteCards(cardsDir, report)
 	}
 	return err
+}
+
+// evidenceArguments returns the paths and the flags by which another command reads this one's evidence.
+func evidenceArguments(c *cli.Context) []string {
+	arguments := slices.Clone(c.Args().Slice())
+	if c.IsSet("out") {
+		arguments = []string{c.String("out")}
+	}
+	if slices.Contains(arguments, "-") {
+		return nil
+	}
+	for _, name := range []string{"decisions", "receipts", "fixture"} {
+		for _, file := range c.StringSlice(name) {
+			arguments = append(arguments, "--"+name, file)
+		}
+	}
+	for _, name := range []string{"config", "checkout", "clock-skew"} {
+		if c.IsSet(name) && len(arguments) > 0 {
+			arguments = append(arguments, "--"+name, fmt.Sprint(c.Value(name)))
+		}
+	}
+	return arguments
 }
 
 // evidenceFolder returns the folder that a report's files are relative to, if it

@@ -20,7 +20,8 @@ func (env Env) queryCommand() *cli.Command {
 		Usage:     "list calls in order of time, or count them in groups",
 		ArgsUsage: "PATH...",
 		Description: "A call has the fields id, run, session, scenario, time, tenant, actor, agent, tier, chain, " +
-			"server, tool, decision, reason, policy, scopes, ran, status, findings, arguments, fields and context. " +
+			"server, tool, decision, reason, policy, scopes, ran, status, findings, arguments, fields, context, " +
+			"file, link and defects. " +
 			"In a PATTERN, * is any text. Exits 0 whatever the calls show.",
 		UsageText: "govverify query ./logs --actor ada --since 24h\n" +
 			"govverify query ./logs --where 'decision == \"deny\" && ran' --by fields.host\n" +
@@ -40,6 +41,7 @@ func questionFlags() []cli.Flag {
 		&cli.StringFlag{Name: "until", Usage: "only calls up to this `TIME`, or so long before the logs' end"},
 		&cli.StringSliceFlag{Name: "where", Usage: "only calls of which this CEL `EXPRESSION` is true", KeepSpace: true},
 		&cli.StringSliceFlag{Name: "by", Usage: "count by `FIELD,...`; also hour, day, fields.KEY and arguments.KEY"},
+		&cli.StringFlag{Name: "sum", Usage: "add up a CEL `EXPRESSION` for each group, or for all calls"},
 	}
 }
 
@@ -72,6 +74,7 @@ func readQuestion(c *cli.Context) (q verify.Question, err error) {
 		Tenants: c.StringSlice("tenant"),
 		Agents:  c.StringSlice("agent"),
 		Tools:   c.StringSlice("tool"),
+		Sum:     c.String("sum"),
 	}
 	for _, list := range c.StringSlice("by") {
 		q.By = append(q.By, strings.Split(list, ",")...)

@@ -25,6 +25,8 @@ type Options struct {
 
 // A Ledger holds what the rules found.
 type Ledger struct {
+	Replayed Replayed
+
 	options Options
 
 	mu      sync.Mutex
@@ -40,7 +42,7 @@ type Ledger struct {
 func New(catalogue rules.Catalogue, options Options) *Ledger {
 	l := &Ledger{
 		options: options, listed: map[*rules.Rule]*bounded.Least[*Entry]{},
-		defects: map[string]*Defect{}, sites: map[site]string{}, gravest: map[cardPlace]*Entry{},
+		Replayed: Replayed{}, defects: map[string]*Defect{}, sites: map[site]string{}, gravest: map[cardPlace]*Entry{},
 	}
 	for _, rule := range catalogue {
 		l.listed[rule] = bounded.NewLeast(options.MaxFindings, compareEntries)
@@ -70,6 +72,7 @@ func (l *Ledger) Add(found judge.Found, c *calls.Call, earlier []judge.Found) (d
 		e.Defect = l.defectOf(found.Rule, f, earlier)
 		l.addToDefect(e, f.Timeline)
 	}
+	l.Replayed.add(e)
 	if l.options.Lists == nil || l.options.Lists(f) {
 		l.listed[found.Rule].Add(e)
 	}

@@ -12,6 +12,9 @@ import (
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/prove/team/row"
+	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/secret"
 )
 
 const (
@@ -54,13 +57,33 @@ func cite(c *calls.Call, cited ...*model.Record) (lines []finding.Location) {
 	return lines
 }
 
-// Timeline returns every record as a step, with its clock time.
+// Timeline returns every record as a step, with its clock time and its own fields.
 func Timeline(c *calls.Call) []finding.Step {
 	steps := steps(c, c.Records)
 	for i, r := range c.Records {
 		steps[i].Time = model.FormatTime(r.Time)
+		steps[i].Fields = ownFields(r)
 	}
 	return steps
+}
+
+// ownFields masks each value beside its key, by which alone a password is known.
+func ownFields(r *model.Record) (fields []string) {
+	add := func(key string, value []byte) {
+		member := secret.Mask(fmt.Sprintf("{%q:%s}", key, value))
+		text := strings.TrimSuffix(strings.TrimPrefix(member, fmt.Sprintf("{%q:", key)), "}")
+		fields = append(fields, key+"="+string(jsonscan.Text([]byte(text))))
+	}
+	if len(r.ClearArguments) > 0 {
+		add("arguments", jsonscan.AppendCompact(nil, r.ClearArguments))
+	}
+	for _, m := range jsonscan.Members(r.Fields) {
+		key := string(jsonscan.Unescape(m.Key(r.Fields)))
+		if !row.IsBookkeeping(r, key) {
+			add(key, jsonscan.AppendCompact(nil, m.Value(r.Fields)))
+		}
+	}
+	return fields
 }
 
 func excerpt(c *calls.Call, cited []*model.Record, limit int) (records []*model.Record) {

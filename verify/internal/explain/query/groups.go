@@ -20,16 +20,18 @@ type counts struct {
 	requests, ran, denied, findings int64
 	// first and last are 0 if no call has a time.
 	first, last int64
+	sum         sum
 }
 
 // countsSize is the size of packed counts.
-const countsSize = 6 * 8
+const countsSize = 9 * 8
 
 func (c *counts) add(other counts) {
 	c.requests += other.requests
 	c.ran += other.ran
 	c.denied += other.denied
 	c.findings += other.findings
+	c.sum.add(other.sum)
 	if other.first != 0 && (c.first == 0 || other.first < c.first) {
 		c.first = other.first
 	}
@@ -38,17 +40,23 @@ func (c *counts) add(other counts) {
 	}
 }
 
+func (c *counts) numbers() [countsSize / 8]*int64 {
+	return [...]*int64{
+		&c.requests, &c.ran, &c.denied, &c.findings, &c.first, &c.last, &c.sum.billions, &c.sum.units, &c.sum.billionths,
+	}
+}
+
 // packGroup appends counts to a group's name, which is its values, each followed by a newline.
 func packGroup(name []byte, c counts) []byte {
-	for _, n := range [...]int64{c.requests, c.ran, c.denied, c.findings, c.first, c.last} {
-		name = binary.LittleEndian.AppendUint64(name, uint64(n))
+	for _, n := range c.numbers() {
+		name = binary.LittleEndian.AppendUint64(name, uint64(*n))
 	}
 	return name
 }
 
 func unpackGroup(packed []byte) (name []byte, c counts) {
 	name = packed[:len(packed)-countsSize]
-	for i, n := range [...]*int64{&c.requests, &c.ran, &c.denied, &c.findings, &c.first, &c.last} {
+	for i, n := range c.numbers() {
 		*n = int64(binary.LittleEndian.Uint64(packed[len(name)+8*i:]))
 	}
 	return name, c
@@ -70,7 +78,7 @@ func newGroups(p *Pass, out *sorter.Writer) *groups {
 	return &groups{by: p.query.By, cleaner: p.newCleaner(), out: out, share: p.groupShare, counts: map[string]*counts{}}
 }
 
-func (g *groups) add(r *row.Row, t *tally) {
+func (g *groups) add(r *row.Row, term sum, t *tally) {
 	g.name = g.name[:0]
 	for i, column := range g.by {
 		var found bool
@@ -88,6 +96,7 @@ func (g *groups) add(r *row.Row, t *tally) {
 		g.size += len(g.name) + overhead
 	}
 	group.add(countsOf(r))
+	group.sum.add(term)
 	if g.size > g.share {
 		g.flush()
 	}
@@ -136,7 +145,7 @@ func (p *Pass) rankGroups(ctx context.Context) error {
 	var total counts
 	finish := func() {
 		rank := uint64(math.MaxInt64 - total.requests)
-		if p.query.By[0].IsTime() {
+		if len(p.query.By) > 0 && p.query.By[0].IsTime() {
 			rank = sorter.Signed(total.first)
 		}
 		if total.requests > 0 {
@@ -163,7 +172,7 @@ var errStopped = errors.New("stopped")
 func (p *Pass) groups(ctx context.Context) iter.Seq2[*finding.Group, error] {
 	return func(yield func(*finding.Group, error) bool) {
 		err := p.ranked.Each(ctx, func(_ sorter.Key, packed []byte) error {
-			if !yield(groupOf(packed), nil) {
+			if !yield(p.groupOf(packed), nil) {
 				return errStopped
 			}
 			return nil
@@ -174,7 +183,7 @@ func (p *Pass) groups(ctx context.Context) iter.Seq2[*finding.Group, error] {
 	}
 }
 
-func groupOf(packed []byte) *finding.Group {
+func (p *Pass) groupOf(packed []byte) *finding.Group {
 	name, c := unpackGroup(packed)
 	group := &finding.Group{
 		Requests: int(c.requests),
@@ -183,6 +192,9 @@ func groupOf(packed []byte) *finding.Group {
 		Findings: int(c.findings),
 		First:    timeOf(c.first),
 		Last:     timeOf(c.last),
+	}
+	if p.query.Sum != nil {
+		group.Sum = c.sum.number()
 	}
 	for line := range bytes.Lines(name) {
 		group.Values = append(group.Values, bytes.TrimSuffix(line, []byte("\n")))

@@ -43,7 +43,8 @@ func (p *packer) pack(r *row.Row, brief bool) []byte {
 	p.labels([]string{r.Session(), r.Tenant(), r.Actor()})
 	p.labels([]string{
 		r.Run(), r.Scenario(), r.Agent(), r.Tier(), r.Server(), r.Tool(), r.Decision(), r.Reason(), r.Policy(), r.Status(),
-	}, r.Chain(), r.Scopes(), r.Findings())
+		r.Link(),
+	}, r.Chain(), r.Scopes(), r.Findings(), r.Defects())
 	if !brief {
 		p.out = appendSized(p.out, p.cleaner.json(r.Arguments()))
 		p.out = appendSized(p.out, p.cleaner.json(r.Fields()))

@@ -3,9 +3,11 @@ package query
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/judge"
 	"github.com/govverify/govverify/verify/internal/prove/team/expression"
 	"github.com/govverify/govverify/verify/internal/prove/team/row"
@@ -16,6 +18,9 @@ import (
 
 // A Pass gathers what a query picks in one walk over the calls.
 type Pass struct {
+	// Replayed has the findings that an earlier pass made after it had seen all calls.
+	Replayed ledger.Replayed
+
 	query    *Query
 	evidence *gather.Inventory
 	// secrets are those that were found anywhere in the evidence.
@@ -30,7 +35,7 @@ type Pass struct {
 // NewPass returns a pass that uses about memory bytes with so many workers.
 func NewPass(q *Query, e *gather.Inventory, secrets *secret.Known, memory, workers int) *Pass {
 	p := &Pass{query: q, evidence: e, secrets: secrets}
-	if len(q.By) > 0 {
+	if q.isGrouped() {
 		memory /= 3
 		p.groupShare = memory / workers
 		p.ranked = sorter.New(memory, 1)
@@ -56,14 +61,14 @@ func (p *Pass) Close() error {
 func (p *Pass) NewVisitor(judged *judge.Worker) calls.Visitor {
 	w := &worker{query: p.query, out: p.picked.NewWriter(), tally: newTally(p.query)}
 	w.packer = newPacker(len(p.workers), p.newCleaner())
-	if p.query.Where != nil {
+	if p.query.Where != nil || p.query.Sum != nil {
 		w.scope = expression.NewScope(row.Sources(p.evidence))
 	}
-	if len(p.query.By) > 0 {
+	if p.query.isGrouped() {
 		w.groups = newGroups(p, w.out)
 	}
 	p.workers = append(p.workers, w)
-	return calls.Visitor{Call: func(c *calls.Call) { w.visit(c, judged.Broken()) }}
+	return calls.Visitor{Call: func(c *calls.Call) { w.visit(c, judged.Latest(), p.Replayed.Of(c)) }}
 }
 
 // Answer returns what the pass has picked, which can be read until the pass is closed.
@@ -77,11 +82,11 @@ func (p *Pass) Answer(ctx context.Context, notes []string) (*finding.Answer, err
 	if err := total.check(); err != nil {
 		return nil, errors.New(clean.text(err.Error()))
 	}
-	answer := new(finding.Answer)
+	answer := &finding.Answer{HasSum: p.query.Sum != nil}
 	for _, note := range append(total.notes(p.query), notes...) {
 		answer.Notes = append(answer.Notes, clean.text(note))
 	}
-	if len(p.query.By) == 0 {
+	if !p.query.isGrouped() {
 		answer.Rows = p.rows(ctx)
 		return answer, nil
 	}
@@ -103,18 +108,28 @@ type worker struct {
 
 	row    row.Row
 	packer *packer
+	// findings and defects are those of the row.
+	findings, defects []string
 }
 
-func (w *worker) visit(c *calls.Call, found []string) {
+func (w *worker) visit(c *calls.Call, found, replayed []judge.Found) {
+	w.findings, w.defects = w.findings[:0], w.defects[:0]
+	for _, f := range slices.Concat(found, replayed) {
+		w.findings = append(w.findings, f.Rule.ID)
+		if f.Defect != "" && !slices.Contains(w.defects, f.Defect) {
+			w.defects = append(w.defects, f.Defect)
+		}
+	}
 	r := &w.row
-	r.Load(c, found)
+	r.Load(c, w.findings)
+	r.SetDefects(w.defects)
 	w.tally.calls++
 	if !w.picks(r) {
 		return
 	}
 	w.tally.addPicked(r)
 	if w.groups != nil {
-		w.groups.add(r, w.tally)
+		w.groups.add(r, w.term(r), w.tally)
 		return
 	}
 	w.out.Add(keyOf(r), w.packer.pack(r, w.query.Brief))
@@ -143,4 +158,20 @@ func (w *worker) picks(r *row.Row) bool {
 	}
 	w.tally.evaluated++
 	return isTrue
+}
+
+// term returns what a row adds to the sum. The tally notes a row that gives no number.
+func (w *worker) term(r *row.Row) (term sum) {
+	if w.query.Sum == nil {
+		return term
+	}
+	w.scope.Load(r)
+	number, err := w.scope.EvaluateNumber(w.query.Sum)
+	if err == nil {
+		term, err = newSum(number)
+	}
+	if err != nil {
+		w.tally.unsummed.add(r, err.Error)
+	}
+	return term
 }

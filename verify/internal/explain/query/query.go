@@ -24,14 +24,17 @@ type Query struct {
 	Actors, Tenants, Agents, Tools model.Patterns
 	// Since and Until are the first and the last nanosecond of the calls to pick, or 0.
 	Since, Until int64
-	Where        *expression.Condition
+	Where, Sum   *expression.Condition
 	By           []row.Column
 	// Brief leaves arguments, fields and context out of the rows.
 	Brief bool
 }
 
-// SetWhere compiles the query's condition.
-func (q *Query) SetWhere(text string, c *config.Config, catalogue rules.Catalogue) error {
+// SetExpressions compiles the query's condition and the number that it adds up. Either may be empty.
+func (q *Query) SetExpressions(where, sum string, c *config.Config, catalogue rules.Catalogue) error {
+	if where == "" && sum == "" {
+		return nil
+	}
 	names := expression.Names{Sources: c.ContextNames()}
 	for _, rule := range catalogue {
 		names.Rules = append(names.Rules, rule.ID)
@@ -40,12 +43,21 @@ func (q *Query) SetWhere(text string, c *config.Config, catalogue rules.Catalogu
 	if err != nil {
 		return err
 	}
-	q.Where, err = compiler.Compile(text)
-	if err != nil {
-		return fmt.Errorf("--where: %w", err)
+	if where != "" {
+		if q.Where, err = compiler.Compile(where); err != nil {
+			return fmt.Errorf("--where: %w", err)
+		}
+	}
+	if sum != "" {
+		if q.Sum, err = compiler.CompileNumber(sum); err != nil {
+			return fmt.Errorf("--sum: %w", err)
+		}
 	}
 	return nil
 }
+
+// isGrouped reports whether the answer has groups. A sum with nothing to group by has one.
+func (q *Query) isGrouped() bool { return len(q.By) > 0 || q.Sum != nil }
 
 // SetBy checks the names of the fields by which calls are grouped.
 func (q *Query) SetBy(names []string) error {
@@ -64,8 +76,8 @@ func (q *Query) SetBy(names []string) error {
 
 // NeedsDetail reports whether the records must keep their arguments and other keys.
 func (q *Query) NeedsDetail() bool {
-	printsDetail := len(q.By) == 0 && !q.Brief
-	return printsDetail || q.Where.NeedsDetail() || slices.ContainsFunc(q.By, row.Column.NeedsDetail)
+	printsDetail := !q.isGrouped() && !q.Brief
+	return printsDetail || q.Where.NeedsDetail() || q.Sum.NeedsDetail() || slices.ContainsFunc(q.By, row.Column.NeedsDetail)
 }
 
 // fits reports whether a row fits the query's patterns.

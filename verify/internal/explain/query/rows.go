@@ -34,7 +34,7 @@ type batch struct {
 
 func (b *batch) unpack(files []string, packers []*packer, brief bool) {
 	for len(b.rows) < len(b.keys) {
-		b.rows = append(b.rows, finding.Row{Chain: []string{}, Scopes: []string{}, Findings: []string{}})
+		b.rows = append(b.rows, finding.Row{Chain: []string{}, Scopes: []string{}, Findings: []string{}, Defects: []string{}})
 	}
 	u := unpacker{text: string(b.packed)}
 	for i, key := range b.keys {

@@ -18,6 +18,7 @@ type tally struct {
 	// evaluated counts the calls on which the condition was true or false.
 	evaluated int
 	failures  cases
+	unsummed  cases
 	baseline  cases
 	abridged  cases
 	// absences has the picked calls that lack each of the fields to group by.
@@ -72,6 +73,7 @@ func (t *tally) merge(other *tally) {
 	t.untimed += other.untimed
 	t.evaluated += other.evaluated
 	t.failures.merge(other.failures)
+	t.unsummed.merge(other.unsummed)
 	t.baseline.merge(other.baseline)
 	t.abridged.merge(other.abridged)
 	for i := range t.absences {
@@ -83,6 +85,9 @@ func (t *tally) merge(other *tally) {
 func (t *tally) check() error {
 	if t.failures.count > 0 && t.evaluated == 0 {
 		return fmt.Errorf("--where could not be evaluated on any call; it failed on %s", t.failures)
+	}
+	if t.unsummed.count > 0 && t.unsummed.count == t.picked {
+		return fmt.Errorf("--sum could not be evaluated on any call; it failed on %s", t.unsummed)
 	}
 	return nil
 }
@@ -98,6 +103,7 @@ func (t *tally) notes(q *Query) []string {
 		note(1, "No call fits, among %s.", phrase.Plural(t.calls, "call"))
 	}
 	note(t.failures.count, "Left out, since --where could not be evaluated: %s", t.failures)
+	note(t.unsummed.count, "Not in the sum, since --sum could not be evaluated: %s", t.unsummed)
 	note(t.untimed, "Left out, for having no time: %s.", phrase.Plural(t.untimed, "call"))
 	note(t.baseline.count, "Of a baseline run, and so not judged: %s. To leave them out: --where 'run != %q'",
 		phrase.Plural(t.baseline.count, "call"), t.baseline.text)

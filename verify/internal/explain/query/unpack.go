@@ -20,9 +20,11 @@ func (u *unpacker) row(r *finding.Row, packed []byte, packers []*packer, brief b
 	party.texts(&r.Session, &r.Tenant, &r.Actor)
 	event := u.stretch(p)
 	event.texts(&r.Run, &r.Scenario, &r.Agent, &r.Tier, &r.Server, &r.Tool, &r.Decision, &r.Reason, &r.Policy, &r.Status)
+	r.Link = event.next()
 	r.Chain = event.list(r.Chain[:0])
 	r.Scopes = event.list(r.Scopes[:0])
 	r.Findings = event.list(r.Findings[:0])
+	r.Defects = event.list(r.Defects[:0])
 	if !brief {
 		r.Arguments = u.json(packed)
 		r.Fields = u.json(packed)

@@ -42,7 +42,9 @@ func newContrast(defect string, t *tally, populations []population) *contrast {
 		return float64(calls.Count(affected.calls, test)) > (1-leastCover)*float64(len(affected.calls))
 	}
 	for _, p := range populations {
-		others := p.where(func(call *snapshot) bool { return !slices.Contains(call.defects, defect) })
+		// Leaks are compared with the denials that held, and not with other leaks.
+		isLeak := func(call *snapshot) bool { return call.isDenied && call.ran }
+		others := p.where(func(call *snapshot) bool { return !slices.Contains(call.defects, defect) && !isLeak(call) })
 		switch {
 		case isUsual(func(call *snapshot) bool { return call.isDenied == p.isDenied }):
 			c.like = append(c.like, others)
@@ -60,7 +62,12 @@ type candidate struct {
 	// theirs is the share in the group of their like that has it most.
 	theirs share
 	others group
+	// isAgainstRan says that allowed calls stood in for the denials that held.
+	isAgainstRan bool
 }
+
+// isLastResort is true of a candidate that is named only if there is no other.
+func (k candidate) isLastResort() bool { return k.isAgainstRan || k.traits[0].field.origin == ofFile }
 
 // common returns the traits that set the calls apart. A second field must tell
 // more than the first did, or fall on the very same calls.
@@ -69,8 +76,7 @@ func (c *contrast) common() (common []finding.Trait) {
 	for _, next := range c.candidates() {
 		name := next.traits[0].field.name
 		isNamed := slices.ContainsFunc(chosen, func(k candidate) bool { return k.traits[0].field.name == name })
-		isLastResort := next.traits[0].field.origin == ofFile
-		if len(chosen) == 0 || len(chosen) < maxCommon && !isNamed && !isLastResort && next.addsTo(chosen) {
+		if len(chosen) == 0 || len(chosen) < maxCommon && !isNamed && !next.isLastResort() && next.addsTo(chosen) {
 			chosen = append(chosen, next)
 			common = append(common, c.describe(next)...)
 		}
@@ -86,14 +92,20 @@ func (c *contrast) candidates() (all []candidate) {
 	}
 	for _, traits := range byField {
 		k := c.cover(traits)
-		if k.ours.fraction() >= leastCover && k.standsOut(k.theirs) && !slices.ContainsFunc(k.traits, isSecret) {
+		if k.ours.fraction() < leastCover || !k.standsOut(k.theirs) || slices.ContainsFunc(k.traits, isSecret) {
+			continue
+		}
+		ran, _ := c.amongRan(k.traits)
+		if ran.fraction() <= mostRatio*k.ours.fraction() {
+			k.isAgainstRan = len(c.ran) > 0 && !k.others.population.isDenied
 			all = append(all, k)
 		}
 	}
+	rank := func(k candidate) int { return calls.Count([]candidate{k}, candidate.isLastResort) }
 	slices.SortFunc(all, func(a, b candidate) int {
 		f, g := a.traits[0].field, b.traits[0].field
 		return cmp.Or(
-			cmp.Compare(f.origin/ofFile, g.origin/ofFile),
+			rank(a)-rank(b),
 			cmp.Compare(b.ours.fraction()-b.theirs.fraction(), a.ours.fraction()-a.theirs.fraction()),
 			cmp.Compare(len(a.traits), len(b.traits)),
 			cmp.Compare(f.origin, g.origin),
@@ -122,12 +134,25 @@ func (c *contrast) cover(traits []trait) (k candidate) {
 	return k
 }
 
-// amongLike returns the greatest share that some values have in a group of the calls' like.
+// amongLike returns the greatest share that some values have in a group of the calls' like. Only
+// where none of those has the field, as no denial that held has an arrival, do the allowed calls stand in.
 func (c *contrast) amongLike(traits []trait) (most share, others group) {
-	groups := c.like
-	if traits[0].field.origin == ofReceipt || traits[0].field.origin == ofArrival {
-		groups = slices.Concat(c.like, c.ran)
+	most, others = greatestShare(c.like, traits)
+	if most.of == 0 {
+		return c.amongRan(traits)
 	}
+	return most, others
+}
+
+// amongRan is amongLike for the allowed calls that ran, and for a field of a receipt or an arrival.
+func (c *contrast) amongRan(traits []trait) (most share, others group) {
+	if traits[0].field.origin != ofReceipt && traits[0].field.origin != ofArrival {
+		return most, others
+	}
+	return greatestShare(c.ran, traits)
+}
+
+func greatestShare(groups []group, traits []trait) (most share, others group) {
 	for _, g := range groups {
 		s := g.shareOf(traits)
 		if s.of > 0 && (most.of == 0 || s.fraction() > most.fraction()) {

@@ -11,13 +11,16 @@ type population struct {
 	calls    []*snapshot
 	// having lists the indexes of the calls that have each trait.
 	having map[trait][]int
+	// withField lists those of the calls that have any value for each field.
+	withField map[field][]int
 }
 
 func newPopulation(s *sample, isDenied bool) population {
-	p := population{isDenied: isDenied, calls: s.snapshots(), having: map[trait][]int{}}
+	p := population{isDenied: isDenied, calls: s.snapshots(), having: map[trait][]int{}, withField: map[field][]int{}}
 	for i, call := range p.calls {
 		for _, t := range call.traitsInto(nil) {
 			p.having[t] = append(p.having[t], i)
+			p.withField[t.field] = slices.Compact(append(p.withField[t.field], i))
 		}
 	}
 	return p
@@ -53,11 +56,11 @@ func (g group) with(traits []trait) group {
 // A share says how many of some calls have a trait.
 type share struct{ having, of int }
 
-// shareOf counts the members that have one of a field's traits, among those that could.
+// shareOf counts the members that have one of a field's traits, among those that have the field.
 func (g group) shareOf(traits []trait) (s share) {
 	having := g.with(traits)
-	for i, call := range g.population.calls {
-		if g.members[i] && call.has(traits[0].field.origin) {
+	for _, i := range g.population.withField[traits[0].field] {
+		if g.members[i] {
 			s.of++
 		}
 		if having.members[i] {

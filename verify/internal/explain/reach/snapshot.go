@@ -54,9 +54,7 @@ type snapshot struct {
 	defects  []string
 	isDenied bool
 	ran      bool
-	// origins has a bit for each origin that the call has.
-	origins uint8
-	native  [len(nativeFields)]string
+	native   [len(nativeFields)]string
 	// objects has each record's other fields, as a value that is JSON.
 	objects []trait
 }
@@ -69,7 +67,7 @@ func (p *snapshot) take(c *calls.Call, rank uint64, defects []string) {
 	}
 	*p = snapshot{
 		rank: rank, id: c.ID, place: first.Place, defects: defects,
-		isDenied: isDenied(c), ran: c.Ran(), origins: 1 << ofCall, objects: p.objects[:0],
+		isDenied: isDenied(c), ran: c.Ran(), objects: p.objects[:0],
 	}
 	// A lab's runs and files go by category, which says nothing of a cause.
 	var run, file string
@@ -78,7 +76,6 @@ func (p *snapshot) take(c *calls.Call, rank uint64, defects []string) {
 	}
 	if !c.Evidence.IsBundle && first.Event.Role == model.Decision {
 		file = c.Evidence.FileOf(first).Name
-		p.origins |= 1 << ofFile
 	}
 	p.native = [...]string{
 		who.Tenant, who.User, who.Agent, who.Tier, who.Tool,
@@ -86,7 +83,6 @@ func (p *snapshot) take(c *calls.Call, rank uint64, defects []string) {
 	}
 	for _, r := range c.Records[:min(len(c.Records), maxRecords)] {
 		from := originOf(r)
-		p.origins |= 1 << from
 		if len(r.Fields) > 0 && len(r.Fields) <= maxFields {
 			p.objects = append(p.objects, trait{field{origin: from}, string(r.Fields)})
 		}
@@ -109,8 +105,6 @@ func originOf(r *model.Record) origin {
 		return ofDecision
 	}
 }
-
-func (p *snapshot) has(o origin) bool { return p.origins&(1<<o) != 0 }
 
 // traitsInto lists each of the call's traits once, in a buffer that it reuses.
 func (p *snapshot) traitsInto(buffer []trait) []trait {

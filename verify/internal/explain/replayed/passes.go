@@ -114,7 +114,7 @@ func aboutAttempt(r *bench.Result, scenario *bench.Scenario, attempt *check.Atte
 		f.Evidence = append(f.Evidence, problem.Call.Evidence...)
 	}
 	// A finding on a call has counted that call already.
-	if f.Follows != "" || problem.Cause == check.CriticalFinding {
+	if (f.Follows != "" || problem.Cause == check.CriticalFinding) && (problem.Call == nil || len(problem.Call.Defects) > 0) {
 		return f
 	}
 	for _, other := range attempt.Problems {

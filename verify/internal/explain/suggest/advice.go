@@ -38,7 +38,7 @@ func forFile(name string, s *Suggestion) string {
 	switch {
 	case s == nil:
 		return "govverify inspect shows its keys, and suggests how to read it"
-	case s.IsConfirmed:
+	case s.IsShared:
 		return s.IDKey + " holds the other logs' request IDs; " + s.advice()
 	case s.IDKey != "":
 		return s.IDKey + " may hold request IDs, although none that another log has; " + s.advice()

@@ -48,6 +48,11 @@ func (g *guess) findRole() reading {
 	areWords := func(c *column) bool { return isAnswer(c) && c.all(record.IsDecisionWord) }
 	invoked := s.named(invokedNames, func(c *column) bool { return c.all(record.IsFlag) || isAnswer(c) && c.all(isWord) })
 	verdict := s.named(decisionNames, isAnswer)
+	// Under any name, a key whose words both allow and deny gives decisions, if no other log has them.
+	isVerdict := func(c *column) bool { return areWords(c) && !c.all(record.IsFlag) && len(c.distinct()) > 1 }
+	if at := slices.IndexFunc(s.columns, isVerdict); verdict == nil && at >= 0 && !g.overlap.hasDecisions() {
+		verdict = s.columns[at]
+	}
 	areFlags := func(c *column) bool { return isAnswer(c) && c.all(record.IsFlag) }
 	stopped := s.named(stoppedNames+" "+deniedNames, areFlags)
 	status := s.named(statusNames, isAnswer)

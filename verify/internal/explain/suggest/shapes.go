@@ -70,13 +70,16 @@ func couldBeID(value string) bool {
 }
 
 // rank says how early a column's name stands among some names, or is -1. A name may also
-// be the key with its parent, as ctx.user.id is userid, or the key's last word.
+// be the key with its parent, as ctx.user.id is userid, the key's last word, or the parent of a key that only names it.
 func (c *column) rank(names string) int {
 	if c.pattern != "" {
 		return -1
 	}
 	key := record.Fold(strings.TrimPrefix(c.key, "@"))
 	spellings := []string{key, record.Fold(c.parent) + key, lastWord(c.key)}
+	if slices.Contains(strings.Fields("id uid name login username email slug"), key) {
+		spellings = append(spellings, record.Fold(c.parent))
+	}
 	return slices.IndexFunc(strings.Fields(names), func(name string) bool { return slices.Contains(spellings, name) })
 }
 

@@ -19,9 +19,9 @@ const (
 )
 
 var fieldNames = map[model.Field]string{
-	model.Tool:   "tool toolname op operation function fn",
-	model.Actor:  "actor user userid username uid who whoid principal principalid subject sub caller",
-	model.Tenant: "tenant tenantid org orgid organization",
+	model.Tool:   "tool toolname op operation function fn action method command cmd capability verb",
+	model.Actor:  "actor user userid username uid who whoid principal principalid subject sub caller login account",
+	model.Tenant: "tenant tenantid org orgid organization workspace customer",
 	model.Reason: "reason reasoncode why rule",
 	model.Policy: "policyversion policy",
 }
@@ -34,6 +34,8 @@ type Suggestion struct {
 	IDKey string
 	// IsConfirmed says that its values are the IDs of records that were read.
 	IsConfirmed bool
+	// IsShared says that its values are in another sample too.
+	IsShared bool
 	// NamesDenial says that one of those was denied.
 	NamesDenial bool
 	Role        model.Role
@@ -50,21 +52,17 @@ type guess struct {
 	sample  *Sample
 	overlap *Overlap
 	ids     *column
+
+	isConfirmed, isShared bool
 }
 
-// Suggest takes an overlap that has seen every record.
-func (s *Sample) Suggest(overlap *Overlap) *Suggestion {
-	result := new(Suggestion)
+func (g *guess) suggest() *Suggestion {
+	s := g.sample
+	result := &Suggestion{IsConfirmed: g.isConfirmed, IsShared: g.isShared}
 	for _, c := range s.columns {
 		if c.pattern == "" && len(result.Keys) < maxKeys {
 			result.Keys = append(result.Keys, c.path)
 		}
-	}
-	g := &guess{sample: s, overlap: overlap}
-	g.ids = g.sharedIDs()
-	result.IsConfirmed = g.ids != nil
-	if g.ids == nil {
-		g.ids = s.named(idNames, func(c *column) bool { return c.all(couldBeID) && 4*len(c.distinct()) >= s.rows })
 	}
 	if g.ids == nil {
 		return result
@@ -72,7 +70,7 @@ func (s *Sample) Suggest(overlap *Overlap) *Suggestion {
 	r := g.findRole()
 	mappings := g.mappings(r)
 	result.IDKey, result.Role, result.Reason = g.ids.path, r.role, r.reason
-	result.NamesDenial = overlap.tally(g.ids).denied > 0
+	result.NamesDenial = g.isConfirmed && g.overlap.tally(g.ids).denied > 0
 	required := s.required(r, mappings)
 	result.Config = s.config(r, mappings, required)
 	isNative := len(r.words) == 0 && required == 0 && !slices.ContainsFunc(mappings, isNeeded)
@@ -166,7 +164,9 @@ func (g *guess) mappings(r reading) []mapping {
 // columnOf prefers the column that agrees with the other logs. Where they give the field and none
 // does, a guess by name would only make every call a mismatch.
 func (g *guess) columnOf(field model.Field, answer *column) (best *column) {
-	isFree := func(c *column) bool { return c != g.ids && c != answer && !c.all(record.IsFlag) }
+	isFree := func(c *column) bool {
+		return c != g.ids && c != answer && !c.all(record.IsFlag) && !c.all(record.IsDecisionWord)
+	}
 	most, isGiven := 0, false
 	for _, c := range g.sample.columns {
 		agreeing := 0

@@ -2,7 +2,10 @@
 package trace
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/binary"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -22,10 +25,14 @@ const maxCalls = 1000
 // A Tracer keeps the first calls that have its ID. It is safe for concurrent use.
 type Tracer struct {
 	id string
+	// key is the ID as a record's aliases have it.
+	key []byte
 
 	mu    sync.Mutex
 	count int
 	first *bounded.Least[timedCall]
+	// callIDs has the IDs by which the calls go, which may differ from the tracer's.
+	callIDs map[string]bool
 	// field is the first, by name, of the other fields in which a call has the ID.
 	field string
 }
@@ -38,7 +45,8 @@ type timedCall struct {
 
 // New returns a tracer of a request ID, of a scenario's ID, or of its category and number.
 func New(id string) *Tracer {
-	return &Tracer{id: id, first: bounded.NewLeast(maxCalls, func(a, b timedCall) int {
+	key := binary.LittleEndian.AppendUint64(nil, model.KeyOf([]byte(id)))
+	return &Tracer{id: id, key: key, callIDs: map[string]bool{}, first: bounded.NewLeast(maxCalls, func(a, b timedCall) int {
 		return cmp.Or(
 			cmp.Compare(a.time, b.time),
 			strings.Compare(a.call.RunID, b.call.RunID),
@@ -52,8 +60,7 @@ func New(id string) *Tracer {
 func (t *Tracer) Visitor() calls.Visitor { return calls.Visitor{Call: t.visit} }
 
 func (t *Tracer) visit(c *calls.Call) {
-	namesScenario := func(r *model.Record) bool { return t.isScenario(r.Event.Scenario) }
-	if string(c.ID) != t.id && !slices.ContainsFunc(c.Records, namesScenario) {
+	if !slices.ContainsFunc(c.Records, t.isNamedBy) {
 		t.noteField(c)
 		return
 	}
@@ -61,7 +68,24 @@ func (t *Tracer) visit(c *calls.Call) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.count++
+	if len(t.callIDs) < maxCalls && !t.isScenario(c.Scenario) {
+		t.callIDs[call.RequestID] = true
+	}
 	t.first.Add(timedCall{time: c.Records[0].Time, place: c.Records[0].Place, call: call})
+}
+
+// isNamedBy reports whether a record has the tracer's ID as its own, as another of its call's, or as its scenario.
+func (t *Tracer) isNamedBy(r *model.Record) bool {
+	return string(r.ID) == t.id || bytes.Contains(r.Aliases, t.key) || t.isScenario(r.Event.Scenario)
+}
+
+// OtherID returns the ID of the call that was found, if there is one call and that is not the tracer's ID.
+func (t *Tracer) OtherID() string {
+	ids := slices.Collect(maps.Keys(t.callIDs))
+	if len(ids) != 1 || ids[0] == t.id {
+		return ""
+	}
+	return ids[0]
 }
 
 // Field returns a field of some call that has the tracer's ID as its value, such as actor, or "".

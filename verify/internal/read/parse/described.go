@@ -130,6 +130,9 @@ func (p *Parser) apply(d *source.Description) bool {
 	if d.Producer.OneArrival && !d.Mapped.Has(model.Message) && messageOf(o) != nil {
 		draft.Set(model.Message, messageOf(o))
 	}
+	if role == model.Context && !draft.Values.Has(model.RequestID) && p.Event != nil && p.time(role) != 0 {
+		p.Event(p.place, p.time(role), d.Producer.Name, o.Text)
+	}
 	if !draft.Values.Has(model.RequestID) && (role == model.Context || !d.IsSelective() && !isRecord(draft, role)) {
 		return false
 	}

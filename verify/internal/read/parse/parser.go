@@ -55,6 +55,8 @@ type Parser struct {
 	Mapped func(role model.Role, field model.Field, from string)
 	// Unread, if set, is given each line, element or object that gave no record and is not known to hold none.
 	Unread func(place model.Place, text []byte)
+	// Event, if set, is given each line of context that has a time and no request ID.
+	Event func(place model.Place, time int64, source string, text []byte)
 	// KeepFields asks for each record's Fields in full, and for its ClearArguments.
 	KeepFields bool
 	// Links, if set, is given each line of a witness's log.

@@ -70,6 +70,9 @@ func IsReceiptStatus(raw []byte) bool {
 	return status != "" && status[0] > '9' && (invokedBy(status) != model.Unknown || isTrouble(status))
 }
 
+// EffectOf returns what a decision means by a word.
+func EffectOf(word string) model.Effect { return decisionWords[foldWord(word)] }
+
 // IsDecisionWord reports whether a decision could say this.
 func IsDecisionWord(word string) bool { return decisionWords[foldWord(word)] != model.Unknown }
 

@@ -115,6 +115,15 @@ func (c *Condition) ReadsContext() bool {
 
 // Compile checks a condition. An error's further lines show where the mistake is.
 func (c *Compiler) Compile(text string) (*Condition, error) {
+	return c.compile(text, "true or false", cel.BoolType)
+}
+
+// CompileNumber is Compile for an expression that gives a number.
+func (c *Compiler) CompileNumber(text string) (*Condition, error) {
+	return c.compile(text, "a number", cel.IntType, cel.UintType, cel.DoubleType)
+}
+
+func (c *Compiler) compile(text, wanted string, results ...*cel.Type) (*Condition, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, errors.New("the expression is empty")
 	}
@@ -129,8 +138,8 @@ func (c *Compiler) Compile(text string) (*Condition, error) {
 		return nil, pointAt(text, first.Location, c.explain(parsed, first))
 	}
 	result := checked.OutputType()
-	if !result.IsExactType(cel.BoolType) && !result.IsExactType(cel.DynType) {
-		return nil, fmt.Errorf("%q is of the type %s, and not true or false", text, cel.FormatCELType(result))
+	if !slices.ContainsFunc(results, func(t *cel.Type) bool { return result.IsExactType(t) }) && !result.IsExactType(cel.DynType) {
+		return nil, fmt.Errorf("%q is of the type %s, and not %s", text, cel.FormatCELType(result), wanted)
 	}
 	uses := c.survey(checked)
 	if uses.mistake != "" {

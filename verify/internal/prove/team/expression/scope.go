@@ -74,6 +74,28 @@ func (s *Scope) SetTurn(turn int) {
 // Evaluate says whether a condition is true of the row. The text of an error must be
 // taken before the next evaluation.
 func (s *Scope) Evaluate(c *Condition) (bool, error) {
+	value, err := s.evaluate(c)
+	result, ok := value.(types.Bool)
+	if err == nil && !ok {
+		err = fmt.Errorf("its value is of the type %s, and not true or false", value.Type().TypeName())
+	}
+	return bool(result), err
+}
+
+// EvaluateNumber is Evaluate for an expression that gives a number.
+func (s *Scope) EvaluateNumber(c *Condition) (float64, error) {
+	value, err := s.evaluate(c)
+	if err != nil {
+		return 0, err
+	}
+	number, ok := value.ConvertToType(types.DoubleType).(types.Double)
+	if !ok || value.Type() == types.StringType {
+		return 0, fmt.Errorf("its value is %s, and not a number; double() reads a number in a text", typeName(value))
+	}
+	return float64(number), nil
+}
+
+func (s *Scope) evaluate(c *Condition) (ref.Val, error) {
 	s.condition = c
 	s.readContext = false
 	s.miss = miss{}
@@ -84,13 +106,9 @@ func (s *Scope) Evaluate(c *Condition) (bool, error) {
 	}
 	value, _, err := c.program.Eval(activation)
 	if err != nil {
-		return false, failure{cause: err, scope: s}
+		return nil, failure{cause: err, scope: s}
 	}
-	result, ok := value.(types.Bool)
-	if !ok {
-		return false, fmt.Errorf("its value is of the type %s, and not true or false", value.Type().TypeName())
-	}
-	return bool(result), nil
+	return value, nil
 }
 
 // EvaluateAny says whether a condition is true of any of the call's executions, and leaves the row at that one.

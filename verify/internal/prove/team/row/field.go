@@ -40,7 +40,7 @@ func (f *Field) IsLogged(r *Row) bool {
 	case Text:
 		return f.Text(r) != ""
 	case List:
-		return f.Name == "findings" || f.List(r) != nil
+		return f.Name == "findings" || f.Name == "defects" || f.List(r) != nil
 	default:
 		return true
 	}
@@ -70,6 +70,9 @@ var All = []Field{
 	{Name: "arguments", Kind: Arguments, JSON: (*Row).Arguments},
 	{Name: "fields", Kind: Fields, JSON: (*Row).Fields},
 	{Name: "context", Kind: Context, JSON: (*Row).Context},
+	{Name: "file", Text: (*Row).File},
+	{Name: "link", Text: (*Row).Link},
+	{Name: "defects", Kind: List, List: (*Row).Defects},
 }
 
 // otherNames gives the field for a name that the logs have for it, or that is often tried.

@@ -42,6 +42,11 @@ var bookkeeping = []string{
 	hashchain.KindKey, hashchain.PreviousKey, hashchain.ChecksumKey, hashchain.OriginKey, source.HookKey, source.RunKey,
 }
 
+// IsBookkeeping reports whether a key of a record is one of those.
+func IsBookkeeping(rec *model.Record, key string) bool {
+	return isOwn(rec) && slices.Contains(bookkeeping, key)
+}
+
 // isOwn reports whether govverify wrote a record.
 func isOwn(rec *model.Record) bool {
 	producer := rec.Event.Producer
@@ -62,7 +67,7 @@ func (s *jsonScratch) merge(records []*model.Record) []byte {
 		jsonscan.Object(rec.Fields, 0, &s.members)
 		for _, m := range s.members {
 			key := jsonscan.Unescape(m.Key(rec.Fields))
-			if isOwn(rec) && slices.Contains(bookkeeping, string(key)) {
+			if IsBookkeeping(rec, string(key)) {
 				continue
 			}
 			if s.keys.add(key) {

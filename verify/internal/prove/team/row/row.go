@@ -20,6 +20,7 @@ type Row struct {
 
 	outcome  *model.Record
 	findings []string
+	defects  []string
 	// turn is the execution whose time and arguments are shown.
 	turn int
 
@@ -33,6 +34,7 @@ type Row struct {
 func (r *Row) Load(c *calls.Call, findings []string) {
 	r.Call = c
 	r.findings = findings
+	r.defects = nil
 	r.turn = 0
 	r.lent = r.lent[:0]
 	r.outcome = c.Outcome()
@@ -187,6 +189,12 @@ func (r *Row) Status() string {
 
 // Findings returns the IDs of the rules that the call breaks, waived or not.
 func (r *Row) Findings() []string { return r.findings }
+
+// SetDefects gives the row the IDs of the defects that its findings belong to.
+func (r *Row) SetDefects(ids []string) { r.defects = ids }
+
+// Defects returns those IDs.
+func (r *Row) Defects() []string { return r.defects }
 
 // Link returns the strength of the weakest link between the call's records.
 func (r *Row) Link() string { return r.Call.Link.Strength() }
