@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/govverify/govverify/internal/decode"
 )
 
 // The limits on an archive, checked against its headers before anything is
@@ -49,19 +51,19 @@ func (t *Tree) mountArchive(ctx context.Context, content *io.SectionReader, labe
 
 // read reports whether content is an archive, and adds its members if so.
 func (a *archive) read(ctx context.Context, content *io.SectionReader) (bool, error) {
-	text, source, err := decompress(io.NewSectionReader(content, 0, content.Size()))
+	text, source, err := decode.Decompress(io.NewSectionReader(content, 0, content.Size()))
 	if err != nil {
 		return false, err
 	}
 	defer text.Close()
 	a.byName = map[string]*File{}
-	head, _ := source.Peek(tarBlock) // A shorter file is no tar.
+	head, _ := source.Peek(decode.TarBlock) // A shorter file is no tar.
 	switch {
-	case isZip(head) && len(text.Layers) == 0:
+	case decode.IsZip(head) && len(text.Layers) == 0:
 		err = a.readZip(content)
-	case isZip(head):
+	case decode.IsZip(head):
 		err = errors.New("it is a zip file that is compressed again; undo that first")
-	case isTar(head):
+	case decode.IsTar(head):
 		err = a.readTar(ctx, source)
 	default:
 		return false, nil
@@ -69,9 +71,6 @@ func (a *archive) read(ctx context.Context, content *io.SectionReader) (bool, er
 	a.resolveLinks()
 	return true, err
 }
-
-// IsArchive reports whether decompressed content begins like a zip or tar file.
-func IsArchive(head []byte) bool { return isZip(head) || isTar(head) }
 
 // count holds one more member of this size against the limits.
 func (a *archive) count(size uint64) error {

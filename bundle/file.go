@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+
+	"github.com/govverify/govverify/internal/decode"
 )
 
 // maxMetadata is the size limit of a checksum file, a pin or a manifest.
@@ -88,12 +90,12 @@ func (f *File) head() []byte {
 		return nil
 	}
 	defer source.Close()
-	text, content, err := decompress(source)
+	text, content, err := decode.Decompress(source)
 	if err != nil {
 		return nil
 	}
 	defer text.Close()
-	head, _ := content.Peek(tarBlock) // Whoever reads the file meets the error again.
+	head, _ := content.Peek(decode.TarBlock) // Whoever reads the file meets the error again.
 	return head
 }
 
@@ -136,12 +138,7 @@ func (f *File) lines() ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	decoded, err := Decode(bytes.NewReader(raw), f.Size)
-	if err != nil {
-		return nil, err
-	}
-	defer decoded.Close()
-	text, err := io.ReadAll(io.LimitReader(decoded, maxMetadata))
+	text, err := decode.All(raw, maxMetadata)
 	return strings.Split(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n"), err
 }
 

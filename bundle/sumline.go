@@ -15,7 +15,7 @@ var (
 
 // parseSumLine reads a line as sha256sum, its BSD form or openssl write it.
 func parseSumLine(line string) (digest, name string, ok bool) {
-	line, escaped := strings.CutPrefix(strings.TrimLeft(line, " \t\ufeff"), `\`)
+	line, escaped := strings.CutPrefix(strings.TrimLeft(line, " \t"), `\`)
 	gnu := gnuLine.FindStringSubmatch(line)
 	bsd := bsdLine.FindStringSubmatch(line)
 	switch {

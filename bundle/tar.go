@@ -11,14 +11,6 @@ import (
 	"path"
 )
 
-// tarBlock is the size of a member's header.
-const tarBlock = 512
-
-// isTar knows the magic of POSIX and of GNU tar.
-func isTar(head []byte) bool {
-	return len(head) >= tarBlock && (string(head[257:263]) == "ustar\x00" || string(head[257:265]) == "ustar  \x00")
-}
-
 // readTar copies the members to a scratch file, since a tar can only be read in
 // order. Damage is a fault of the archive, and the members before it are kept.
 func (a *archive) readTar(ctx context.Context, source io.Reader) error {

@@ -21,6 +21,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/govverify/govverify/internal/scratch"
 )
 
 // A Tree is a list of files, in order of their names.
@@ -34,7 +36,7 @@ type Tree struct {
 	closers []io.Closer
 
 	passed  map[string]bool // The names of the paths that the user gave, if there are several.
-	scratch *Scratch        // What cannot be read in place is copied here.
+	scratch *scratch.File   // What cannot be read in place is copied here.
 }
 
 // Open lists some folders, archives or files as one tree, with the lab's files

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/govverify/govverify/internal/decode"
 )
 
 // unpackArchives lists the members of each archive that lies among the files,
@@ -36,7 +38,7 @@ func (t *Tree) unpackArchives(ctx context.Context) error {
 
 func archivesAmong(files []*File) []*File {
 	return slices.DeleteFunc(slices.Clone(files), func(f *File) bool {
-		return f.Kind != Evidence || !IsArchive(f.head())
+		return f.Kind != Evidence || !decode.IsArchive(f.head())
 	})
 }
 

@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -13,10 +12,6 @@ import (
 
 // zipEncrypted is the bit of a member's flags that says that it is encrypted.
 const zipEncrypted = 1
-
-func isZip(head []byte) bool {
-	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
-}
 
 func (a *archive) readZip(content *io.SectionReader) error {
 	reader, err := zip.NewReader(content, content.Size())

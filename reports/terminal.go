@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
 	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/govverify/govverify/internal/wrap"
 )
 
 // The widths of a terminal's text, in columns.
@@ -100,9 +101,8 @@ func (t *terminal) paragraph(label, s string) { t.styled(unstyled, label, s) }
 // only if the word is wider than a line.
 func (t *terminal) styled(style style, label, s string) {
 	indent := twwidth.Width(label)
-	wrapped := text.WrapSoft(singleSpaced(plain(s)), max(t.width-indent, leastWrapWidth))
-	for line := range strings.SplitSeq(wrapped, "\n") {
-		line = t.paint(style, strings.TrimRight(line, " "))
+	for _, line := range wrap.Lines(plain(s), max(t.width-indent, leastWrapWidth)) {
+		line = t.paint(style, line)
 		t.line(strings.TrimRight(label+line, " "))
 		label = strings.Repeat(" ", indent)
 	}

@@ -12,6 +12,7 @@ const module = "github.com/govverify/govverify/"
 // layers lists the folders in the order in which data goes through them. A
 // package may import its own layer and the earlier ones.
 var layers = []string{
+	"internal",
 	"schemas",
 	"bundle",
 	"verify/finding",
@@ -61,6 +62,43 @@ func TestOnlyRecordersListenOrStartPrograms(t *testing.T) {
 		for _, path := range paths {
 			if (path == "os/exec" || path == "net/http") && !within(name, "cmd/govverify/internal") {
 				t.Errorf("%s imports %s, but an audit runs nothing and fetches nothing", name, path)
+			}
+		}
+	}
+}
+
+func TestDataGoesOneWay(t *testing.T) {
+	for name, paths := range imports(t) {
+		for _, path := range paths {
+			other, isOurs := strings.CutPrefix(path, module)
+			if isOurs && layerOf(other) > layerOf(name) {
+				t.Errorf("%s imports %s, which is a later stage", name, other)
+			}
+		}
+	}
+}
+
+// core lists the folders of the code that can turn records into PASS.
+var core = []string{
+	"verify/internal/model", "verify/internal/link", "verify/internal/calls",
+	"verify/internal/prove/check", "verify/internal/prove/policy", "verify/internal/judge",
+}
+
+func isCore(name string) bool {
+	return slices.ContainsFunc(core, func(folder string) bool { return within(name, folder) })
+}
+
+func TestTheCoreImportsNoReaderSearchOrRenderer(t *testing.T) {
+	// These are types, a temporary file, a hash, a path into JSON, a pattern and the rules' own words.
+	allowed := []string{
+		module + "verify/finding", module + "internal/scratch",
+		"github.com/cespare/xxhash/v2", "github.com/tidwall/gjson", "github.com/tidwall/match", "go.yaml.in/yaml/v3",
+	}
+	for name, paths := range imports(t) {
+		for _, path := range paths {
+			isStandard := !strings.Contains(path, ".")
+			if isCore(name) && !isStandard && !isCore(strings.TrimPrefix(path, module)) && !slices.Contains(allowed, path) {
+				t.Errorf("%s imports %s", name, path)
 			}
 		}
 	}

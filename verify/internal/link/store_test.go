@@ -9,8 +9,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/govverify/govverify/internal/scratch"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/model/scratch"
 	"github.com/govverify/govverify/verify/internal/read/frame"
 	"github.com/govverify/govverify/verify/internal/read/parse"
 	"github.com/govverify/govverify/verify/internal/read/record"

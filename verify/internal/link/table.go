@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/govverify/govverify/verify/internal/model/scratch"
+	"github.com/govverify/govverify/internal/scratch"
 )
 
 const (

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/govverify/govverify/bundle"
+	"github.com/govverify/govverify/internal/decode"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/read/benchfile"
 	"github.com/govverify/govverify/verify/internal/read/frame"
@@ -50,7 +51,7 @@ type Item struct {
 
 	mu       sync.Mutex // guards the readers
 	raw      io.ReadCloser
-	text     *bundle.Text
+	text     *decode.Text
 	reader   *frame.Reader
 	chunks   int
 	tallying sync.Mutex
@@ -92,7 +93,7 @@ func (item *Item) open() {
 	var err error
 	item.raw, err = item.Open()
 	if err == nil {
-		item.text, err = bundle.Decode(counted{item.raw, &item.read}, item.Size)
+		item.text, err = decode.Stream(counted{item.raw, &item.read}, item.Size)
 	}
 	if err != nil {
 		item.fail(0, err)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/bundle"
+	"github.com/govverify/govverify/internal/decode"
 	"github.com/govverify/govverify/verify/internal/read/benchfile"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
@@ -54,7 +55,7 @@ func (item *Item) kindByContent(head []byte, isReport bool) Kind {
 		return Ignored
 	case !item.IsMapped && isDocument(item.Name, head):
 		return Code
-	case bundle.IsArchive(head):
+	case decode.IsArchive(head):
 		return Archive
 	case benchfile.IsResult(item.Name, head), benchfile.IsSuites(head):
 		return Result

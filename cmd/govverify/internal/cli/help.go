@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/urfave/cli/v2"
+
+	"github.com/govverify/govverify/internal/wrap"
 )
 
 // The help is laid out here, since urfave/cli's own runs far past 80 columns.
@@ -123,8 +124,8 @@ func hanging(label string, indent int, paragraph string) string {
 		out.WriteString(strings.TrimRight(label, " ") + "\n")
 		label = ""
 	}
-	for line := range strings.Lines(text.WrapSoft(paragraph, helpWidth-indent)) {
-		fmt.Fprintf(&out, "%-*s%s\n", indent, label, strings.TrimSpace(line))
+	for _, line := range wrap.Lines(paragraph, helpWidth-indent) {
+		fmt.Fprintf(&out, "%-*s%s\n", indent, label, line)
 		label = ""
 	}
 	return out.String()

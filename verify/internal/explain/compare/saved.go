@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/govverify/govverify/bundle"
+	"github.com/govverify/govverify/internal/decode"
 	"github.com/govverify/govverify/schemas"
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
@@ -29,7 +29,7 @@ func ReadReport(path string) (*finding.Report, error) {
 		return nil, errors.Unwrap(err)
 	}
 	defer file.Close()
-	decoded, err := bundle.Decode(file, info.Size())
+	decoded, err := decode.Stream(file, info.Size())
 	if err != nil {
 		return nil, err
 	}

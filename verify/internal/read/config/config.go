@@ -18,6 +18,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/govverify/govverify/internal/decode"
 	"github.com/govverify/govverify/schemas"
 	"github.com/govverify/govverify/verify/internal/model"
 )
@@ -50,7 +51,7 @@ func Load(path string) (*Config, error) {
 		Config: model.Config{Name: path[strings.LastIndexAny(path, `/\`)+1:]},
 		path:   path,
 	}
-	text, err := decode(raw)
+	text, err := decode.All(raw, maxSize)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -13,7 +13,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 )
 
@@ -23,23 +22,6 @@ const (
 	// maxDepth limits the nesting of lists, mappings and aliases.
 	maxDepth = 32
 )
-
-// decode returns the text of a file that may be compressed or in UTF-16.
-func decode(raw []byte) ([]byte, error) {
-	reader, err := bundle.Decode(bytes.NewReader(raw), int64(len(raw)))
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	text, err := io.ReadAll(io.LimitReader(reader, maxSize+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(text) > maxSize {
-		return nil, fmt.Errorf("it is larger than %d MiB", maxSize>>20)
-	}
-	return text, nil
-}
 
 // parseYAML returns the root of the text's one document, or nil if that is empty.
 func (c *Config) parseYAML(text []byte) (*yaml.Node, error) {

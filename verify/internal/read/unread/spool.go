@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/binary"
 
+	"github.com/govverify/govverify/internal/scratch"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/model/scratch"
 )
 
 // blockSize is how much a spool holds in memory.

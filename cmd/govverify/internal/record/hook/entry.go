@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/logfile"
+	"github.com/govverify/govverify/internal/decode"
 	"github.com/govverify/govverify/verify"
 )
 
@@ -51,8 +51,9 @@ type entry struct {
 
 // newEntry returns nil for an event that tells of no call.
 func newEntry(input []byte, command []string, said answer) (*entry, error) {
-	event := gjson.ParseBytes(bytes.TrimPrefix(input, []byte("\ufeff")))
-	if !event.IsObject() {
+	text, err := decode.All(input, 2*int64(len(input)))
+	event := gjson.ParseBytes(text)
+	if err != nil || !event.IsObject() {
 		return nil, errors.New("standard input is not a hook's event in JSON")
 	}
 	e := &entry{

@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/govverify/govverify/verify/internal/model/scratch"
+	"github.com/govverify/govverify/internal/scratch"
 )
 
 const (

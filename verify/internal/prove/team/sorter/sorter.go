@@ -14,7 +14,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/govverify/govverify/verify/internal/model/scratch"
+	"github.com/govverify/govverify/internal/scratch"
 )
 
 const (

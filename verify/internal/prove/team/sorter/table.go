@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/govverify/govverify/verify/internal/model/scratch"
+	"github.com/govverify/govverify/internal/scratch"
 )
 
 const (

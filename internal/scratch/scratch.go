@@ -7,6 +7,9 @@ import (
 	"os"
 )
 
+// ErrWrite is the fault of this machine, and not of the evidence.
+var ErrWrite = errors.New("cannot write a scratch file")
+
 // A File is a private temporary file that only grows. It is created by the first Append.
 // Where the system allows, it has no name, so that no crash leaves it behind.
 type File struct {
@@ -25,12 +28,14 @@ func (f *File) Append(p []byte) (offset int64, err error) {
 		_, err = f.file.Write(p)
 	}
 	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
-		const format = "cannot write a scratch file in %s: %w; make room there, or point TMPDIR elsewhere"
-		return 0, fmt.Errorf(format, os.TempDir(), pathErr.Err)
+		return 0, fmt.Errorf("%w in %s: %w; make room there, or point TMPDIR elsewhere", ErrWrite, os.TempDir(), pathErr.Err)
 	}
 	f.size += int64(len(p))
 	return f.size - int64(len(p)), err
 }
+
+// Size returns the number of bytes that were appended.
+func (f *File) Size() int64 { return f.size }
 
 // ReadAt implements io.ReaderAt.
 func (f *File) ReadAt(p []byte, offset int64) (int, error) { return f.file.ReadAt(p, offset) }

@@ -1,4 +1,4 @@
-package bundle
+package decode
 
 import (
 	"bufio"
@@ -18,9 +18,9 @@ const (
 	fileAllowance = 1 << 30 // Any file may expand this far.
 )
 
-// decompress undoes each layer of compression. The text has no Reader yet: its
+// Decompress undoes each layer of compression. The text has no Reader yet: its
 // bytes come from the reader that is returned.
-func decompress(r io.Reader) (*Text, *bufio.Reader, error) {
+func Decompress(r io.Reader) (*Text, *bufio.Reader, error) {
 	text := new(Text)
 	for {
 		source := bufio.NewReader(&stickyError{source: r})
