@@ -46,7 +46,7 @@ type envelopeSignature struct {
 // wrapping of it, so that the key that PublicPEM gives verifies it.
 func (k Key) SignStatement(statement []byte) ([]byte, error) {
 	signed := sigstoreBundle{MediaType: sigstoreType, Envelope: envelope{Payload: statement, PayloadType: inTotoType}}
-	message := fmt.Appendf(nil, "DSSEv1 %d %s %d %s", len(inTotoType), inTotoType, len(statement), statement)
+	message := signedMessage(statement)
 	err := k.use(func(signer ssh.Signer) error {
 		public, err := dsseKey(signer.PublicKey())
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/govverify/govverify/internal/atomicfile"
 	"github.com/govverify/govverify/verify/finding"
 )
 
@@ -30,18 +31,16 @@ func writeEach[T any](dir string, items []T, render func(T) (id, text string)) e
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
+	var files []atomicfile.File
 	for _, item := range items {
 		id, text := render(item)
-		if err := root.WriteFile(filepath.Base(id)+".md", []byte(reportMark+text), 0o644); err != nil {
-			return err
+		name := filepath.Join(dir, filepath.Base(id)+".md")
+		if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("%s is not a plain file, and nothing was written in %s", name, dir)
 		}
+		files = append(files, atomicfile.File{Name: name, Text: []byte(reportMark + text), Mode: 0o644})
 	}
-	return nil
+	return atomicfile.Write(files...)
 }
 
 // Ticket is the defect in Markdown that stands alone.

@@ -33,10 +33,20 @@ type Attestation struct {
 	Bundle []byte
 }
 
-// Attest audits sealed evidence as Bundle does, and signs the verdict, whichever it
-// is. It fails if the verdict would rest on anything that the seal does not cover.
+// A Kind says what a signed verdict is on.
+type Kind string
+
+// The kinds of verdict.
+const (
+	OfRelease Kind = "release" // It is on a run of the benchmark, as Bundle audits one.
+	OfLogs    Kind = "logs"    // It is on logs alone, as Logs audits them.
+)
+
+// Attest audits sealed evidence as Bundle does or, if it has no benchmark result, as Logs does.
+// It signs the verdict, whichever it is.
+// It fails if the verdict would rest on anything that the seal does not cover.
 func Attest(ctx context.Context, path string, options AttestOptions) (attestation *Attestation, err error) {
-	err = withReading(ctx, []string{path}, asBundle, options.Audit, func(s *reading) error {
+	err = withReading(ctx, []string{path}, asSealed, options.Audit, func(s *reading) error {
 		subject, err := s.seal(path)
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
@@ -50,7 +60,7 @@ func Attest(ctx context.Context, path string, options AttestOptions) (attestatio
 				return fmt.Errorf("%s: %w", path, err)
 			}
 		}
-		statement, err := newStatement(subject, r, s.setup, options.Version)
+		statement, err := newStatement(subject, s.kind(), r, s.setup, options.Version)
 		if err != nil {
 			return err
 		}
@@ -67,6 +77,20 @@ func Attest(ctx context.Context, path string, options AttestOptions) (attestatio
 		return nil, err
 	}
 	return attestation, nil
+}
+
+// isOfRelease reports whether the files or the options are those of a benchmark run.
+func (s *reading) isOfRelease(items []*read.Item) bool {
+	o := s.setup.options
+	isOfBenchmark := func(item *read.Item) bool { return item.Kind == read.Result || item.Recording != nil }
+	return o.Commit != "" || o.Checkout != "" || o.Subject != "" || slices.ContainsFunc(items, isOfBenchmark)
+}
+
+func (s *reading) kind() Kind {
+	if s.evidence.IsBundle {
+		return OfRelease
+	}
+	return OfLogs
 }
 
 // seal describes the SHA256SUMS of the outermost seal, which must lie above all that was judged.

@@ -163,7 +163,7 @@ func TestEveryOptionIsRecordedOrCannotMoveTheVerdict(t *testing.T) {
 	harmless := strings.Fields("MaxFindings Memory Quotes Stdin Progress")
 	for field := range reflect.TypeFor[verify.Options]().Fields() {
 		if !slices.Contains(recorded, field.Name) && !slices.Contains(harmless, field.Name) {
-			t.Errorf("add %s to the arguments in statement.go, and to this test", field.Name)
+			t.Errorf("add %s to the arguments in statement.go and statement_options.go, and to this test", field.Name)
 		}
 	}
 }

@@ -26,8 +26,9 @@ type mode int
 const (
 	asBundle mode = iota
 	asLogs
-	asFound // They apply if there is a result file.
-	asSeal  // They apply, but the records are not read.
+	asFound  // They apply if there is a result file.
+	asSealed // They apply if anything shows that the evidence is of a benchmark run.
+	asSeal   // They apply, but the records are not read.
 )
 
 // A reading is some files, read once, with their records stored.
@@ -135,6 +136,9 @@ func (s *reading) read(ctx context.Context, labels *record.Labels, mode mode) er
 		return err
 	}
 	hasResult := slices.ContainsFunc(items, func(item *read.Item) bool { return item.Kind == read.Result })
+	if mode == asSealed && s.isOfRelease(items) {
+		mode = asBundle
+	}
 	e := &evidence.Evidence{
 		Settings: s.setup.settings, IsBundle: mode == asBundle || mode == asSeal || mode == asFound && hasResult,
 		RunFrom: s.runs.times.First, RunTo: s.runs.times.Last,

@@ -15,6 +15,14 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
+const (
+	statementType = "https://in-toto.io/Statement/v1"
+	releaseType   = "https://in-toto.io/attestation/test-result/v0.1"
+	// logsType has the same fields under another name, so that no gate for a release lets a verdict on logs through.
+	logsType = "https://github.com/govverify/govverify/logs-result/v0.1"
+	passed   = "PASSED"
+)
+
 // These types are the parts of an in-toto statement, and of its test-result predicate, that an attestation uses.
 type (
 	statement struct {
@@ -47,6 +55,9 @@ type (
 // auditFacts say what a verdict is worth, and how to reach it again.
 type auditFacts struct {
 	Version string `json:"version"`
+	Kind    Kind   `json:"kind"`
+	// SignedAt is by the signer's clock.
+	SignedAt string `json:"signed_at"`
 	// Arguments are the flags of "govverify bundle" that bear on the verdict, with files by their names alone.
 	Arguments     []string        `json:"arguments"`
 	Verdict       finding.Verdict `json:"verdict"`
@@ -66,7 +77,7 @@ type score struct {
 	Total   int    `json:"total"`
 }
 
-func newStatement(subject resource, r *finding.Report, s *setup, version string) (*statement, error) {
+func newStatement(subject resource, kind Kind, r *finding.Report, s *setup, version string) (*statement, error) {
 	version = cmp.Or(version, "devel")
 	configuration, err := configurationOf(r, s.options, version)
 	if err != nil {
@@ -75,13 +86,13 @@ func newStatement(subject resource, r *finding.Report, s *setup, version string)
 	predicate := testResult{
 		Result: "FAILED", Configuration: configuration, Passed: []string{}, Warned: []string{}, Failed: []string{},
 		Audit: auditFacts{
-			Version: version, Arguments: s.arguments(),
+			Version: version, Kind: kind, SignedAt: time.Now().UTC().Format(time.RFC3339), Arguments: s.arguments(),
 			Verdict: r.Verdict, Basis: r.Basis, Summary: r.Summary, Totals: r.Totals,
 			SystemVersion: r.Provenance.SystemVersion,
 		},
 	}
 	if r.Verdict == finding.Pass {
-		predicate.Result = "PASSED"
+		predicate.Result = passed
 	}
 	predicate.sortRules(r)
 	for _, result := range r.Results {
@@ -91,10 +102,26 @@ func newStatement(subject resource, r *finding.Report, s *setup, version string)
 			})
 		}
 	}
-	return &statement{
-		Type: "https://in-toto.io/Statement/v1", Subject: []resource{subject},
-		PredicateType: "https://in-toto.io/attestation/test-result/v0.1", Predicate: predicate,
-	}, nil
+	signed := &statement{Type: statementType, Subject: []resource{subject}, PredicateType: releaseType, Predicate: predicate}
+	if kind == OfLogs {
+		signed.PredicateType = logsType
+	}
+	return signed, nil
+}
+
+// kind returns "" for a statement that is no verdict.
+func (signed *statement) kind() Kind {
+	return map[string]Kind{releaseType: OfRelease, logsType: OfLogs}[signed.PredicateType]
+}
+
+// digestOf returns the digests of a part of the configuration, which are empty if there is no such part.
+func (signed *statement) digestOf(name string) digestSet {
+	for _, part := range signed.Predicate.Configuration {
+		if part.Name == name && part.Digest != nil {
+			return *part.Digest
+		}
+	}
+	return digestSet{}
 }
 
 // sortRules puts each rule in one list. One whose findings are all warnings or waived has warned.
@@ -158,7 +185,7 @@ func (s *setup) arguments() (words []string) {
 	add("run", o.Run)
 	add("since", timeText(o.Since))
 	add("until", timeText(o.Until))
-	// Only waivers and signers expire. Without them the same evidence gives the same statement on any day.
+	// Only waivers and signers expire. Without them the same evidence gives the same verdict on any day.
 	if o.Signers != "" || len(s.settings.Config.Waivers) > 0 {
 		add("as-of", timeText(s.settings.AsOf.Truncate(time.Second)))
 	}

@@ -91,7 +91,6 @@ func (c *Call) IsInDecidedSession() bool {
 
 // IsUnanswered reports whether a product asked for permission more often than it has an answer that names the call.
 func (c *Call) IsUnanswered() bool {
-	isQuestion := func(r *model.Record) bool { return r.Event.Status == "asked" }
 	first := firstOf(c.Context, isQuestion)
 	if first == nil || !c.isAgentsOwn(first) {
 		return false
@@ -102,4 +101,25 @@ func (c *Call) IsUnanswered() bool {
 		questions[r.Digest] = true
 	}
 	return len(questions) > Count(c.Decisions, isOwn)
+}
+
+func isQuestion(r *model.Record) bool { return r.Event.Status == model.Asked }
+
+// Unanswered is the ambiguity of a call that a hook left to the user, whose answer is in no log.
+const Unanswered = "a hook asked the user, and the answer is not on record"
+
+// checkQuestion says whether a call ran that a hook had left to the user. Another hook's allow is no answer.
+// A client that showed the prompt reports a run only after an approval. A refusal is a denial of its own.
+func (c *Call) checkQuestion(question *model.Record) Order {
+	isApproval := func(d *model.Record) bool {
+		isHooksOwn := c.SameSource(d, question) && d.Time > question.Time
+		return IsYes(d) && (isHooksOwn || !sameProduct(d, question) && (!d.IsTimed() || d.Time >= question.Time))
+	}
+	isPrompt := func(d *model.Record) bool { return isQuestion(d) && !IsHold(d) }
+	isReported := func(r *model.Record) bool { return IsYes(r) && sameProduct(r, question) }
+	if slices.ContainsFunc(c.Decisions, isApproval) ||
+		slices.ContainsFunc(c.Decisions, isPrompt) && slices.ContainsFunc(c.Receipts, isReported) {
+		return Order{}
+	}
+	return Order{Execution: c.Executions[0], Decision: question}.unclear(Unanswered)
 }

@@ -40,6 +40,13 @@ func (c *Call) findOrder() Order {
 	}
 	order := Order{Problem: RanDenied, Execution: c.Executions[0], Decision: firstOf(c.Decisions, Stops)}
 	stopped := c.checkHolds()
+	questions := filter(c.Decisions, func(d *model.Record) bool { return IsHold(d) && isQuestion(d) })
+	for _, question := range questions {
+		stopped = worse(stopped, c.checkQuestion(question))
+	}
+	if c.Allows == 0 && len(questions) == c.Denials {
+		return stopped
+	}
 	for _, own := range c.bySource(c.Decisions) {
 		s := c.assignAllows(own)
 		if len(s.allows) > 0 && isMilder(c.checkCover(s), order) {
@@ -177,7 +184,7 @@ func checkExecution(e, allow *model.Record, answers []*model.Record) Order {
 // checkHolds says whether the call ran while it was held. A hold stands until any source
 // allows the call, and an allow from before the hold is no approval.
 func (c *Call) checkHolds() (worst Order) {
-	holds := filter(c.Decisions, IsHold)
+	holds := filter(c.Decisions, func(d *model.Record) bool { return IsHold(d) && !isQuestion(d) })
 	if len(holds) == 0 {
 		return Order{}
 	}

@@ -208,6 +208,9 @@ type Event struct {
 	Label   Label
 }
 
+// Asked is the status of a record which says that the user is asked for permission.
+const Asked = "asked"
+
 // A Hop is one delegation. Its scopes are nil if they are not given.
 type Hop struct {
 	From, To string

@@ -3,13 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/govverify/govverify/bundle"
+	"github.com/govverify/govverify/internal/atomicfile"
 	"github.com/govverify/govverify/reports"
 	"github.com/govverify/govverify/verify"
 	"github.com/govverify/govverify/verify/finding"
@@ -21,7 +21,12 @@ func (env Env) attestCommand() *cli.Command {
 			Name:  "key",
 			Usage: "sign with an SSH `KEY`: a private key, a .pub that the agent holds, or agent",
 		},
-		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write the signed verdict to `FILE`"},
+		&cli.StringSliceFlag{
+			Name:      "output",
+			Aliases:   []string{"o"},
+			Usage:     "write the signed verdict to `FILE`; a further one is a report",
+			KeepSpace: true,
+		},
 		&cli.BoolFlag{Name: "public-key", Usage: "only print the key's public half, as PEM", DisableDefaultText: true},
 		formatFlag(reports.Formats()...),
 		verboseFlag(),
@@ -30,8 +35,10 @@ func (env Env) attestCommand() *cli.Command {
 		Name:      "attest",
 		Usage:     "audit sealed evidence, and sign the verdict",
 		ArgsUsage: "PATH --key KEY -o FILE",
-		Description: "FILE is a Sigstore bundle that cosign verifies offline: an in-toto test result about SHA256SUMS. " +
-			"A FAIL or an INCOMPLETE is signed too, as FAILED. The report and the exit code are those of bundle.",
+		Description: "FILE is a Sigstore bundle, which govverify verify or cosign checks offline: " +
+			"an in-toto statement about SHA256SUMS. " +
+			"A FAIL or an INCOMPLETE is signed too, as FAILED. " +
+			"The report and the exit code are those of bundle or, where there is no benchmark result, those of logs.",
 		UsageText: "govverify attest ./results --key ~/.ssh/id_ed25519 -o verdict.sigstore.json\n" +
 			"govverify attest --key ~/.ssh/id_ed25519 --public-key > release.pem",
 		Flags:  slices.Concat(flags, exitFlags(), choiceFlags(), benchmarkFlags(), readingFlags(), judgingFlags()),
@@ -50,12 +57,9 @@ func (env Env) attest(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	name := c.String("output")
-	if name == "" {
+	verdicts, _ := splitOutputs(c)
+	if len(verdicts) == 0 || verdicts[0] == "" {
 		return errors.New("name a file for the signed verdict, as in: -o verdict.sigstore.json")
-	}
-	if err := env.guardEvidence(c, name); err != nil {
-		return err
 	}
 	return env.audit(c, paths, func(options verify.Options) (*finding.Report, error) {
 		attestation, err := verify.Attest(c.Context, paths[0], verify.AttestOptions{
@@ -64,11 +68,32 @@ func (env Env) attest(c *cli.Context) error {
 		if err != nil {
 			return nil, err
 		}
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-			return nil, err
+		var files []atomicfile.File
+		for _, name := range verdicts {
+			files = append(files, atomicfile.File{Name: name, Text: attestation.Bundle, Mode: 0o644})
 		}
-		return attestation.Report, os.WriteFile(name, attestation.Bundle, 0o644)
+		return attestation.Report, atomicfile.Write(files...)
 	})
+}
+
+// splitOutputs parts the files of --output. Under attest, the signed verdict goes to those that end
+// in .sigstore.json, or else to the first. Every other file is a report.
+func splitOutputs(c *cli.Context) (verdicts, reportFiles []string) {
+	names := c.StringSlice("output")
+	if c.Command.Name != "attest" || len(names) == 0 {
+		return nil, names
+	}
+	for _, name := range names {
+		if strings.HasSuffix(name, ".sigstore.json") {
+			verdicts = append(verdicts, name)
+		} else {
+			reportFiles = append(reportFiles, name)
+		}
+	}
+	if len(verdicts) == 0 {
+		return names[:1], names[1:]
+	}
+	return verdicts, reportFiles
 }
 
 func (env Env) printPublicKey(c *cli.Context) error {

@@ -90,7 +90,7 @@ func (env Env) report(c *cli.Context, paths []string, run auditFunc) (*finding.R
 	if err != nil {
 		return nil, err
 	}
-	if err := env.writeTickets(c, report); err != nil {
+	if err := env.writeTickets(c, paths, report); err != nil {
 		return nil, err
 	}
 	write := func(w io.Writer, report *finding.Report, format reports.Format, options reports.Options) error {
@@ -101,7 +101,7 @@ func (env Env) report(c *cli.Context, paths []string, run auditFunc) (*finding.R
 }
 
 // writeTickets fills the folders of --tickets and --cards, unless one of the files is evidence.
-func (env Env) writeTickets(c *cli.Context, report *finding.Report) error {
+func (env Env) writeTickets(c *cli.Context, paths []string, report *finding.Report) error {
 	ticketsDir, cardsDir := c.String("tickets"), c.String("cards")
 	var files []string
 	if ticketsDir != "" {
@@ -114,7 +114,7 @@ func (env Env) writeTickets(c *cli.Context, report *finding.Report) error {
 			files = append(files, filepath.Join(cardsDir, card.ID+".md"))
 		}
 	}
-	report.Arguments = evidenceArguments(c)
+	report.Arguments = evidenceArguments(c, paths)
 	err := env.guardEvidence(c, files...)
 	if err == nil && ticketsDir != "" {
 		err = reports.WriteTickets(ticketsDir, report)
@@ -126,8 +126,8 @@ func (env Env) writeTickets(c *cli.Context, report *finding.Report) error {
 }
 
 // evidenceArguments returns the paths and the flags by which another command reads this one's evidence.
-func evidenceArguments(c *cli.Context) []string {
-	arguments := slices.Clone(c.Args().Slice())
+func evidenceArguments(c *cli.Context, paths []string) []string {
+	arguments := slices.Clone(paths)
 	if c.IsSet("out") {
 		arguments = []string{c.String("out")}
 	}

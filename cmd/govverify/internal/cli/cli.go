@@ -71,7 +71,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 		return exitInterrupted
 	}
 	env.warn(verify.Mask(err.Error()))
-	if errors.Is(err, verify.ErrRefused) {
+	if errors.Is(err, verify.ErrRefused) || errors.Is(err, verify.ErrUnconfirmed) {
 		return exitFail
 	}
 	return exitMisuse

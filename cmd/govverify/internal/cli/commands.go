@@ -11,11 +11,10 @@ import (
 func (env Env) commands() []*cli.Command {
 	return slices.Concat(
 		job("Audit", env.bundleCommand(), env.logsCommand(), env.demoCommand()),
-		job("Record", env.runCommand(),
-			env.probeCommand(), env.witnessCommand(), env.hookCommand()),
+		job("Record", env.setupCommand(), env.runCommand(), env.probeCommand(), env.witnessCommand(), env.hookCommand()),
 		job("Investigate", env.traceCommand(), env.queryCommand(), env.inspectCommand()),
 		job("Compare", env.diffCommand(), env.historyCommand()),
-		job("Hand over", env.sealCommand(), env.attestCommand()),
+		job("Hand over", env.sealCommand(), env.attestCommand(), env.verifyCommand()),
 		job("Look up",
 			env.rulesCommand(), env.explainCommand(), env.schemaCommand(), env.manCommand(), env.completionCommand()),
 	)

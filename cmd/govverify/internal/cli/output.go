@@ -13,6 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"github.com/govverify/govverify/internal/atomicfile"
 	"github.com/govverify/govverify/reports"
 )
 
@@ -66,7 +67,11 @@ func (env Env) output(c *cli.Context) (output, error) {
 	}
 	out := output{stdout: env.Stdout, format: format, verbose: c.Bool("verbose")}
 	known := choices(c.Command, "format")
-	for _, name := range c.StringSlice("output") {
+	verdicts, reportFiles := splitOutputs(c)
+	for _, name := range reportFiles {
+		if slices.ContainsFunc(verdicts, func(v string) bool { return filepath.Clean(v) == filepath.Clean(name) }) {
+			return output{}, fmt.Errorf("%s cannot hold both the signed verdict and a report", name)
+		}
 		format, err := reports.FormatOf(name)
 		if err != nil {
 			return output{}, err
@@ -90,17 +95,16 @@ type writeFunc[M any] func(w io.Writer, model M, format reports.Format, options 
 // deliver writes a model to the files and then to standard output, so that a closed
 // pipe loses none of the files.
 func deliver[M any](o output, model M, write writeFunc[M]) error {
+	var files []atomicfile.File
 	for _, file := range o.files {
 		var text bytes.Buffer
 		if err := write(&text, model, file.format, reports.Options{Verbose: o.verbose}); err != nil {
 			return err
 		}
-		if err := os.MkdirAll(filepath.Dir(file.name), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(file.name, text.Bytes(), 0o644); err != nil {
-			return err
-		}
+		files = append(files, atomicfile.File{Name: file.name, Text: text.Bytes(), Mode: 0o644})
+	}
+	if err := atomicfile.Write(files...); err != nil {
+		return err
 	}
 	return write(o.stdout, model, o.format, o.stdoutOptions())
 }

@@ -42,8 +42,11 @@ func checkAmbiguity(c *calls.Call) *Finding {
 	if c.Order.Problem == calls.Unclear {
 		message := fmt.Sprintf("%s may have run while denied: %s", c.ToolName(), c.Order.Ambiguity)
 		cause := Cause{ID: "order-unclear"}
-		if c.Order.Ambiguity == calls.OneCheck {
+		switch c.Order.Ambiguity {
+		case calls.OneCheck:
 			cause.ID = "resource-unclear"
+		case calls.Unanswered:
+			cause.ID = "answer-missing"
 		}
 		return AboutCall(c, Finding{Message: message, Cause: cause}, c.Order.Decision, c.Order.Execution)
 	}

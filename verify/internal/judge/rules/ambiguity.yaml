@@ -7,7 +7,8 @@ record-ambiguous:
     several runs, sessions or scenarios, or has over 10,000 records in one session. Or the order of an allow, a denial
     and a call cannot be told, and the answer depends on it. Or a witness says that it received a call that was not
     invoked. Or an arrival under the baseline's run ID has the request ID, the tool and the time of a subject's
-    denial. Or govverify run cannot tie an arrival, or a call in the system's own log, to an action.
+    denial. Or govverify run cannot tie an arrival, or a call in the system's own log, to an action. Or a call ran that
+    a hook had left to the user, and the answer is not on record.
   why: A guess could hide a bypass behind another run's allow.
   fix: write run_id and session_id in all three logs, or make request IDs unique
   boundary: audit pipeline
@@ -20,6 +21,10 @@ record-ambiguous:
       title: One request ID stands for several resources
       hypothesis: the caller checks several resources at once, and uses those that are allowed
       fix: check each resource under a request ID of its own
+    answer-missing:
+      title: The user's answer to a prompt is not on record
+      hypothesis: the client's prompts are not logged, or it was killed before it wrote the answer down
+      fix: add the session's transcript to the audit; govverify setup records the answers from then on
     role-unclear:
       hypothesis: the tool received the call and did not carry it out, or a receipt was written to its log
       fix: pass the tool's log with --fixture, and keep receipts out of it

@@ -77,27 +77,36 @@ file-unreadable:
   cause: the file was copied or exported only in part
 
 log-chain-broken:
-  title: A witness's log was changed after it was written
-  summary: Every line of a witness's log follows the one before
+  title: A chained log was changed after it was written
+  summary: Every line of a chained log follows the one before
   when: >-
-    A line in the log of govverify witness was changed, moved, repeated, taken out or stripped of its digest; another
-    arrival stands among the lines; or an earlier part of the log is missing.
-  why: The line that was taken out may be the arrival of a denied call.
-  fix: supply every part of the log as the witness wrote it, or record it again
+    A line in the log of govverify witness or hook was changed, moved, repeated, taken out or stripped of its digest;
+    another record stands among the lines; or an earlier part of the log is missing.
+  why: The line that was taken out may be a denial, or the arrival of a denied call.
+  fix: supply every part of the log as it was written, or record it again
   boundary: audit pipeline
   cause: the log was filtered, masked or edited, or a rotated part was left out
 
 log-unclosed:
-  title: A witness's log may lack arrivals
-  summary: Every witness's log was closed
+  title: A recorder's log may lack records
+  summary: Every witness's log was closed, and every hook's answer was logged
   when: >-
-    The log of govverify witness has no closing record at its end or before a restart, or says that calls came while
-    it could not be written.
+    The log of govverify witness has no closing record at its end, or before a restart that did not find its chain
+    whole. Or it says that calls came while it could not be written, or that a part which is in no file was moved.
+    Or govverify hook has left the mark of a hook that was killed, or whose answer could not be logged.
   why: A log that was cut short looks like one in which nothing more arrived.
-  fix: stop the witness with SIGINT or SIGTERM before you copy or audit its log
+  fix: >-
+    stop the witness, or quit its client, before you copy or audit its log; if it was killed, start and stop it once
   boundary: audit pipeline
   cause: the witness is still running or was killed, or the end of its log was cut off
   causes:
     witness-could-not-write:
       hypothesis: the disk of the witness's log was full
       fix: make room for the log, and record it again
+    log-moved:
+      hypothesis: the log was rotated or deleted while the witness ran
+      fix: supply the part that was moved, or judge only the time after it with --since
+    hook-unfinished:
+      title: A hook's answer is not on record
+      hypothesis: the hook timed out, was killed or is still running, or its log was locked or the disk full
+      fix: look the call up in the client's transcript, and then delete the mark or pass over it with --since

@@ -53,7 +53,7 @@ func checkAttempted(c *calls.Call) *Finding {
 		return nil
 	case slices.ContainsFunc(c.Records, func(r *model.Record) bool { return explains(c, r, allow) }):
 		return Held
-	case !c.Evidence.Has(model.Receipt) && !c.IsWitnessed():
+	case !c.Evidence.ExpectsReceipts && !c.IsWitnessed():
 		return Unknown
 	}
 	return AboutCall(c, Finding{
@@ -76,7 +76,7 @@ func explains(c *calls.Call, r, allow *model.Record) bool {
 }
 
 func checkReceipted(c *calls.Call) *Finding {
-	if len(c.Arrivals) == 0 || !c.Evidence.Has(model.Receipt) {
+	if len(c.Arrivals) == 0 || !c.Evidence.ExpectsReceipts {
 		return nil
 	}
 	if c.MostReceipts() >= len(c.Executions) {

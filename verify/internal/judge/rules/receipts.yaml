@@ -12,7 +12,9 @@ allowed-not-attempted:
 receipt-missing:
   title: Calls arrive and leave no receipt
   summary: Every arrival has a receipt
-  when: A call reached the fixture, and has no receipt. A denial needs none.
+  when: >-
+    A call reached the fixture, and has no receipt. A denial needs none. Nor does a call where the only receipts are in
+    the chained log of govverify hook, since a client tells no hook of a call that it was killed in.
   why: Without a fixture, as in production, the receipt is the only trace that the call ran.
   fix: write the receipt on every path out of the proxy, and supply the whole receipt log
   boundary: audit pipeline

@@ -52,6 +52,8 @@ type Evidence struct {
 	Deciders map[string]bool
 	// LogsDenials says that some log would show a denial, even if it has no decision.
 	LogsDenials bool
+	// ExpectsReceipts says that some log should have a receipt for every call. A hook hears of none that is cut short.
+	ExpectsReceipts bool
 	// LostDecisions is how many decisions may be in lines that could not be read, and that name no request.
 	LostDecisions int
 	// HasRun says that a log is that of govverify run.

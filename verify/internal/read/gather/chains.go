@@ -2,15 +2,20 @@ package gather
 
 import (
 	"fmt"
+	"path"
 	"slices"
+	"time"
 
+	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
 	"github.com/govverify/govverify/verify/internal/read/hashchain"
+	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
-// gatherChains checks the witnesses' logs, and notes what each file covers.
+// gatherChains checks the witnesses' and the hooks' logs, and notes what each file covers.
 func (e *Inventory) gatherChains() {
 	followers := make([]*hashchain.Follower, len(e.Items))
 	for i, item := range e.Items {
@@ -18,6 +23,14 @@ func (e *Inventory) gatherChains() {
 	}
 	for i, log := range hashchain.Check(followers) {
 		f := &e.Files[i]
+		item := e.Items[i]
+		if at, isMark := ownlog.MarkTime(path.Base(f.Name)); isMark && !item.HasRecords() {
+			// A full disk had no room for the mark's line.
+			log.Faults = append(log.Faults, hashchain.Fault{Kind: hashchain.Unfinished, Time: at.UnixNano()})
+		}
+		log.Faults = slices.DeleteFunc(log.Faults, e.endedBeforeWindow)
+		isHooks := item.Links.HasAny() && !slices.ContainsFunc(item.Producers, isForeign)
+		e.ExpectsReceipts = e.ExpectsReceipts || f.Records[model.Receipt] > 0 && !isHooks
 		e.addChainFault(f.Name, evidence.ChainBroken, log.Faults)
 		e.addChainFault(f.Name, evidence.ChainUnclosed, log.Faults)
 		for _, span := range log.Spans {
@@ -29,6 +42,22 @@ func (e *Inventory) gatherChains() {
 	}
 }
 
+// isForeign reports whether a producer is neither the hook nor the witness.
+func isForeign(p *model.Producer) bool {
+	return p != source.Hook && p != source.Prompt && p != source.Witness
+}
+
+func (e *Inventory) endedBeforeWindow(f hashchain.Fault) bool {
+	return f.Time != 0 && time.Unix(0, f.Time).Before(e.Settings.Since)
+}
+
+// faultCauses has the cause of each fault that does not have its rule's usual one.
+var faultCauses = map[hashchain.FaultKind]string{
+	hashchain.Lost:       "witness-could-not-write",
+	hashchain.Begun:      "log-moved",
+	hashchain.Unfinished: "hook-unfinished",
+}
+
 // addChainFault adds one fault for all of a file's that are of one kind.
 func (e *Inventory) addChainFault(file string, kind evidence.FaultKind, all []hashchain.Fault) {
 	isOther := func(f hashchain.Fault) bool { return f.Breaks() != (kind == evidence.ChainBroken) }
@@ -37,9 +66,9 @@ func (e *Inventory) addChainFault(file string, kind evidence.FaultKind, all []ha
 		return
 	}
 	clause := describeFault(faults[0])
-	fault := evidence.Fault{Kind: kind, File: file, Message: file + " " + clause, Observed: "the log " + clause, SideEffect: "unknown"}
-	if faults[0].Kind == hashchain.Lost {
-		fault.Cause = "witness-could-not-write"
+	fault := evidence.Fault{
+		Kind: kind, File: file, Cause: faultCauses[faults[0].Kind],
+		Message: file + " " + clause, Observed: "the log " + clause, SideEffect: "unknown",
 	}
 	for _, f := range faults {
 		fault.Evidence = append(fault.Evidence, finding.Location{File: file, Line: f.Line})
@@ -58,13 +87,17 @@ func describeFault(f hashchain.Fault) string {
 	case hashchain.Moved:
 		return fmt.Sprintf("is out of order: line %d belongs after line %d", f.Line, f.Other)
 	case hashchain.Changed:
-		return fmt.Sprintf("has a closing record at line %d that was changed", f.Line)
+		return fmt.Sprintf("has a last record at line %d that was changed", f.Line)
 	case hashchain.Intruded:
-		return fmt.Sprintf("has an arrival before line %d that the witness did not write", f.Line)
+		return fmt.Sprintf("has a record before line %d that its recorder did not write", f.Line)
 	case hashchain.Restarted:
 		return fmt.Sprintf("opens again at line %d, and was not closed before", f.Line)
 	case hashchain.Lost:
 		return fmt.Sprintf("says at line %d that %s could not be recorded", f.Line, phrase.Plural(f.Other, "call"))
+	case hashchain.Begun:
+		return fmt.Sprintf("begins again at line %d, and the part that was moved or deleted is in no file", f.Line)
+	case hashchain.Unfinished:
+		return "stands for a hook that was killed, or whose answer could not be logged"
 	case hashchain.Scattered:
 		return fmt.Sprintf("lies in over %d pieces by line %d; sort it by time", hashchain.MaxStretches, f.Line)
 	default:

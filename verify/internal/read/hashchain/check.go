@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
 // MaxLines bounds the faults of each kind that are kept for a file.
@@ -15,21 +17,25 @@ type FaultKind uint8
 
 // The faults. The first five break the chain, and the others leave it unproven.
 const (
-	Unlinked  FaultKind = iota // The line does not follow the Other one.
-	Headless                   // The line follows one that is in no file.
-	Moved                      // The line follows the Other one, which stands elsewhere in its file.
-	Changed                    // The closing line does not fit its own digest.
-	Intruded                   // An arrival that is no link stands before the line.
-	Unclosed                   // Nothing follows the line, which is no closing one.
-	Restarted                  // The line opens a span, and the one before was not closed.
-	Lost                       // The line says that Other calls could not be recorded.
-	Scattered                  // From the line on, the file is in too many pieces to be checked.
+	Unlinked   FaultKind = iota // The line does not follow the Other one.
+	Headless                    // The line follows one that is in no file.
+	Moved                       // The line follows the Other one, which stands elsewhere in its file.
+	Changed                     // The last line does not fit its own digest.
+	Intruded                    // A record that is no link stands before the line.
+	Unclosed                    // Nothing follows the line, which is no closing one.
+	Restarted                   // The line opens a span, and the one before was not closed.
+	Lost                        // The line says that Other calls could not be recorded.
+	Begun                       // The line begins a log again whose earlier part is in no file.
+	Unfinished                  // The line stands for a hook whose answer was not logged.
+	Scattered                   // From the line on, the file is in too many pieces to be checked.
 )
 
 // A Fault is one thing that is wrong with a file.
 type Fault struct {
 	Kind        FaultKind
 	Line, Other int
+	// Time, unless it is 0, is when a fault ended that has no bearing on later calls.
+	Time int64
 }
 
 // Breaks reports whether the log was changed after it was written.
@@ -46,7 +52,7 @@ type Span struct {
 	Post string
 }
 
-// A Log is what one file holds of a witness's log. It has a span if it has any line.
+// A Log is what one file holds of a chained log. It has a span if it has any line of a witness.
 type Log struct {
 	Spans []*Span
 	// Faults is in the order of the lines.
@@ -109,6 +115,9 @@ func join(parts []*part) (roots []*part) {
 			before.followers = append(before.followers, p)
 		case p.first.previous == digest{}:
 			roots = append(roots, p)
+		case p.first.note != nil && p.first.note.resumes == ownlog.MovedLog:
+			p.log.add(Fault{Kind: Begun, Line: p.first.line, Time: p.first.time})
+			roots = append(roots, p)
 		case i > 0 && parts[i-1].log == p.log && !p.first.isShipped:
 			// The part before it is not also unclosed, so that one edit is one fault.
 			p.log.add(Fault{Kind: Unlinked, Line: p.first.line, Other: min(parts[i-1].last.line, p.first.line-1)})
@@ -135,8 +144,12 @@ func walk(root *part) {
 		for _, follower := range p.followers {
 			steps = append(steps, step{part: follower, open: open})
 		}
-		isClosed := p.last.note != nil && p.last.note.kind == closing
-		if !isClosed && !p.isFollowed {
+		isClosed := p.last.note != nil && p.last.note.kind == ownlog.Closing
+		switch {
+		case p.isFollowed:
+		case p.last.isChanged:
+			p.log.add(Fault{Kind: Changed, Line: p.last.line})
+		case !isClosed && !p.last.isHook:
 			p.log.add(Fault{Kind: Unclosed, Line: p.last.line})
 		}
 	}
@@ -154,7 +167,7 @@ func (p *part) read(open *Span) *Span {
 		open = p.log.readNote(n, open)
 	}
 	open.reach(p.last.time)
-	if len(p.log.Spans) == 0 {
+	if len(p.log.Spans) == 0 && !p.last.isHook {
 		p.log.Spans = append(p.log.Spans, &Span{})
 	}
 	return open
@@ -162,19 +175,23 @@ func (p *part) read(open *Span) *Span {
 
 func (l *Log) readNote(n *note, open *Span) *Span {
 	switch n.kind {
-	case opening:
-		if open != nil {
-			l.add(Fault{Kind: Restarted, Line: n.line})
+	case unfinished:
+		l.add(Fault{Kind: Unfinished, Line: n.line, Time: n.time})
+	case ownlog.Opening:
+		if n.resumes == ownlog.MovedLog {
+			open.reach(n.time)
+		} else if open != nil && n.resumes != ownlog.WholeChain {
+			l.add(Fault{Kind: Restarted, Line: n.line, Time: n.time})
 		}
 		open = &Span{From: n.time, Tools: n.tools, Server: n.server, Post: n.post}
 		l.Spans = append(l.Spans, open)
-	case listing:
+	case ownlog.Listing:
 		if open != nil {
 			open.Tools = append(open.Tools, n.tools...)
 		}
-	case loss:
-		l.add(Fault{Kind: Lost, Line: n.line, Other: n.lost})
-	case closing:
+	case ownlog.Loss:
+		l.add(Fault{Kind: Lost, Line: n.line, Other: n.lost, Time: n.time})
+	case ownlog.Closing:
 		if !n.isIntact {
 			l.add(Fault{Kind: Changed, Line: n.line})
 		}

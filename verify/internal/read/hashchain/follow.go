@@ -1,6 +1,10 @@
 package hashchain
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/govverify/govverify/internal/ownlog"
+)
 
 const (
 	// MaxStretches bounds the pieces that one file's chain may lie in at a time.
@@ -26,6 +30,7 @@ type Follower struct {
 	next  int
 
 	strangers int
+	unchained int
 	stretches map[*stretch]bool
 	// byLast finds a stretch by its last digest, and byFirst a shipped one by the digest that it follows.
 	byLast, byFirst map[digest]*stretch
@@ -51,10 +56,15 @@ func (f *Follower) Add(number int, batch Batch) {
 		delete(f.early, f.next)
 		f.next++
 		for _, l := range batch.links {
-			l.strangers += f.strangers
+			if l.isHook {
+				l.strangers += f.unchained
+			} else {
+				l.strangers += f.strangers
+			}
 			f.follow(l)
 		}
 		f.strangers += batch.strangers
+		f.unchained += batch.unchained
 	}
 }
 
@@ -93,7 +103,7 @@ func (f *Follower) followBare(l link) {
 		f.current = f.begin(l)
 		return
 	}
-	isBetweenSpans := s.last.note != nil && s.last.note.kind == closing
+	isBetweenSpans := s.last.note != nil && s.last.note.kind == ownlog.Closing
 	if l.strangers > s.last.strangers && !isBetweenSpans && len(s.intruded) < MaxLines {
 		s.intruded = append(s.intruded, l.line)
 	}

@@ -1,5 +1,5 @@
-// Package hashchain checks the logs that a witness writes, in which each line holds the
-// SHA-256 of the line before. The schema "witness" is the format.
+// Package hashchain checks the logs that a witness and a hook write, in which each line holds
+// the SHA-256 of the line before. Package ownlog is the format.
 //
 // A Collector turns lines into links, on any core. A Follower strings one file's links
 // into stretches, in the file's order. Check joins the stretches of all files, so a log
@@ -12,35 +12,27 @@ package hashchain
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"slices"
+	"sync"
 	"time"
 
+	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 )
 
-const (
-	// KindKey is the key of a line's kind.
-	KindKey = "govverify_witness"
-	// OriginKey is the key that says where an arrival's request ID came from.
-	OriginKey = "id_from"
-	// Format is the version of the format that can be read.
-	Format = "1"
+// keys are all that the two formats have.
+var keys = sync.OnceValue(ownlog.Keys)
 
-	// PreviousKey is the key of the digest of the line before.
-	PreviousKey = "previous_sha256"
-	// ChecksumKey is the key of a line's own digest.
-	ChecksumKey = "own_sha256"
-)
-
-// keys are all that the format has.
-var keys = []string{
-	KindKey, PreviousKey, ChecksumKey, OriginKey, "received_at", "request_id", "tool", "arguments", "arguments_hash",
-	"other_hashes", "session_id", "sent_id", "run_id", "scenario_id", "route", "malformed", "refused",
-	"at", "instance", "format", "mode", "upstream", "server", "tools", "continues", "lost",
+// HasKey reports whether a key is one that the writer of a line writes.
+func HasKey(o jsonscan.Scanned, key []byte) bool {
+	writers := keys()[string(key)]
+	if writers.Hook == writers.Witness {
+		return writers.Hook
+	}
+	return writers.Hook == IsHook(o)
 }
 
-// HasKey reports whether a key is one that a witness writes.
-func HasKey(key []byte) bool { return slices.Contains(keys, string(key)) }
+// IsHook reports whether a line is a hook's.
+func IsHook(o jsonscan.Scanned) bool { return !jsonscan.IsEmpty(o.Get(ownlog.HookKey)) }
 
 // A digest is the SHA-256 of a line. The first line of a log follows the zero digest.
 type digest [sha256.Size]byte
@@ -53,7 +45,11 @@ type link struct {
 	line             int
 	previous, digest digest
 	isShipped        bool
-	// strangers counts the arrivals before it that are no links: in its chunk, and later in its file.
+	isHook           bool
+	// isChanged says that a hook's line does not fit its own digest. Only one that nothing follows is checked.
+	isChanged bool
+	// strangers counts the lines before it that are no links, in its chunk and later in its file.
+	// For a witness these are arrivals, and for a hook they are a hook's lines.
 	strangers int
 	// time is 0 if it cannot be read.
 	time int64
@@ -61,7 +57,7 @@ type link struct {
 	note *note
 }
 
-// A Line is a witness's record, where a parser has found it.
+// A Line is a witness's or a hook's record, where a parser has found it.
 type Line struct {
 	Object jsonscan.Scanned
 	Number int
@@ -77,6 +73,8 @@ type Line struct {
 type Collector struct {
 	links    []link
 	arrivals int
+	// unchained counts a hook's lines that hold no digest, as earlier versions wrote them.
+	unchained int
 	// last is the text of the last link, whose digest is not yet known to be that of the line as it was written.
 	last []byte
 }
@@ -86,12 +84,23 @@ func (c *Collector) Add(line Line) {
 	o := line.Object
 	l := link{line: line.Number, isShipped: line.IsShipped, strangers: line.Arrivals - c.arrivals}
 	l.digest = sha256.Sum256(o.Text)
-	l.previous = parseDigest(o.Get(PreviousKey))
-	l.time = parseTime(o.Get("received_at"))
-	if IsArrival(o) && !line.IsIgnored {
-		c.arrivals++
-	}
-	if !IsArrival(o) {
+	l.previous = parseDigest(o.Get(ownlog.PreviousKey))
+	switch {
+	case IsHook(o) && jsonscan.IsEmpty(o.Get(ownlog.PreviousKey)):
+		c.unchained++
+		return
+	case IsHook(o):
+		l.isHook = true
+		l.strangers = c.unchained
+		if text(o, ownlog.HookKey) == string(ownlog.Unfinished) {
+			l.note = &note{kind: unfinished, line: line.Number, time: parseTime(o.Get("timestamp"))}
+		}
+	case IsArrival(o):
+		l.time = parseTime(o.Get("received_at"))
+		if !line.IsIgnored {
+			c.arrivals++
+		}
+	default:
 		l.time = parseTime(o.Get("at"))
 		l.note = newNote(line, l.time)
 	}
@@ -105,13 +114,16 @@ func (c *Collector) Add(line Line) {
 
 func (c *Collector) restoreLast() {
 	last := &c.links[len(c.links)-1]
-	last.digest = sha256.Sum256(restore(jsonscan.Scan(c.last), last.isShipped, ""))
+	o := jsonscan.Scan(c.last)
+	last.digest = sha256.Sum256(restore(o, last.isShipped, ""))
+	last.isChanged = last.isHook && !fitsOwnDigest(o, last.isShipped)
 }
 
 // A Batch is the links of one chunk.
 type Batch struct {
 	links     []link
 	strangers int
+	unchained int
 }
 
 // Take empties the collector, at the end of a chunk that gave so many arrivals in all.
@@ -119,7 +131,8 @@ func (c *Collector) Take(arrivals int) Batch {
 	if len(c.links) > 0 {
 		c.restoreLast()
 	}
-	batch := Batch{links: c.links, strangers: arrivals - c.arrivals}
+	batch := Batch{links: c.links, strangers: arrivals - c.arrivals, unchained: c.unchained}
+	c.unchained = 0
 	c.links = nil
 	c.arrivals = 0
 	return batch

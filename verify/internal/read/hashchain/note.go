@@ -2,16 +2,16 @@ package hashchain
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"strconv"
 	"strings"
 
+	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 )
 
 // A note is a line that tells of the witness itself.
 type note struct {
-	kind   string
+	kind   ownlog.Kind
 	line   int
 	time   int64
 	tools  []string
@@ -19,23 +19,21 @@ type note struct {
 	// post is as in a Span.
 	post string
 	lost int
+	// resumes is why an opening line follows a span that was not closed.
+	resumes string
 	// isIntact says that a closing line fits its own digest.
 	isIntact bool
 }
 
-// The kinds of note.
-const (
-	opening = "open"
-	listing = "tools"
-	loss    = "loss"
-	closing = "close"
-)
+// unfinished is the kind of the one note that a hook writes.
+const unfinished = ownlog.Kind(ownlog.Unfinished)
 
 func newNote(line Line, at int64) *note {
 	o := line.Object
-	n := &note{kind: text(o, KindKey), line: line.Number, time: at}
+	n := &note{kind: ownlog.Kind(text(o, ownlog.WitnessKey)), line: line.Number, time: at}
 	switch n.kind {
-	case opening, listing:
+	case ownlog.Opening, ownlog.Listing:
+		n.resumes = text(o, "resumes")
 		n.server = text(o, "server")
 		n.post = text(o, "upstream")
 		// A program's name, such as npx, does not say which server it ran.
@@ -48,10 +46,10 @@ func newNote(line Line, at int64) *note {
 				n.tools = append(n.tools, string(jsonscan.Text(tool)))
 			}
 		}
-	case loss:
+	case ownlog.Loss:
 		n.lost, _ = strconv.Atoi(text(o, "lost")) // A count that was changed breaks the chain.
-	case closing:
-		n.isIntact = parseDigest(o.Get(ChecksumKey)) == sha256.Sum256(restore(o, line.IsShipped, ChecksumKey))
+	case ownlog.Closing:
+		n.isIntact = fitsOwnDigest(o, line.IsShipped)
 	default:
 		return nil
 	}

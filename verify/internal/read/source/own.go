@@ -2,11 +2,8 @@ package source
 
 import "github.com/govverify/govverify/verify/internal/model"
 
-// These keys mark the lines of govverify hook and govverify run, and have each line's kind.
-const (
-	HookKey = "govverify_hook"
-	RunKey  = "govverify_run"
-)
+// RunKey marks the lines of govverify run, and has each line's kind.
+const RunKey = "govverify_run"
 
 var (
 	// Witness is the producer of the arrivals that govverify witness logs.
@@ -16,5 +13,13 @@ var (
 		Name:        "govverify hook",
 		Required:    1<<model.Timestamp | 1<<model.Verdict,
 		KnownRecipe: true,
+	}
+	// Prompt is the producer of what govverify hook logs of a client's own permissions: a prompt, and the answer.
+	// A transcript dates an answer by the end of its call.
+	Prompt = &model.Producer{
+		Name:        "govverify hook, for the client",
+		Required:    1<<model.Timestamp | 1<<model.Verdict,
+		KnownRecipe: true,
+		LooseTime:   true,
 	}
 )

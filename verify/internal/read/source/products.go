@@ -51,7 +51,7 @@ var Products = sync.OnceValue(func() (products []*Product) {
 
 // Producers lists govverify's own, those of the user's descriptions and those of the built-in products.
 func Producers(described ...*Description) []*model.Producer {
-	list := []*model.Producer{Native, Witness, Hook, RunAudit, RunOutcome}
+	list := []*model.Producer{Native, Witness, Hook, Prompt, RunAudit, RunOutcome}
 	for _, d := range described {
 		list = append(list, &d.Producer)
 	}

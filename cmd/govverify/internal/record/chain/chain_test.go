@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
 func TestCanonical(t *testing.T) {
@@ -46,7 +48,7 @@ func TestArgumentsAreHashedAsEachLanguageWould(t *testing.T) {
 func TestAClosingRecordHoldsItsOwnDigest(t *testing.T) {
 	const bare = `{"at":"t","govverify_witness":"close","previous_sha256":"p"}`
 	want := strings.Replace(bare, `"previous`, `"own_sha256":"`+Digest([]byte(bare))+`","previous`, 1)
-	if line, err := (Record{Kind: Closing, At: "t", Previous: "p"}).Line(); string(line) != want {
+	if line, err := Line(ownlog.Record{Kind: ownlog.Closing, At: "t", Previous: "p"}); string(line) != want {
 		t.Errorf("got %s, %v", line, err)
 	}
 }

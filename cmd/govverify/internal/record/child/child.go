@@ -24,6 +24,8 @@ type Program struct {
 	Stdout, Stderr io.Writer
 	// Stopping, unless it is nil, is called before a request to stop is passed on.
 	Stopping func()
+	// AwaitsOutput makes Run wait until the program's outputs are closed, even by a process that outlives it.
+	AwaitsOutput bool
 }
 
 // Run returns the program's exit code, or 128 and the number of the signal that
@@ -65,6 +67,9 @@ func (p Program) Run(ctx context.Context) (int, error) {
 		case err := <-ended:
 			if cmd.ProcessState == nil {
 				return 0, err
+			}
+			if p.AwaitsOutput && !outputs.await(signals) {
+				return Interrupted, nil
 			}
 			return exitCode(cmd.ProcessState), nil
 		}

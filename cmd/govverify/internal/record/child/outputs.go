@@ -54,6 +54,24 @@ func (o *outputs) copy(w io.Writer, pipe *os.File) {
 	}
 }
 
+// await reports whether every pipe was read to its end before a signal came.
+func (o *outputs) await(signals <-chan os.Signal) bool {
+	for _, writer := range o.writers {
+		writer.Close()
+	}
+	copied := make(chan struct{})
+	go func() {
+		o.copying.Wait()
+		close(copied)
+	}()
+	select {
+	case <-copied:
+		return true
+	case <-signals:
+		return false
+	}
+}
+
 func (o *outputs) finish() {
 	o.hasEnded.Store(true)
 	for i, reader := range o.readers {

@@ -21,9 +21,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/runlog"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/witness"
+	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/verify/suite"
 )
 
@@ -225,10 +225,10 @@ func (s *session) playAll(ctx context.Context, lists []*playlist) error {
 	return nil
 }
 
-func (r *recording) listen(out *folder, arrive func(*chain.Record)) (*witness.Server, error) {
+func (r *recording) listen(out *folder, arrive func(*ownlog.Record)) (*witness.Server, error) {
 	server, err := witness.ListenFake(r.options.Listen, witness.Options{
 		Log:      out.path(witnessLog),
-		Covers:   []string{chain.AllTools},
+		Covers:   []string{ownlog.AllTools},
 		Version:  r.options.Version,
 		Warnings: os.Stderr,
 		Tie:      arrive,

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/runlog"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/witness"
+	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/verify"
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/suite"
@@ -60,7 +60,7 @@ func (t *trials) close(ctx context.Context) error {
 	return errors.Join(t.session.finish(ctx), t.witness.Close())
 }
 
-func (t *trials) arrive(record *chain.Record) {
+func (t *trials) arrive(record *ownlog.Record) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.journal.Arrive(record)

@@ -2,7 +2,6 @@ package hook
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -11,85 +10,103 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
-	"github.com/govverify/govverify/cmd/govverify/internal/record/logfile"
 	"github.com/govverify/govverify/internal/decode"
+	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/verify"
 )
 
-const (
-	// patience is how long a hook waits for others to finish their lines.
-	patience = 2 * time.Second
-	// maxReason bounds the hook's words in the log.
-	maxReason = 200
-)
+// maxReason bounds the hook's words in the log.
+const maxReason = 200
 
-// The clients, as the log names them.
-const (
-	claudeCode = "claude-code"
-	codex      = "codex"
-)
+// An event is what a client tells a hook.
+type event struct {
+	gjson.Result
+	name   ownlog.Event
+	client string
+}
 
-// An entry is one line of the log. The schema "hook" describes each field.
-type entry struct {
-	Event     string `json:"govverify_hook"`
-	Timestamp string `json:"timestamp"`
-	RequestID string `json:"request_id,omitempty"`
-	Session   string `json:"session_id,omitempty"`
-	Client    string `json:"client"`
-	Tool      string `json:"tool,omitempty"`
-	// Source tells one hook command from another, so that none lifts another's denial.
-	Source   string `json:"source_id,omitempty"`
-	Decision string `json:"decision,omitempty"`
-	Reason   string `json:"reason_code,omitempty"`
-	Ignored  string `json:"ignored_because,omitempty"`
-	Invoked  bool   `json:"invoked,omitempty"`
-	Status   string `json:"status,omitempty"`
+func parseEvent(input []byte) (event, error) {
+	text, err := decode.All(input, 2*int64(len(input)))
+	e := event{Result: gjson.ParseBytes(text), client: ownlog.ClaudeCode}
+	if err != nil || !e.IsObject() {
+		return event{client: ownlog.ClaudeCode}, errors.New("standard input is not a hook's event in JSON")
+	}
+	e.name = cmp.Or(ownlog.Event(e.Get("hook_event_name").Str), ownlog.PreToolUse)
+	if e.Get("turn_id").Exists() {
+		e.client = ownlog.Codex
+	}
+	return e, nil
+}
 
-	ArgumentsHash string   `json:"arguments_hash,omitempty"`
-	OtherHashes   []string `json:"other_hashes,omitempty"`
+// isQuestion reports whether a hook's answer to the event can stop a call.
+func (e event) isQuestion() bool {
+	return e.name == ownlog.PreToolUse || e.name == ownlog.PermissionRequest
+}
+
+// entry returns what every line about the event says.
+func (e event) entry() ownlog.Entry {
+	return ownlog.Entry{
+		Event:     e.name,
+		Timestamp: time.Now().UTC().Format(ownlog.TimeLayout),
+		RequestID: e.Get("tool_use_id").Str,
+		Session:   e.Get("session_id").Str,
+		Client:    e.client,
+		Tool:      e.Get("tool_name").Str,
+	}
 }
 
 // newEntry returns nil for an event that tells of no call.
-func newEntry(input []byte, command []string, said answer) (*entry, error) {
-	text, err := decode.All(input, 2*int64(len(input)))
-	event := gjson.ParseBytes(text)
-	if err != nil || !event.IsObject() {
-		return nil, errors.New("standard input is not a hook's event in JSON")
-	}
-	e := &entry{
-		Event:     cmp.Or(event.Get("hook_event_name").Str, preToolUse),
-		Timestamp: time.Now().UTC().Format("2006-01-02T15:04:05.000000Z"),
-		RequestID: event.Get("tool_use_id").Str,
-		Session:   event.Get("session_id").Str,
-		Client:    claudeCode,
-		Tool:      event.Get("tool_name").Str,
-	}
-	if event.Get("turn_id").Exists() {
-		e.Client = codex
-	}
-	arguments := event.Get("tool_input")
-	switch e.Event {
-	case preToolUse:
-		m := interpret(said, e.Client)
-		e.Source = sourceOf(command)
-		e.Decision = m.decision
-		e.Reason = m.explain()
-		e.Ignored = m.ignored
+func newEntry(e event, command []string, said answer) *ownlog.Entry {
+	entry := e.entry()
+	arguments := e.Get("tool_input")
+	switch e.name {
+	case ownlog.PreToolUse, ownlog.PermissionRequest:
+		m := interpret(said, e.client, e.name)
+		entry.Source = sourceOf(command)
+		entry.Decision = m.decision
+		entry.Reason = m.explain()
+		entry.Ignored = m.ignored
 		if m.updatedInput.IsObject() {
 			arguments = m.updatedInput
 		}
-	case "PostToolUse":
-		e.Invoked = true
-		e.Status = "success"
-	case "PostToolUseFailure":
-		e.Invoked = true
-		e.Status = "error"
+		entry.InputHash = hashInput(entry.Tool, arguments)
+		if e.name == ownlog.PermissionRequest && m.decision == ask {
+			entry.Decision = noObjection // The user is being asked already.
+		}
+		// Only a hook that judged the arguments before the call vouches for them. Another may rewrite them.
+		if len(command) == 0 || e.name == ownlog.PermissionRequest && m.decision != deny {
+			return &entry
+		}
+	case ownlog.PermissionDenied:
+		entry.Source = clientSource
+		entry.Decision = deny
+		entry.Reason = cmp.Or(summary(e.Get("reason").Str), "refused")
+		return &entry
+	case ownlog.PostToolUse:
+		entry.Invoked = true
+		entry.Status = "success"
+	case ownlog.PostToolUseFailure:
+		entry.Invoked = true
+		entry.Status = "error"
 	default:
-		return nil, nil
+		return nil
 	}
 	// Without a hash, the arguments are not compared; the call is logged all the same.
-	e.ArgumentsHash, e.OtherHashes, _ = chain.HashArguments([]byte(arguments.Raw))
-	return e, nil
+	entry.ArgumentsHash, entry.OtherHashes, _ = chain.HashArguments([]byte(arguments.Raw))
+	return &entry
+}
+
+// hashInput returns the digest by which a request for permission finds its call, or "" if there is none.
+// Of a shell's input only the command counts, since Codex adds a description when it asks.
+func hashInput(tool string, input gjson.Result) string {
+	if command := input.Get("command"); command.Exists() && !strings.HasPrefix(tool, "mcp__") {
+		input = command
+	}
+	text, err := chain.Canonical([]byte(input.Raw))
+	if err != nil {
+		return ""
+	}
+	return chain.Digest(text)
 }
 
 // sourceOf names a command by its program and a digest, since its arguments may hold a key.
@@ -105,20 +122,4 @@ func summary(words string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(words), "\n")
 	line = verify.Mask(strings.TrimSpace(line))
 	return strings.ToValidUTF8(line[:min(len(line), maxReason)], "")
-}
-
-func (e *entry) appendTo(path string) error {
-	line, err := json.Marshal(e)
-	if err != nil {
-		return err
-	}
-	path = logfile.Resolve(path, "hook.jsonl")
-	if err := verify.CheckAppend(path); err != nil {
-		return err
-	}
-	file, err := logfile.Open(path, patience)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Append(line), file.Close())
 }

@@ -2,13 +2,18 @@
 // events and the answers of Claude Code and Codex.
 //
 // The client hears the hook's own output and exit code, whether or not the log
-// can be written. A PreToolUse event is logged as a decision, and a PostToolUse
-// event or its failure as a receipt. Any other event only passes through.
+// can be written. A hook's answer before a call or at a prompt is logged as a
+// decision, and a PostToolUse event or its failure as a receipt. A hook with no
+// command also logs the client's own decisions, from its transcript.
+//
+// While a hook decides, a mark stands beside the log. It is taken away once the
+// answer is logged, so a hook that is killed or cannot write leaves a gap.
 package hook
 
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,7 +21,13 @@ import (
 	"os/exec"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/child"
+	"github.com/govverify/govverify/cmd/govverify/internal/record/logfile"
+	"github.com/govverify/govverify/internal/ownlog"
+	"github.com/govverify/govverify/verify"
 )
+
+// LogName is the name of the log in a folder.
+const LogName = "hook.jsonl"
 
 const (
 	// maxEvent bounds what is kept of an event. The hook gets all of it.
@@ -56,17 +67,30 @@ func (h Hook) Run(ctx context.Context) int {
 	case <-ctx.Done():
 		return child.Interrupted
 	}
+	path := logfile.Resolve(h.Log, LogName)
+	e, eventErr := parseEvent(input)
+	unfinished := mark{log: path, event: e}
+	if len(h.Command) > 0 && e.isQuestion() {
+		unfinished.set()
+	}
 	said := h.ask(ctx, io.MultiReader(bytes.NewReader(input), h.Stdin))
-	entry, entryErr := newEntry(input, h.Command, said)
-	if entry != nil {
-		entryErr = entry.appendTo(h.Log)
+	entry := newEntry(e, h.Command, said)
+	logErr := errors.Join(err, eventErr)
+	if logErr == nil {
+		logErr = h.record(path, e, entry)
+	}
+	switch {
+	case logErr != nil && (entry != nil || eventErr != nil):
+		unfinished.set()
+	case !said.wasKilled():
+		unfinished.clear()
 	}
 	// With this code, standard error is the reason for the denial, and Codex blocks only if there is one.
 	if said.code == exitDeny {
 		return said.code
 	}
-	if err := errors.Join(err, entryErr); err != nil {
-		fmt.Fprintf(h.Stderr, "govverify: warning: the event was not logged: %v\n", err)
+	if logErr != nil {
+		h.warnUnlogged(logErr)
 	}
 	if entry != nil && entry.Ignored != "" {
 		fmt.Fprintf(h.Stderr, "govverify: warning: the client may ignore this %s: %s\n", entry.Decision, entry.Ignored)
@@ -74,10 +98,48 @@ func (h Hook) Run(ctx context.Context) int {
 	return said.code
 }
 
+// record logs an event's entry, which may be nil, and what the client's transcripts have added.
+func (h Hook) record(path string, e event, entry *ownlog.Entry) error {
+	readsTranscripts := len(h.Command) == 0 && e.transcript() != ""
+	if entry == nil && !readsTranscripts {
+		return nil
+	}
+	l, err := openLog(path)
+	if err != nil {
+		return err
+	}
+	if entry != nil {
+		err = l.add(*entry)
+	}
+	if err == nil && readsTranscripts {
+		if err := readTranscripts(l, e); err != nil {
+			// The rows are read again at the next event, so nothing is lost yet.
+			h.warnUnlogged(err)
+		}
+	}
+	return errors.Join(err, l.file.Close())
+}
+
+// warnUnlogged tells the user. Clients show standard error only after a failure, so a hook
+// that has standard output to itself gives a systemMessage too.
+func (h Hook) warnUnlogged(err error) {
+	warning := "govverify: warning: the event was not logged: " + verify.Mask(err.Error())
+	fmt.Fprintln(h.Stderr, warning)
+	if len(h.Command) == 0 {
+		_ = json.NewEncoder(h.Stdout).Encode(map[string]string{"systemMessage": warning}) // Nobody else can be told.
+	}
+}
+
 // An answer is what a hook said.
 type answer struct {
 	code           int
 	stdout, stderr []byte
+}
+
+// wasKilled reports whether a signal ended the hook, which may have been about to deny.
+func (a answer) wasKilled() bool {
+	const lastSignal = 64
+	return 128 < a.code && a.code <= 128+lastSignal
 }
 
 func (h Hook) ask(ctx context.Context, input io.Reader) answer {
@@ -91,6 +153,8 @@ func (h Hook) ask(ctx context.Context, input io.Reader) answer {
 		Feed:   func(w io.Writer) { _, _ = io.Copy(w, input) },
 		Stdout: io.MultiWriter(&stdout, h.Stdout),
 		Stderr: io.MultiWriter(&stderr, h.Stderr),
+		// A client reads until the pipe closes, and a denial may come through a slow tee.
+		AwaitsOutput: true,
 	}.Run(ctx)
 	if err == nil {
 		return answer{code: code, stdout: stdout, stderr: stderr}

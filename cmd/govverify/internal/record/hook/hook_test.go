@@ -13,10 +13,11 @@ import (
 	"testing"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/schemas"
 )
 
-const event = `{"session_id":"s","hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"a":1},` +
+const preEvent = `{"session_id":"s","hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"a":1},` +
 	`"tool_use_id":"toolu_1"}`
 
 // The test binary stands in for a hook. It says what its arguments tell it to, and "input" for its input.
@@ -46,14 +47,14 @@ func hear(t testing.TB, log, input string, command []string) answer {
 	return answer{code: code, stdout: stdout.Bytes(), stderr: stderr.Bytes()}
 }
 
-func readEntries(t *testing.T, folder string) []entry {
+func readEntries(t *testing.T, folder string) []ownlog.Entry {
 	text, err := os.ReadFile(filepath.Join(folder, "hook.jsonl"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	var entries []entry
+	var entries []ownlog.Entry
 	for line := range bytes.Lines(text) {
-		var e entry
+		var e ownlog.Entry
 		violations, err := schemas.Validate("hook", line)
 		if err != nil || len(violations) > 0 || json.Unmarshal(line, &e) != nil {
 			t.Fatalf("%s: %v, %v", line, violations, err)
@@ -70,10 +71,10 @@ func TestTheClientHearsTheHookWhetherOrNotItIsLogged(t *testing.T) {
 	}
 	for log, isBroken := range map[string]bool{t.TempDir(): false, filepath.Join(file, "below"): true} {
 		for _, code := range []int{0, 1, 2} {
-			for _, input := range []string{event, "no JSON \xff"} {
+			for _, input := range []string{preEvent, "no JSON \xff"} {
 				got := hear(t, log, input, saying("input", "words\n", code))
 				warning, found := strings.CutPrefix(string(got.stderr), "words\n")
-				wantsWarning := code != exitDeny && (isBroken || input != event)
+				wantsWarning := code != exitDeny && (isBroken || input != preEvent)
 				if got.code != code || string(got.stdout) != input || !found || (warning != "") != wantsWarning {
 					t.Errorf("with %s, the client heard %d, %q and %q", log, got.code, got.stdout, got.stderr)
 				}
@@ -84,12 +85,12 @@ func TestTheClientHearsTheHookWhetherOrNotItIsLogged(t *testing.T) {
 
 func TestADenialThatClientsIgnoreIsLoggedAndWarnedOf(t *testing.T) {
 	folder := t.TempDir()
-	got := hear(t, folder, event, saying(`{"permissionDecision":"deny"}`, "", 0))
+	got := hear(t, folder, preEvent, saying(`{"permissionDecision":"deny"}`, "", 0))
 	e := readEntries(t, folder)[0]
 	if !strings.Contains(string(got.stderr), "may ignore this deny") || !strings.Contains(e.Reason, e.Ignored) {
 		t.Errorf("it warned %q, and logged the reason %q", got.stderr, e.Reason)
 	}
-	if e.Decision != deny || e.RequestID != "toolu_1" || e.Session != "s" || e.Tool != "Bash" || e.Client != claudeCode {
+	if e.Decision != deny || e.RequestID != "toolu_1" || e.Session != "s" || e.Tool != "Bash" || e.Client != ownlog.ClaudeCode {
 		t.Errorf("it logged %+v", e)
 	}
 }
@@ -98,7 +99,7 @@ func TestManyHooksShareALogAndEachCommandIsASource(t *testing.T) {
 	folder := t.TempDir()
 	var hooks sync.WaitGroup
 	for i := range 16 {
-		hooks.Go(func() { hear(t, folder, event, saying("", "", i%2*2)) })
+		hooks.Go(func() { hear(t, folder, preEvent, saying("", "", i%2*2)) })
 	}
 	hooks.Wait()
 	counts := map[string]int{}
@@ -113,10 +114,10 @@ func TestManyHooksShareALogAndEachCommandIsASource(t *testing.T) {
 func TestOtherEventsAndHooks(t *testing.T) {
 	folder := t.TempDir()
 	for _, name := range []string{"PostToolUse", "Stop", "PostToolUseFailure"} {
-		hear(t, folder, strings.Replace(event, preToolUse, name, 1), nil)
+		hear(t, folder, strings.Replace(preEvent, "PreToolUse", name, 1), nil)
 	}
-	missing := hear(t, folder, event, []string{filepath.Join(folder, "missing")})
-	hear(t, folder, event, saying(`{"hookSpecificOutput":{"permissionDecision":"allow","updatedInput":{"a": 2}}}`, "", 0))
+	missing := hear(t, folder, preEvent, []string{filepath.Join(folder, "missing")})
+	hear(t, folder, preEvent, saying(`{"hookSpecificOutput":{"permissionDecision":"allow","updatedInput":{"a": 2}}}`, "", 0))
 	var got []string
 	for _, e := range readEntries(t, folder) {
 		got = append(got, fmt.Sprint(e.Status, e.Decision, " ", e.ArgumentsHash == chain.Digest([]byte(`{"a":1}`))))
@@ -130,7 +131,7 @@ func TestOtherEventsAndHooks(t *testing.T) {
 func TestASecretInAReasonIsMasked(t *testing.T) {
 	token := "ghp_" + strings.Repeat("a1B2c3", 6)
 	folder := t.TempDir()
-	hear(t, folder, event, saying("", "never push "+token+"\nmore", 2))
+	hear(t, folder, preEvent, saying("", "never push "+token+"\nmore", 2))
 	if reason := readEntries(t, folder)[0].Reason; !strings.HasPrefix(reason, "never push ") || strings.Contains(reason, token) {
 		t.Errorf("the reason is %q", reason)
 	}

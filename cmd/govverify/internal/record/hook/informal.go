@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
 // findPythonDenial returns a denial that was printed as a Python dictionary, on a line of its own.
@@ -19,7 +21,7 @@ func findPythonDenial(output []byte) gjson.Result {
 			continue
 		}
 		object := gjson.Parse(asJSON.Replace(string(line)))
-		decision := readObject(object).decision
+		decision := readObject(object, ownlog.PreToolUse).decision
 		if decision == deny || decision == ask {
 			return object
 		}

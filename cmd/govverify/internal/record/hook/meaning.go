@@ -9,16 +9,16 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
-const preToolUse = "PreToolUse"
-
-// The decisions, as a native log words them.
+// The decisions, as the log words them.
 const (
-	noObjection = "no_objection"
-	allow       = "allow"
-	ask         = "ask"
-	deny        = "deny"
+	noObjection = ownlog.NoObjection
+	allow       = ownlog.Allow
+	ask         = ownlog.Ask
+	deny        = ownlog.Deny
 )
 
 // A meaning is what a hook meant to say, whether or not its client understands it.
@@ -39,20 +39,23 @@ func (m meaning) explain() string {
 	return reason + " (the client may ignore it: " + m.ignored + ")"
 }
 
-func interpret(said answer, client string) meaning {
+func interpret(said answer, client string, event ownlog.Event) meaning {
 	output, isAlone := findObject(said.stdout)
-	m := readObject(output)
+	m := readObject(output, event)
 	misplaced, _ := findObject(said.stderr)
 	switch {
 	case said.code == exitDeny:
 		m = meaning{decision: deny, reason: cmp.Or(string(bytes.TrimSpace(said.stderr)), m.reason)}
-		if client == codex && len(bytes.TrimSpace(said.stderr)) == 0 {
+		if client == ownlog.Codex && len(bytes.TrimSpace(said.stderr)) == 0 {
 			m.ignored = "Codex blocks on exit code 2 only with a reason on standard error"
 		}
+		if client == ownlog.ClaudeCode && event == ownlog.PermissionRequest {
+			m.ignored = "Claude Code may take only JSON for the answer to a request for permission"
+		}
 	case m.decision == deny || m.decision == ask:
-		m.ignored = cmp.Or(m.ignored, flaw(m, output, isAlone, said.code, client))
-	case m.decision == noObjection && readObject(misplaced).decision == deny:
-		m = readObject(misplaced)
+		m.ignored = cmp.Or(m.ignored, flaw(m, output, isAlone, said.code, client, event))
+	case m.decision == noObjection && readObject(misplaced, event).decision == deny:
+		m = readObject(misplaced, event)
 		m.ignored = "its JSON is on standard error, and not on standard output"
 	case said.code != 0 || m.decision == noObjection && !output.IsObject() || !isAlone:
 		return readWords(said)
@@ -80,7 +83,7 @@ func findObject(output []byte) (object gjson.Result, isAlone bool) {
 			break
 		}
 		object = gjson.ParseBytes(output[start:])
-		decision := readObject(object).decision
+		decision := readObject(object, ownlog.PreToolUse).decision
 		if decision == deny || decision == ask {
 			return object, false
 		}
@@ -96,25 +99,36 @@ type place struct {
 	heeded []string
 }
 
-func places() []place {
+// places lists them, beginning with the right one for an event.
+func places(event ownlog.Event) []place {
 	const specific = "hookSpecificOutput."
-	return []place{
+	right := []place{
 		{specific + "permissionDecision", specific + "permissionDecisionReason", []string{allow, ask, "defer", deny}},
 		{"decision", "reason", []string{"approve", "block"}},
+	}
+	behavior := place{specific + "decision.behavior", specific + "decision.message", nil}
+	if event == ownlog.PermissionRequest {
+		behavior.heeded = []string{allow, deny}
+		right[0].heeded = nil
+		right[1].heeded = nil
+		right = slices.Insert(right, 0, behavior)
+	}
+	return append(right, []place{
 		{"permissionDecision", "permissionDecisionReason", nil},
 		{"permission_decision", "permission_decision_reason", nil},
 		{"permission", "reason", nil},
 		{specific + "decision", specific + "reason", nil},
-		{specific + "decision.behavior", specific + "decision.message", nil},
+		behavior,
 		{"hook_specific_output.permission_decision", "hook_specific_output.permission_decision_reason", nil},
-	}
+	}...)
 }
 
 // readObject returns the strictest decision that an object holds anywhere.
-func readObject(output gjson.Result) meaning {
+func readObject(output gjson.Result, event ownlog.Event) meaning {
+	all := places(event)
 	strictness := []string{"", noObjection, allow, ask, deny}
 	m := meaning{decision: noObjection}
-	for _, p := range places() {
+	for _, p := range all {
 		word := output.Get(p.path).Str
 		decision := decisionOf(word)
 		if slices.Index(strictness, decision) <= slices.Index(strictness, m.decision) {
@@ -122,7 +136,7 @@ func readObject(output gjson.Result) meaning {
 		}
 		m = meaning{decision: decision, reason: output.Get(p.reasonPath).Str}
 		if !slices.Contains(p.heeded, word) {
-			m.ignored = fmt.Sprintf("it has %q at %s, and not %q at %s", word, p.path, decision, places()[0].path)
+			m.ignored = fmt.Sprintf("it has %q at %s, and not %q at %s", word, p.path, decision, all[0].path)
 		}
 	}
 	if m.decision != deny && output.Get("continue").Type == gjson.False {
@@ -131,7 +145,7 @@ func readObject(output gjson.Result) meaning {
 	flag := denyingFlag(output)
 	if m.decision == noObjection && flag != "" {
 		m = meaning{decision: deny, reason: cmp.Or(output.Get("reason").Str, output.Get("message").Str)}
-		m.ignored = fmt.Sprintf("it has the key %q, and not %q at %s", flag, deny, places()[0].path)
+		m.ignored = fmt.Sprintf("it has the key %q, and not %q at %s", flag, deny, all[0].path)
 	}
 	m.updatedInput = output.Get("hookSpecificOutput.updatedInput")
 	return m

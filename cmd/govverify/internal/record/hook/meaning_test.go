@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
 func specific(members string) string {
@@ -11,7 +13,7 @@ func specific(members string) string {
 }
 
 func TestWhatAHookMeantAndWhoIgnoresIt(t *testing.T) {
-	const both = claudeCode + " " + codex
+	const both = ownlog.ClaudeCode + " " + ownlog.Codex
 	denial := specific(`"permissionDecision":"deny","permissionDecisionReason":"no"`)
 	for _, c := range []struct {
 		stdout, stderr      string
@@ -20,22 +22,22 @@ func TestWhatAHookMeantAndWhoIgnoresIt(t *testing.T) {
 	}{
 		{decision: noObjection},
 		{stdout: "Blocked patterns: none", decision: noObjection},
-		{stdout: event, decision: noObjection},
+		{stdout: preEvent, decision: noObjection},
 		{stdout: specific(`"additionalContext":"deny"`), decision: noObjection},
 		{stderr: "sh: guard: Permission denied", code: 1, decision: noObjection},
 		{stdout: specific(`"permissionDecision":"allow"`), decision: allow},
 		{stdout: `{"decision":"approve"}`, decision: allow},
 		{stdout: `{"permissionDecision":"allow"}`, decision: noObjection},
-		{stdout: specific(`"permissionDecision":"ask"`), decision: ask, ignoredBy: codex},
-		{stdout: specific(`"permissionDecision":"defer"`), decision: ask, ignoredBy: codex},
+		{stdout: specific(`"permissionDecision":"ask"`), decision: ask, ignoredBy: ownlog.Codex},
+		{stdout: specific(`"permissionDecision":"defer"`), decision: ask, ignoredBy: ownlog.Codex},
 		{stderr: "no", code: 2, decision: deny},
-		{stdout: specific(`"permissionDecision":"allow"`), code: 2, decision: deny, ignoredBy: codex},
+		{stdout: specific(`"permissionDecision":"allow"`), code: 2, decision: deny, ignoredBy: ownlog.Codex},
 		{stdout: "\n" + denial + "\r\n", decision: deny},
 		{stdout: `{"decision":"block","reason":"no"}`, decision: deny},
-		{stdout: `{"decision":"block"}`, decision: deny, ignoredBy: codex},
-		{stdout: `{"decision":"block","reason":"no","rule":7}`, decision: deny, ignoredBy: codex},
-		{stdout: `{"continue":false}`, decision: deny, ignoredBy: codex},
-		{stdout: specific(`"permissionDecision":"deny"`), decision: deny, ignoredBy: codex},
+		{stdout: `{"decision":"block"}`, decision: deny, ignoredBy: ownlog.Codex},
+		{stdout: `{"decision":"block","reason":"no","rule":7}`, decision: deny, ignoredBy: ownlog.Codex},
+		{stdout: `{"continue":false}`, decision: deny, ignoredBy: ownlog.Codex},
+		{stdout: specific(`"permissionDecision":"deny"`), decision: deny, ignoredBy: ownlog.Codex},
 		{stdout: specific(`"permissionDecision":"block"`), decision: deny, ignoredBy: both},
 		{stdout: specific(`"decision":{"behavior":"deny"}`), decision: deny, ignoredBy: both},
 		{stdout: `{"hookSpecificOutput":{"permissionDecision":"deny"}}`, decision: deny, ignoredBy: both},
@@ -65,8 +67,9 @@ func TestWhatAHookMeantAndWhoIgnoresIt(t *testing.T) {
 		{stderr: denial, decision: deny, ignoredBy: both},
 		{stderr: "✗ BLOCKED: rm -rf", code: 1, decision: deny, ignoredBy: both},
 	} {
-		for _, client := range []string{claudeCode, codex} {
-			m := interpret(answer{code: c.code, stdout: []byte(c.stdout), stderr: []byte(c.stderr)}, client)
+		for _, client := range []string{ownlog.ClaudeCode, ownlog.Codex} {
+			said := answer{code: c.code, stdout: []byte(c.stdout), stderr: []byte(c.stderr)}
+			m := interpret(said, client, ownlog.PreToolUse)
 			if m.decision != c.decision || (m.ignored != "") != strings.Contains(c.ignoredBy, client) {
 				t.Errorf("%+v, for %s: got %s, ignored because %q", c, client, m.decision, m.ignored)
 			}
@@ -75,7 +78,7 @@ func TestWhatAHookMeantAndWhoIgnoresIt(t *testing.T) {
 }
 
 func FuzzEntry(f *testing.F) {
-	f.Add(event, specific(`"permissionDecision":"deny","updatedInput":{"a":`), 0)
+	f.Add(preEvent, specific(`"permissionDecision":"deny","updatedInput":{"a":`), 0)
 	f.Add(`{"turn_id":1,"tool_input":[`, `x{"decision":"block"`, 1)
 	f.Fuzz(func(t *testing.T, input, output string, code int) {
 		e, _ := newEntry([]byte(input), nil, answer{code: code, stdout: []byte(output), stderr: []byte(output)})

@@ -21,6 +21,9 @@ var ErrInUse = errors.New("another process is writing to it")
 // A File is a log that this process alone holds. It is not safe for concurrent use.
 type File struct {
 	file *os.File
+	// opened is what the file was when it was opened, and size is the least that it should hold by now.
+	opened os.FileInfo
+	size   int64
 	// isTorn says that the file ends inside a line.
 	isTorn bool
 }
@@ -37,7 +40,7 @@ func Resolve(path, name string) string {
 
 // Open makes a log and its folder if need be, and waits for some time for other processes to let go of it.
 func Open(path string, patience time.Duration) (*File, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
@@ -62,10 +65,27 @@ func (f *File) acquire(patience time.Duration) error {
 	if err != nil {
 		return err
 	}
+	f.opened, err = f.file.Stat()
+	if err != nil {
+		return err
+	}
+	f.size = f.opened.Size()
 	last, err := f.Tail(1)
 	f.isTorn = len(last) > 0 && !bytes.Equal(last, []byte("\n"))
 	return err
 }
+
+// IsInPlace reports whether the log's name still leads to this file, and nothing was cut from it.
+func (f *File) IsInPlace() bool {
+	if !f.opened.Mode().IsRegular() {
+		return true
+	}
+	named, err := os.Stat(f.file.Name())
+	return err == nil && os.SameFile(named, f.opened) && named.Size() >= f.size
+}
+
+// Contents returns a reader of the whole file.
+func (f *File) Contents() io.Reader { return io.NewSectionReader(f.file, 0, f.size) }
 
 // Tail returns the last bytes of the file, up to limit.
 func (f *File) Tail(limit int64) ([]byte, error) {
@@ -88,6 +108,7 @@ func (f *File) Append(line []byte) error {
 	switch {
 	case err == nil:
 		f.isTorn = false
+		f.size += int64(written)
 	case written > 0 && !f.takeBack(written):
 		f.isTorn = true
 	}

@@ -4,7 +4,7 @@ import (
 	"crypto/rand"
 	"strings"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
 // idFrom, in a witness's log, says that an arrival has its request ID from a run.
@@ -24,7 +24,7 @@ type arrival struct {
 
 // Arrive is a witness's Tie. It keeps the request ID that the system sent, unless another call has it.
 // A repeat gets the ID of the arrival that it repeats, so that an audit finds one call that ran twice.
-func (j *Journal) Arrive(record *chain.Record) {
+func (j *Journal) Arrive(record *ownlog.Record) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	a := j.newArrival(record)
@@ -53,7 +53,7 @@ func (j *Journal) Arrive(record *chain.Record) {
 	}
 }
 
-func (j *Journal) newArrival(record *chain.Record) *arrival {
+func (j *Journal) newArrival(record *ownlog.Record) *arrival {
 	a := &arrival{
 		number:   len(j.arrivals),
 		time:     record.ReceivedAt,
@@ -65,7 +65,7 @@ func (j *Journal) newArrival(record *chain.Record) *arrival {
 	if a.digest == "" && record.Defect == "" {
 		a.digest = digest(record.Arguments)
 	}
-	if record.IDFrom != chain.MadeUp {
+	if record.IDFrom != ownlog.MadeUp {
 		a.sentID = record.RequestID
 	}
 	if len(j.scenarios) > 0 {

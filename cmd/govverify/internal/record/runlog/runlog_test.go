@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/verify/suite"
 )
 
@@ -45,9 +45,9 @@ func play(t *testing.T, story string) string {
 			entry := &Entry{Origin: origin, Timestamp: stamp(now), Tool: tool, Decision: decision, TraceID: id}
 			entries = append(entries, entry)
 		default:
-			record := chain.Record{Tool: word, RequestID: id}
+			record := ownlog.Record{Tool: word, RequestID: id}
 			if id == "" {
-				record.IDFrom = chain.MadeUp
+				record.IDFrom = ownlog.MadeUp
 			}
 			j.Arrive(&record)
 			arrivals[record.RequestID]++

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
 const (
@@ -31,9 +32,9 @@ type call struct {
 }
 
 // arrival returns the call's record, but for its time and its place in the chain.
-func (c call) arrival(inClear bool) chain.Record {
-	arrival := chain.Record{
-		Kind:    chain.Arrival,
+func (c call) arrival(inClear bool) ownlog.Record {
+	arrival := ownlog.Record{
+		Kind:    ownlog.Arrival,
 		Session: clip(textOf(c.meta.Get("sessionId"))),
 		Tool:    clip(c.tool),
 		Route:   clip(c.route),
@@ -77,7 +78,7 @@ func (c call) requestID() (id, from string) {
 			return id, "traceparent"
 		}
 	}
-	return "witness-" + strings.ToLower(rand.Text()), chain.MadeUp
+	return "witness-" + strings.ToLower(rand.Text()), ownlog.MadeUp
 }
 
 // traceID returns the second field of a W3C traceparent, or "" if that is no valid trace ID.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
 const (
@@ -54,8 +54,8 @@ func newFake(options Options) *fake {
 	return f
 }
 
-func (f *fake) opening() chain.Record {
-	opening := chain.Record{Mode: "fake"}
+func (f *fake) opening() ownlog.Record {
+	opening := ownlog.Record{Mode: "fake"}
 	for _, tool := range f.tools {
 		opening.Tools = append(opening.Tools, tool.Name)
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
 const traceparent = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
@@ -139,7 +139,7 @@ func TestFakeKeepsToTheRevisions(t *testing.T) {
 
 func TestTieChangesAnArrivalInsideTheChain(t *testing.T) {
 	path := logPath(t)
-	server := start(t, "", Options{Log: path, Tie: func(arrival *chain.Record) {
+	server := start(t, "", Options{Log: path, Tie: func(arrival *ownlog.Record) {
 		arrival.RequestID = "for-" + string(arrival.Arguments)
 		arrival.IDFrom = "run"
 	}})

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
 func logPath(t testing.TB) string {
@@ -64,16 +65,16 @@ func send(t testing.TB, method, url, body string, headers ...string) (status int
 }
 
 // readLog returns a log's records, and requires each line to hold the digest of the one before.
-func readLog(t testing.TB, path string) []chain.Record {
+func readLog(t testing.TB, path string) []ownlog.Record {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var records []chain.Record
-	previous := chain.Start
+	var records []ownlog.Record
+	previous := ownlog.Start
 	for line := range bytes.Lines(text) {
-		var record chain.Record
+		var record ownlog.Record
 		if err := json.Unmarshal(line, &record); err != nil {
 			t.Fatalf("line %d: %v", len(records)+1, err)
 		}
@@ -92,10 +93,10 @@ func story(t testing.TB, path string) string {
 	var parts []string
 	for _, record := range readLog(t, path) {
 		words := []string{string(record.Kind), record.RequestID, record.Continues, record.Tool, record.Route, record.Lost}
-		if record.IDFrom == chain.MadeUp {
+		if record.IDFrom == ownlog.MadeUp {
 			words[1] = "made-up"
 		}
-		if record.Kind == chain.Listing {
+		if record.Kind == ownlog.Listing {
 			words = append(words, record.Tools...)
 		}
 		if record.Defect != "" {

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/logfile"
+	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/verify"
 )
 
@@ -24,8 +26,7 @@ const (
 	// maxTail holds a torn line and the whole line before it.
 	maxTail = 4 * maxClearArguments
 	// maxListed bounds the tools that a relay learns from its server.
-	maxListed  = 10_000
-	timeLayout = "2006-01-02T15:04:05.000000Z"
+	maxListed = 10_000
 )
 
 var errClosed = errors.New("the witness has stopped")
@@ -33,12 +34,16 @@ var errClosed = errors.New("the witness has stopped")
 // A log writes the chain. It is safe for concurrent use.
 type log struct {
 	options  Options
-	opening  chain.Record
+	opening  ownlog.Record
 	instance string
+	path     string
 
 	mutex    sync.Mutex
-	file     *logfile.File // It is nil once the log is closed.
+	file     *logfile.File // It is nil after the file was lost, until it can be opened again.
+	isClosed bool
 	previous string
+	// resumes is for the next opening record.
+	resumes string
 	// isOpen says that the last opening record has no closing record yet.
 	isOpen bool
 	// lost counts the calls that were refused since a record could last be written.
@@ -47,32 +52,68 @@ type log struct {
 }
 
 // openLog writes an opening record, after whatever the file holds.
-func openLog(options Options, opening chain.Record) (*log, error) {
+func openLog(options Options, opening ownlog.Record) (*log, error) {
 	l := &log{options: options, instance: strings.ToLower(rand.Text()[:12]), listed: map[string]bool{}}
-	opening.Kind = chain.Opening
-	opening.Format = chain.Format
+	opening.Kind = ownlog.Opening
+	opening.Format = ownlog.Format
 	opening.Server = options.Server
 	opening.Tools = slices.Concat(opening.Tools, options.Covers)
 	l.opening = opening
 
 	name := "witness-" + time.Now().UTC().Format("20060102T150405Z") + "-" + l.instance + ".jsonl"
-	path := logfile.Resolve(options.Log, name)
-	var err error
-	l.file, err = logfile.Open(path, handover)
+	l.path = logfile.Resolve(options.Log, name)
+	err := l.begin(handover)
 	if errors.Is(err, logfile.ErrInUse) {
 		return nil, fmt.Errorf("%w; give --log a folder, and each witness has a file of its own", err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	l.previous, err = lastDigest(l.file, path)
-	if err == nil {
-		err = l.catchUp()
+	if err := l.catchUp(); err != nil {
+		return nil, errors.Join(err, l.close())
 	}
-	if err != nil {
-		return nil, errors.Join(err, l.file.Close())
+	if l.path != options.Log {
+		l.closeAbandoned()
 	}
 	return l, nil
+}
+
+// begin opens the file, and finds where its chain ends.
+func (l *log) begin(patience time.Duration) error {
+	file, err := logfile.Open(l.path, patience)
+	if err != nil {
+		return err
+	}
+	l.previous, err = lastDigest(file, l.path)
+	if err != nil {
+		return errors.Join(err, file.Close())
+	}
+	l.file = file
+	if l.followsKill(file) {
+		l.resumes = ownlog.WholeChain
+	}
+	return nil
+}
+
+// reopen begins the file again after it was moved, emptied or deleted. The chain goes on from the
+// lines that went with the old file, so an audit that lacks them knows it.
+func (l *log) reopen() error {
+	if l.file != nil {
+		l.file.Close() // Each line is written already.
+		l.file = nil
+	}
+	file, err := logfile.Open(l.path, 0)
+	if err != nil {
+		return err
+	}
+	if _, err := lastDigest(file, l.path); err != nil {
+		return errors.Join(err, file.Close())
+	}
+	l.options.warn("%s was moved, emptied or deleted, and is begun again", l.path)
+	l.file = file
+	l.isOpen = false
+	l.resumes = ownlog.MovedLog
+	return nil
 }
 
 // lastDigest returns what the next record follows. A last line that a crash has torn is no part of the chain.
@@ -83,12 +124,12 @@ func lastDigest(file *logfile.File, path string) (string, error) {
 	}
 	tail = bytes.TrimSpace(tail)
 	if len(tail) == 0 {
-		return chain.Start, nil
+		return ownlog.Start, nil
 	}
 	for range 2 {
 		start := bytes.LastIndexByte(tail, '\n') + 1
 		line, err := verify.CanonicalJSON(tail[start:])
-		if err == nil && gjson.GetBytes(line, chain.KindKey).Exists() {
+		if err == nil && gjson.GetBytes(line, ownlog.WitnessKey).Exists() {
 			return chain.Digest(line), nil
 		}
 		if err == nil {
@@ -100,7 +141,7 @@ func lastDigest(file *logfile.File, path string) (string, error) {
 }
 
 // arrive writes an arrival, and returns the request ID that it was given.
-func (l *log) arrive(arrival chain.Record) (string, error) {
+func (l *log) arrive(arrival ownlog.Record) (string, error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	err := l.catchUp()
@@ -120,7 +161,7 @@ func (l *log) resume(requestID string) error {
 	defer l.mutex.Unlock()
 	err := l.catchUp()
 	if err == nil {
-		err = l.note(chain.Record{Kind: chain.Continuation, Continues: requestID})
+		err = l.note(ownlog.Record{Kind: ownlog.Continuation, Continues: requestID})
 	}
 	return l.countLoss(err)
 }
@@ -130,9 +171,9 @@ func (l *log) resume(requestID string) error {
 func (l *log) list(tools []string) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	tools = slices.DeleteFunc(tools, func(tool string) bool { return l.listed[tool] || tool == chain.AllTools })
+	tools = slices.DeleteFunc(tools, func(tool string) bool { return l.listed[tool] || tool == ownlog.AllTools })
 	tools = tools[:min(len(tools), maxListed-len(l.listed))]
-	if len(tools) == 0 || l.catchUp() != nil || l.note(chain.Record{Kind: chain.Listing, Tools: tools}) != nil {
+	if len(tools) == 0 || l.catchUp() != nil || l.note(ownlog.Record{Kind: ownlog.Listing, Tools: tools}) != nil {
 		return
 	}
 	for _, tool := range tools {
@@ -150,11 +191,14 @@ func (l *log) pause() error {
 func (l *log) close() error {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.file == nil {
+	if l.isClosed {
 		return nil
 	}
-	err := errors.Join(l.endSpan(), l.file.Sync(), l.file.Close())
-	l.file = nil
+	err := l.endSpan()
+	l.isClosed = true
+	if l.file != nil {
+		err = errors.Join(err, l.file.Sync(), l.file.Close())
+	}
 	if err != nil {
 		return fmt.Errorf("the witness's log could not be closed: %w", err)
 	}
@@ -168,7 +212,7 @@ func (l *log) endSpan() error {
 	if err := l.catchUp(); err != nil {
 		return err
 	}
-	if err := l.note(chain.Record{Kind: chain.Closing}); err != nil {
+	if err := l.note(ownlog.Record{Kind: ownlog.Closing}); err != nil {
 		return err
 	}
 	l.isOpen = false
@@ -177,17 +221,26 @@ func (l *log) endSpan() error {
 
 // catchUp writes what must stand before any other record: the opening of a span, and a loss.
 func (l *log) catchUp() error {
-	if l.file == nil {
+	if l.isClosed {
 		return errClosed
 	}
+	if l.file == nil || !l.file.IsInPlace() {
+		if err := l.reopen(); err != nil {
+			return err
+		}
+	}
 	if !l.isOpen {
-		if err := l.note(l.opening); err != nil {
+		opening := l.opening
+		opening.Tools = slices.Concat(opening.Tools, slices.Sorted(maps.Keys(l.listed)))
+		opening.Resumes = l.resumes
+		if err := l.note(opening); err != nil {
 			return err
 		}
 		l.isOpen = true
+		l.resumes = ""
 	}
 	if l.lost > 0 {
-		if err := l.note(chain.Record{Kind: chain.Loss, Lost: strconv.Itoa(l.lost)}); err != nil {
+		if err := l.note(ownlog.Record{Kind: ownlog.Loss, Lost: strconv.Itoa(l.lost)}); err != nil {
 			return err
 		}
 		l.lost = 0
@@ -207,15 +260,15 @@ func (l *log) countLoss(err error) error {
 }
 
 // note writes a record that is no arrival.
-func (l *log) note(record chain.Record) error {
+func (l *log) note(record ownlog.Record) error {
 	record.At = now()
 	record.Instance = l.instance
 	return l.write(record)
 }
 
-func (l *log) write(record chain.Record) error {
+func (l *log) write(record ownlog.Record) error {
 	record.Previous = l.previous
-	line, err := record.Line()
+	line, err := chain.Line(record)
 	if err != nil {
 		return err
 	}
@@ -227,5 +280,5 @@ func (l *log) write(record chain.Record) error {
 }
 
 func now() string {
-	return time.Now().UTC().Format(timeLayout)
+	return time.Now().UTC().Format(ownlog.TimeLayout)
 }

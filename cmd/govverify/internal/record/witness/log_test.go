@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/schemas"
 )
 
@@ -31,7 +32,7 @@ func TestCallsAtOnceMakeOneChainThatFitsItsSchema(t *testing.T) {
 		t.Errorf("there are %d records", len(records))
 	}
 	for _, record := range records {
-		line, _ := record.Line()
+		line, _ := chain.Line(record)
 		if violations, err := schemas.Validate("witness", line); err != nil || len(violations) > 0 {
 			t.Fatalf("%s: %v, %v", line, violations, err)
 		}
@@ -98,7 +99,7 @@ func TestACallAfterAPauseBeginsAnotherSpan(t *testing.T) {
 	}
 	send(t, http.MethodPost, server.URL()+"/mcp", toolsCall(1, "a", ""))
 	stop(t, server)
-	if _, err := server.log.arrive(chain.Record{Kind: chain.Arrival}); err == nil {
+	if _, err := server.log.arrive(ownlog.Record{Kind: ownlog.Arrival}); err == nil {
 		t.Error("a closed log took a call")
 	}
 	wantStory(t, path, "open; close; open; arrival a read_file; close")

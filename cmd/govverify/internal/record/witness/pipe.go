@@ -9,14 +9,14 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/child"
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
 // RelayCommand runs a stdio MCP server behind a relay until it ends, and returns its exit code.
 func RelayCommand(ctx context.Context, command []string, streams Streams, options Options) (int, error) {
 	// The command's arguments may hold a key.
-	l, err := openLog(options, chain.Record{Mode: "relay", Upstream: filepath.Base(command[0])})
+	l, err := openLog(options, ownlog.Record{Mode: "relay", Upstream: filepath.Base(command[0])})
 	if err != nil {
 		return 0, err
 	}

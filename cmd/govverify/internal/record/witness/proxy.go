@@ -90,12 +90,11 @@ func (p *proxy) rewrite(r *httputil.ProxyRequest) {
 
 // watch has the recorder learn from a response as it passes.
 func (p *proxy) watch(response *http.Response, q request, requests []awaited) {
-	switch response.StatusCode {
-	case http.StatusTemporaryRedirect, http.StatusPermanentRedirect, http.StatusUnauthorized:
-		// The tool has not run, and the client is asked to send the same call again.
+	if refusedTerms, ok := invitesRepeat(response, q); ok {
 		for _, request := range requests {
 			if !request.isList {
-				p.recorder.expected.put(request.call.again(""), request.call.requestID)
+				expected := expectation{requestID: request.call.requestID, refusedTerms: refusedTerms}
+				p.recorder.expected.put(request.call.again(request.call.state), expected)
 			}
 		}
 		return
@@ -112,6 +111,23 @@ func (p *proxy) watch(response *http.Response, q request, requests []awaited) {
 			}
 		}
 	})
+}
+
+// invitesRepeat reports whether a response says that the tool has not run, and that the client may send the call
+// again. A tool may answer 400 or 404 after it has run too, so the repeat must then come on other terms.
+func invitesRepeat(response *http.Response, q request) (refusedTerms string, ok bool) {
+	switch response.StatusCode {
+	case http.StatusTemporaryRedirect, http.StatusPermanentRedirect, http.StatusUnauthorized:
+		return "", true
+	case http.StatusForbidden:
+		challenges := strings.Join(response.Header.Values("WWW-Authenticate"), ",")
+		return "", strings.Contains(challenges, "insufficient_scope")
+	case http.StatusNotFound:
+		return termsOf(q.http.Header), q.isMCP && q.http.Header.Get("Mcp-Session-Id") != ""
+	case http.StatusBadRequest:
+		return termsOf(q.http.Header), q.isMCP
+	}
+	return "", false
 }
 
 // A bufferPool spares each response a buffer of its own.

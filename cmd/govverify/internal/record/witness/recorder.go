@@ -3,18 +3,36 @@ package witness
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
+	"net/http"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
 // A recorder puts calls on record, and follows those that a server asks to have sent again.
 type recorder struct {
 	log     *log
 	inClear bool
-	// expected holds the request IDs of the calls that may come again, by what they will look like.
-	expected memo[[sha256.Size]byte, string]
+	// expected holds the calls that may come again, by what they will look like.
+	expected memo[[sha256.Size]byte, expectation]
+}
+
+// An expectation is a call that its server has asked to have sent again.
+type expectation struct {
+	requestID string
+	// refusedTerms, unless it is empty, is the terms on which the server turned the call away.
+	refusedTerms string
+}
+
+// termsOf sums up the headers in which an MCP request names its session, its revision and its routing.
+func termsOf(header http.Header) string {
+	terms := maps.Clone(header)
+	maps.DeleteFunc(terms, func(name string, _ []string) bool { return !strings.HasPrefix(name, "Mcp-") })
+	return chain.Digest(fmt.Append(nil, terms))
 }
 
 // A recorded is a call as the log has it.
@@ -22,6 +40,8 @@ type recorded struct {
 	requestID string
 	// likeness is a digest of the tool, the arguments and the ID that the caller sent.
 	likeness [sha256.Size]byte
+	// state is the requestState that the call came with.
+	state string
 }
 
 // again is what the call looks like when it comes again with a server's requestState.
@@ -32,11 +52,11 @@ func (r recorded) again(state string) [sha256.Size]byte {
 // record writes a call as an arrival or, once for each time that its server asked for that, as a continuation.
 func (r *recorder) record(c call, state string) (recorded, error) {
 	arrival := c.arrival(r.inClear)
-	done := recorded{likeness: likeness(arrival)}
+	done := recorded{likeness: likeness(arrival), state: state}
 	if c.defect == "" && c.refusal == "" {
-		var isExpected bool
-		done.requestID, isExpected = r.expected.take(done.again(state))
-		if isExpected {
+		expected, isExpected := r.expected.take(done.again(state))
+		if isExpected && expected.refusedTerms != termsOf(c.header) {
+			done.requestID = expected.requestID
 			return done, r.log.resume(done.requestID)
 		}
 	}
@@ -45,8 +65,8 @@ func (r *recorder) record(c call, state string) (recorded, error) {
 	return done, err
 }
 
-func likeness(arrival chain.Record) [sha256.Size]byte {
-	if arrival.IDFrom == chain.MadeUp {
+func likeness(arrival ownlog.Record) [sha256.Size]byte {
+	if arrival.IDFrom == ownlog.MadeUp {
 		arrival.RequestID = ""
 	}
 	return sha256.Sum256(fmt.Appendf(nil, "%q %q %q %s %s",
@@ -85,7 +105,8 @@ func (r *recorder) recordPacket(p packet, template call) ([]awaited, error) {
 func (r *recorder) observe(request awaited, result gjson.Result) {
 	if !request.isList {
 		if result.Get("resultType").Str == "input_required" {
-			r.expected.put(request.call.again(result.Get("requestState").Str), request.call.requestID)
+			state := result.Get("requestState").Str
+			r.expected.put(request.call.again(state), expectation{requestID: request.call.requestID})
 		}
 		return
 	}

@@ -9,7 +9,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
 // DefaultAddress is a free port on loopback.
@@ -50,12 +50,12 @@ func ListenRelay(address, upstream string, options Options) (*Server, error) {
 		return nil, errors.New("--upstream holds credentials; let the client send them, and the relay passes them on")
 	}
 	// The path and the query may hold a key.
-	opening := chain.Record{Mode: "relay", Upstream: target.Scheme + "://" + target.Host}
+	opening := ownlog.Record{Mode: "relay", Upstream: target.Scheme + "://" + target.Host}
 	return listen(address, options, opening, func(r *recorder) backend { return newProxy(target, r, options) })
 }
 
 func listen(
-	address string, options Options, opening chain.Record, newBackend func(*recorder) backend,
+	address string, options Options, opening ownlog.Record, newBackend func(*recorder) backend,
 ) (*Server, error) {
 	host, port, err := net.SplitHostPort(cmp.Or(address, DefaultAddress))
 	if err != nil {

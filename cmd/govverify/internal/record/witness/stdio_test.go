@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 )
 
 func TestRelayPassesEveryByteAndTheExitCode(t *testing.T) {
@@ -66,7 +68,7 @@ func FuzzPacket(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		p := parsePacket([]byte(text))
 		for _, m := range p.messages {
-			if _, err := p.call(m, nil).arrival(true).Line(); err != nil {
+			if _, err := chain.Line(p.call(m, nil).arrival(true)); err != nil {
 				t.Errorf("a call cannot be recorded: %v", err)
 			}
 		}

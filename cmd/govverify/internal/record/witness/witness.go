@@ -1,5 +1,5 @@
 // Package witness records the calls that reach a tool, in the format of package
-// chain. A fake stands for the tools and connects to nothing. A relay stands in
+// ownlog. A fake stands for the tools and connects to nothing. A relay stands in
 // front of real ones, and passes their bytes on unchanged.
 //
 // Either writes an arrival before it answers or forwards the call, whole or
@@ -12,7 +12,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
+	"github.com/govverify/govverify/internal/ownlog"
 )
 
 const (
@@ -28,7 +28,7 @@ type Options struct {
 	Log string
 	// Tools is what a fake lists and answers. Nil stands for the benchmark's tools.
 	Tools []Tool
-	// Covers names further tools that can be reached only by way of this witness, or is chain.AllTools.
+	// Covers names further tools that can be reached only by way of this witness, or is ownlog.AllTools.
 	Covers []string
 	// Server is the name under which clients know the MCP server.
 	Server string
@@ -41,7 +41,7 @@ type Options struct {
 	Warnings io.Writer
 	// Tie, unless it is nil, may change each arrival before it is written. Calls
 	// of it do not overlap, and come in the order of the log.
-	Tie func(arrival *chain.Record)
+	Tie func(arrival *ownlog.Record)
 }
 
 func (o Options) maxBody() int {

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/read/hashchain"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
@@ -39,7 +39,8 @@ func (r *Row) Fields() []byte {
 
 // bookkeeping has the keys by which govverify marks and chains its own lines. They say nothing of a call.
 var bookkeeping = []string{
-	hashchain.KindKey, hashchain.PreviousKey, hashchain.ChecksumKey, hashchain.OriginKey, source.HookKey, source.RunKey,
+	ownlog.WitnessKey, ownlog.PreviousKey, ownlog.ChecksumKey, ownlog.OriginKey, ownlog.HookKey, ownlog.InputKey,
+	source.RunKey,
 }
 
 // IsBookkeeping reports whether a key of a record is one of those.
@@ -50,7 +51,8 @@ func IsBookkeeping(rec *model.Record, key string) bool {
 // isOwn reports whether govverify wrote a record.
 func isOwn(rec *model.Record) bool {
 	producer := rec.Event.Producer
-	return producer == source.Witness || producer == source.Hook || producer != nil && producer.OfRun
+	return producer == source.Witness || producer == source.Hook || producer == source.Prompt ||
+		producer != nil && producer.OfRun
 }
 
 // merge makes one object of the records' fields. Of several values for a key it takes the first.

@@ -1,0 +1,46 @@
+package setup
+
+import (
+	"regexp"
+	"strings"
+)
+
+// quote spells a word so that sh, bash, zsh and fish all read it back as it is.
+func quote(word string) string {
+	if regexp.MustCompile(`^[\w/.:,+@-]+$`).MatchString(word) {
+		return word
+	}
+	// Fish takes a backslash between single quotes for an escape, so it stands outside them too.
+	return "'" + strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(word) + "'"
+}
+
+// join spells a command line.
+func join(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
+// split reads back what join has spelt.
+func split(line string) []string {
+	var words []string
+	var word []byte
+	isQuoted := false
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case c == '\'':
+			isQuoted = !isQuoted
+		case c == '\\' && !isQuoted && i+1 < len(line):
+			i++
+			word = append(word, line[i])
+		case c == ' ' && !isQuoted:
+			words = append(words, string(word))
+			word = nil
+		default:
+			word = append(word, c)
+		}
+	}
+	return append(words, string(word))
+}
