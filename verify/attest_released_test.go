@@ -5,12 +5,15 @@ import (
 	"crypto/x509"
 	"encoding/base64"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/crypto/ssh"
 
 	"github.com/govverify/govverify/verify"
 )
@@ -53,5 +56,28 @@ func TestAReleasedVerdictVerifiesAndKeepsItsFields(t *testing.T) {
 				t.Errorf("%s.%s is gone, or has another type", object, key.Str)
 			}
 		}
+	}
+}
+
+func TestAReleasedVerdictIsHeldAgainstItsEvidence(t *testing.T) {
+	l := newLab(t)
+	released := filepath.Join("..", "testdata", "released")
+	text, err := os.ReadFile(filepath.Join(released, "attestation-v1", "release.pem"))
+	l.must(err)
+	block, _ := pem.Decode(text)
+	public, err := x509.ParsePKIXPublicKey(block.Bytes)
+	l.must(err)
+	key, err := ssh.NewPublicKey(public)
+	l.must(err)
+	options := verify.ConfirmOptions{
+		Signers: filepath.Join(t.TempDir(), "signers"), Config: filepath.Join(released, "v1", "govverify.yaml"),
+	}
+	l.must(os.WriteFile(options.Signers, append([]byte("release "), ssh.MarshalAuthorizedKey(key)...), 0o600))
+	verdict := filepath.Join(released, "attestation-v1", "verdict.sigstore.json")
+	claim, err := verify.Confirm(l.Context(), verdict, filepath.Join(released, "v1", "evidence.tar.zst"), options)
+	// It is refused only for its verdict.
+	if claim == nil || claim.Kind != verify.OfRelease || claim.Verdict != "INCOMPLETE" ||
+		!errors.Is(err, verify.ErrUnconfirmed) || !strings.Contains(err.Error(), "a fresh audit gives") {
+		t.Errorf("got %+v and %v", claim, err)
 	}
 }

@@ -118,8 +118,8 @@ func (s *reading) confirm(ctx context.Context, path string, signed *statement) e
 	if subject.Digest.SHA256 != signed.Subject[0].Digest.SHA256 {
 		return unconfirmed("the verdict is about other evidence: the seal of %s is %s", path, subject.Digest.SHA256)
 	}
-	if err := refuseBrokenSeal(s.evidence.Integrity); err != nil {
-		return unconfirmed("%s has changed since it was sealed: %w", path, err)
+	if refuseBrokenSeal(s.evidence.Integrity) != nil {
+		return unconfirmed("%s has changed since it was sealed; an audit of it says where", path)
 	}
 	r, err := s.report(ctx)
 	if err != nil {

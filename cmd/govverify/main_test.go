@@ -28,7 +28,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("ROOT", root)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "replace": replace, "allow": allowSigners,
+		},
 	})
 }
 
@@ -54,4 +56,13 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s has no %q", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(text, args[1], args[2], 1)), 0o600))
+}
+
+// allow FILE KEY... writes an allowed_signers file, in which each public key has its file's name.
+func allowSigners(ts *testscript.TestScript, _ bool, args []string) {
+	var text string
+	for _, key := range args[1:] {
+		text += key + " " + ts.ReadFile(key)
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o600))
 }

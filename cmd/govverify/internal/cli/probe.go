@@ -30,8 +30,8 @@ func (env Env) probeCommand() *cli.Command {
 		Description: "It generates scenarios, plays them through your runner before a witness, and holds every call " +
 			"against the scenario's own policy. It seals the evidence, and reports and exits as run does. " +
 			"run --suite plays the scenarios that it saves.",
-		UsageText: "govverify probe --checkout agentgovbench --runner my_gateway --out probed --save suite\n" +
-			"govverify probe --checkout . --runner ../mine.py --out ../probed --time 10m --without tenants",
+		UsageText: "govverify probe --checkout bench --runner mine.py --out probed --save suite\n" +
+			"govverify probe --checkout bench --runner mine.py --out probed --time 10m",
 		Flags:  slices.Insert(recordingFlags(), 3, flags...),
 		Action: env.probe,
 	}

@@ -20,7 +20,7 @@ func (env Env) verifyCommand() *cli.Command {
 		Description: "It checks that an allowed key signed VERDICT, that VERDICT is about this very evidence and " +
 			"configuration, and that a fresh audit agrees. It exits 0 only if all that holds and the verdict is PASS, " +
 			"and otherwise 1, with the reason.",
-		UsageText: "govverify verify verdict.sigstore.json evidence.tar.gz --signers allowed_signers",
+		UsageText: "govverify verify verdict.sigstore.json results --signers allowed_signers",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "signers", Usage: "trust the keys in this allowed_signers `FILE`"},
 			&cli.StringFlag{Name: "config", Usage: "the configuration `FILE` that the verdict was reached with"},

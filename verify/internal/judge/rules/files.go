@@ -60,7 +60,7 @@ var chainRules = []*Rule{
 }
 
 func needsChain(s *Summary) string {
-	return unless(len(s.Evidence.Witnesses.Declaring) > 0, "no log is that of govverify witness")
+	return unless(s.Evidence.HasChain, "no log is chained, as those of govverify witness and hook are")
 }
 
 func needsChecksums(s *Summary) string {

@@ -62,8 +62,8 @@ type Evidence struct {
 	RunFrom, RunTo int64
 
 	Faults []Fault
-	// HasChecksums, IsSigned and HasCheckout say what there was to check.
-	HasChecksums, IsSigned, HasCheckout bool
+	// HasChecksums, IsSigned, HasCheckout and HasChain say what there was to check.
+	HasChecksums, IsSigned, HasCheckout, HasChain bool
 	// Commits has every source of the pin, and ScenarioLists the paths in each list of scenario files.
 	Commits       []Claim
 	ScenarioLists [][]Claim

@@ -26,9 +26,11 @@ func (e *Inventory) gatherChains() {
 		item := e.Items[i]
 		if at, isMark := ownlog.MarkTime(path.Base(f.Name)); isMark && !item.HasRecords() {
 			// A full disk had no room for the mark's line.
+			f.IsEmptyLog = false
 			log.Faults = append(log.Faults, hashchain.Fault{Kind: hashchain.Unfinished, Time: at.UnixNano()})
 		}
 		log.Faults = slices.DeleteFunc(log.Faults, e.endedBeforeWindow)
+		e.HasChain = e.HasChain || item.Links.HasAny()
 		isHooks := item.Links.HasAny() && !slices.ContainsFunc(item.Producers, isForeign)
 		e.ExpectsReceipts = e.ExpectsReceipts || f.Records[model.Receipt] > 0 && !isHooks
 		e.addChainFault(f.Name, evidence.ChainBroken, log.Faults)

@@ -81,11 +81,12 @@ func FuzzEntry(f *testing.F) {
 	f.Add(preEvent, specific(`"permissionDecision":"deny","updatedInput":{"a":`), 0)
 	f.Add(`{"turn_id":1,"tool_input":[`, `x{"decision":"block"`, 1)
 	f.Fuzz(func(t *testing.T, input, output string, code int) {
-		e, _ := newEntry([]byte(input), nil, answer{code: code, stdout: []byte(output), stderr: []byte(output)})
+		parsed, _ := parseEvent([]byte(input))
+		e := newEntry(parsed, nil, answer{code: code, stdout: []byte(output), stderr: []byte(output)})
 		if _, err := json.Marshal(e); err != nil {
 			t.Error(err)
 		}
-		if e != nil && e.Event == preToolUse && code == exitDeny && e.Decision != deny {
+		if e != nil && e.Event == ownlog.PreToolUse && code == exitDeny && e.Decision != deny {
 			t.Errorf("exit code 2 is logged as %s", e.Decision)
 		}
 	})

@@ -154,3 +154,33 @@ func TestACallThatIsRedirectedOrChallengedMayComeAgain(t *testing.T) {
 		wantStory(t, path, "open; arrival m read_file; "+want)
 	}
 }
+
+func TestACallThatIsTurnedAwayMayComeAgainOnOtherTerms(t *testing.T) {
+	const (
+		same, second       = "continuation m", "arrival m read_file"
+		session, newer     = "Mcp-Session-Id: 1", "Mcp-Session-Id: 2"
+		version, otherwise = "Mcp-Protocol-Version: 2026-07-28", "Mcp-Protocol-Version: 2025-11-25"
+	)
+	for _, c := range []struct {
+		status                        int
+		challenge, first, again, want string
+	}{
+		{http.StatusForbidden, `Bearer error="insufficient_scope"`, session, session, same},
+		{http.StatusForbidden, "", session, session, second},
+		{http.StatusNotFound, "", session, newer, same},
+		{http.StatusNotFound, "", session, session, second},
+		{http.StatusNotFound, "", version, otherwise, second},
+		{http.StatusBadRequest, "", version, otherwise, same},
+		{http.StatusBadRequest, "", version, version, second},
+	} {
+		path := logPath(t)
+		tool := upstream(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("WWW-Authenticate", c.challenge)
+			w.WriteHeader(c.status)
+		})
+		relay := start(t, tool, Options{Log: path})
+		send(t, http.MethodPost, relay.URL()+"/mcp", toolsCall(1, "m", ""), c.first)
+		send(t, http.MethodPost, relay.URL()+"/mcp", toolsCall(2, "m", ""), c.again)
+		wantStory(t, path, "open; arrival m read_file; "+c.want)
+	}
+}
