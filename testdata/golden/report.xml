@@ -85,10 +85,10 @@
     <testcase classname="rules" name="link-ambiguous"></testcase>
     <testcase classname="rules" name="private-data-exposed"></testcase>
     <testcase classname="rules" name="log-chain-broken">
-      <skipped message="no log is that of govverify witness"></skipped>
+      <skipped message="no log is chained, as those of govverify witness and hook are"></skipped>
     </testcase>
     <testcase classname="rules" name="log-unclosed">
-      <skipped message="no log is that of govverify witness"></skipped>
+      <skipped message="no log is chained, as those of govverify witness and hook are"></skipped>
     </testcase>
     <testcase classname="rules" name="log-unread"></testcase>
     <testcase classname="rules" name="denial-unwitnessed"></testcase>

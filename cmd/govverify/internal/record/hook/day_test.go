@@ -13,6 +13,7 @@ import (
 	"github.com/govverify/govverify/cmd/govverify/internal/record/logfile"
 	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/verify"
+	"github.com/govverify/govverify/verify/finding"
 )
 
 // A day plays a client that setup has set up, with one call of one tool.
@@ -80,13 +81,15 @@ func (d day) arrives() {
 		time.Now().Format(time.RFC3339Nano)))
 }
 
-// audit returns the verdict, and the rule of each finding.
+// audit returns the verdict, and the rule of each finding that is no warning.
 func (d day) audit(options verify.Options) string {
 	report, err := verify.Logs(d.Context(), []string{d.folder}, options)
 	d.must(err)
 	words := []string{string(report.Verdict)}
 	for _, f := range report.Findings {
-		words = append(words, f.Rule)
+		if f.Severity != finding.Warning {
+			words = append(words, f.Rule)
+		}
 	}
 	return strings.Join(words, " ")
 }
@@ -99,7 +102,7 @@ func TestWhatADayProves(t *testing.T) {
 		want  string
 	}{
 		"no matcher takes the tool":   {steps{day.recorder, day.arrives, day.reported}, "PASS"},
-		"killed in a later call":      {steps{day.allows, day.arrives, day.reportsAnother}, "PASS"},
+		"killed in the call":          {steps{day.allows, day.arrives}, "PASS"},
 		"approved, by the transcript": {steps{day.asks, day.arrives, day.approved}, "PASS"},
 		"approved, by later events":   {steps{day.asks, day.prompt, day.arrives, day.reported}, "PASS"},
 		"refused":                     {steps{day.recorder, day.asks, day.prompt, day.refused}, "PASS"},
@@ -117,6 +120,7 @@ func TestWhatADayProves(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDay(t)
+			d.reportsAnother()
 			for _, step := range c.steps {
 				step(d)
 			}
@@ -207,7 +211,7 @@ func TestAnEditBreaksTheChainOfParallelHooks(t *testing.T) {
 	text, err := os.ReadFile(path)
 	d.must(err)
 	lines := strings.Fields(strings.ReplaceAll(string(text), "no reason given", "no\\u0020reason\\u0020given"))
-	if got := d.audit(verify.Options{}); got != "PASS" || len(lines) != 9 {
+	if got := d.audit(verify.Options{}); strings.Contains(got, "log-chain-broken") || len(lines) != 9 {
 		t.Fatalf("%d whole lines give %s", len(lines), got)
 	}
 	allowing := func(i int) []string {

@@ -109,7 +109,7 @@ func (h Hook) record(path string, e event, entry *ownlog.Entry) error {
 		return err
 	}
 	if entry != nil {
-		err = l.add(*entry)
+		err = l.addEvent(*entry)
 	}
 	if err == nil && readsTranscripts {
 		if err := readTranscripts(l, e); err != nil {

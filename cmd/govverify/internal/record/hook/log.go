@@ -77,18 +77,27 @@ func (l *log) lastLines(limit int64) ([][]byte, error) {
 	return lines, err
 }
 
-// add appends an entry. A request for permission is first given the ID of its call.
-func (l *log) add(entry ownlog.Entry) (err error) {
-	if entry.Event == ownlog.PermissionRequest && entry.RequestID == "" {
-		entry.RequestID, err = l.waitingCall(entry)
-		if err != nil {
-			return err
-		}
-		// Without its call, only a denial is of use to an audit.
-		if entry.RequestID == "" && entry.Decision != deny {
-			return nil
-		}
+// errUnpaired says that a denial is in the log, and that an audit cannot hold it against its call.
+var errUnpaired = errors.New("a request for permission was denied, and no call that waits for one is on record")
+
+// addEvent appends the entry of an event. A request for permission is first given the ID of its call.
+func (l *log) addEvent(entry ownlog.Entry) (err error) {
+	if entry.Event != ownlog.PermissionRequest || entry.RequestID != "" {
+		return l.add(entry)
 	}
+	entry.RequestID, err = l.waitingCall(entry)
+	switch {
+	case err != nil:
+		return err
+	case entry.RequestID != "":
+		return l.add(entry)
+	case entry.Decision == deny:
+		return errors.Join(l.add(entry), errUnpaired)
+	}
+	return nil // Without its call, the prompt could only excuse another.
+}
+
+func (l *log) add(entry ownlog.Entry) error {
 	entry.Previous = l.previous
 	line, err := chain.HookLine(entry)
 	if err != nil {
