@@ -108,12 +108,12 @@ type Record struct {
 	ClaimedHash []byte
 	Party       *Party
 	Event       *Event
-	// PartyOrdinal repeats the party's ordinal, so that packing need not fetch the party from memory.
-	PartyOrdinal int32
-	Link         Link
-	IsHashOnly   bool // The record has a hash of its arguments, and not the arguments.
-	IsShipped    bool // The entry came out of a log store, which may have been sent it twice.
-	Abridged     bool // Fields or ClearArguments was too large to keep.
+	// PartyOrdinal and FieldsOrdinal are 0 unless the reader has interned those.
+	PartyOrdinal, FieldsOrdinal int32
+	Link                        Link
+	IsHashOnly                  bool // The record has a hash of its arguments, and not the arguments.
+	IsShipped                   bool // The entry came out of a log store, which may have been sent it twice.
+	Abridged                    bool // Fields or ClearArguments was too large to keep.
 }
 
 // IsTimed reports whether the record's time is that of its event.

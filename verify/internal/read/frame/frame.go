@@ -13,8 +13,6 @@ import (
 	"iter"
 	"regexp"
 	"slices"
-
-	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 )
 
 const (
@@ -55,7 +53,7 @@ type Entry struct {
 }
 
 // A Chunk is a run of entries, small enough to stay in the processor's cache.
-// Data has jsonscan.Room to spare.
+// Data has some bytes to spare, which a search may read.
 type Chunk struct {
 	Data    []byte
 	Entries []Entry
@@ -105,7 +103,7 @@ func (r *Reader) Next(c *Chunk) bool {
 	}
 	c.Data, c.Entries, r.chunk = c.Data[:0], c.Entries[:0], c
 	r.next()
-	c.Data = slices.Grow(c.Data, jsonscan.Room)
+	c.Data = slices.Grow(c.Data, 64)
 	return len(c.Entries) > 0
 }
 

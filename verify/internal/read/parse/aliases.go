@@ -14,12 +14,20 @@ import (
 )
 
 // setAliases gives p.record its trace, and the other IDs that its entry has for the call.
-func (p *Parser) setAliases(o jsonscan.Scanned, described []source.Path) {
+func (p *Parser) setAliases(o jsonscan.Scanned) {
 	p.setOwnAliases()
+	var described []source.Path
+	if p.described != nil {
+		described = p.described.IDs
+	}
 	for _, paths := range [...][]source.Path{described, p.file.Declared.IDs} {
 		for i := range paths {
 			p.entry.MoveTo(o)
-			p.addAlias(paths[i].Find(&p.entry))
+			alias := paths[i].Find(&p.entry)
+			p.addAlias(alias)
+			if p.lesson != nil && alias != nil {
+				p.lesson.aliases = append(p.lesson.aliases, alias)
+			}
 		}
 	}
 }
@@ -44,7 +52,11 @@ func (p *Parser) setOwnAliases() {
 
 func (p *Parser) addAlias(raw []byte) {
 	id := idText(raw)
-	if len(id) > 0 && !bytes.Equal(id, p.record.ID) {
+	switch {
+	case len(id) == 0 || bytes.Equal(id, p.record.ID):
+	case record.IsUUID(id):
+		p.record.Aliases = binary.LittleEndian.AppendUint64(p.record.Aliases, model.KeyOfFolded(id))
+	default:
 		p.record.Aliases = binary.LittleEndian.AppendUint64(p.record.Aliases, model.KeyOf(id))
 	}
 }

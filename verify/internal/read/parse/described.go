@@ -22,7 +22,7 @@ const (
 
 // applyProducts reads an entry of a product that needs no configuration, among those that its keys suggest.
 func (p *Parser) applyProducts(o jsonscan.Scanned, candidates uint64) bool {
-	if candidates != 0 && findAttributes(o) >= 0 {
+	if candidates != 0 && p.findAttributes(o) >= 0 {
 		return false // It is tried again once it is flat.
 	}
 	for ; candidates != 0; candidates &= candidates - 1 {
@@ -136,10 +136,9 @@ func (p *Parser) apply(d *source.Description) bool {
 	if !draft.Values.Has(model.RequestID) && (role == model.Context || !d.IsSelective() && !isRecord(draft, role)) {
 		return false
 	}
-	p.isWhole = false
-	p.describedIDs = d.IDs
+	p.described = d
 	p.emit(o, &d.Producer, 1<<role, d.CopyID(&p.entry))
-	p.describedIDs = nil
+	p.described = nil
 	return true
 }
 

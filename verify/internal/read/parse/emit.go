@@ -15,13 +15,11 @@ import (
 func (p *Parser) emit(o jsonscan.Scanned, producer *model.Producer, roles uint8, copyID []byte) {
 	f, r, text := &p.draft, &p.record, o.Text
 	p.inheritLabels()
-	p.keepFields(o, roles == 1<<model.Context)
-	if producer == source.Native && roles != 1<<model.Arrival {
-		p.digestOthers(o)
-	}
+	p.findOthers(o, roles == 1<<model.Context)
+	p.keepOthers(text, text, producer == source.Native && roles != 1<<model.Arrival)
 	r.ID = f.ID()
 	r.Key = model.KeyOf(r.ID)
-	p.setAliases(o, p.describedIDs)
+	p.setAliases(o)
 	record.SetParty(r, p.interner.Party(f))
 	if f.Problem != "" {
 		f.Doubt()
@@ -40,6 +38,10 @@ func (p *Parser) emit(o jsonscan.Scanned, producer *model.Producer, roles uint8,
 		if f.Problem == "" {
 			f.Problem = r.Event.Problem
 		}
+	}
+	if l := p.lesson; l != nil {
+		l.draft, l.description, l.copyID, l.others = *f, p.described, copyID, slices.Clone(p.others)
+		l.isSpoilt = l.isSpoilt || f.WasCompared
 	}
 	if f.Problem == "" {
 		p.tally.Read++

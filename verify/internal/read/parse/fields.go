@@ -1,6 +1,9 @@
 package parse
 
 import (
+	"bytes"
+	"slices"
+
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 	"github.com/govverify/govverify/verify/internal/read/record"
 )
@@ -14,58 +17,50 @@ const (
 	scalarReserve  = 128
 )
 
-// keepFields gives p.record the members of an object that gave no native field, or all of them.
-func (p *Parser) keepFields(o jsonscan.Scanned, all bool) {
-	r := &p.record
-	r.Fields, r.Abridged = nil, false
-	if p.isWhole && !all && len(p.labels.Members) == 0 {
-		return
-	}
-	p.fields = p.fields[:0]
+// findOthers lists the members of an object that gave no native field, or all of them.
+func (p *Parser) findOthers(o jsonscan.Scanned, all bool) {
+	p.others = p.others[:0]
 	for _, m := range o.Members {
-		if all || !p.draft.Holds(m.Value(o.Text)) {
-			p.fields = p.appendField(p.fields, 0, o.Text, m, &r.Abridged)
+		isNoise := !p.KeepFields && p.described != nil && slices.Contains(p.described.Noise, string(m.Key(o.Text)))
+		if all || !isNoise && !p.draft.Holds(m.Value(o.Text)) {
+			p.others = append(p.others, m)
+		}
+	}
+}
+
+// keepOthers gives p.record those members, and the labels of its row. The sample is an object with the same keys.
+func (p *Parser) keepOthers(text, sample []byte, needsDigest bool) {
+	r := &p.record
+	r.FieldsOrdinal, r.Abridged = 0, false
+	p.fields, p.othersDigest = p.fields[:0], 0
+	for _, m := range p.others {
+		p.fields = p.appendField(p.fields, text, m)
+		if needsDigest {
+			p.othersDigest += p.matcher.MemberDigest(m.Key(text), m.Value(text))
 		}
 	}
 	for _, m := range p.labels.Members {
-		if o.Get(string(m.Key(p.labels.Text))) == nil {
-			p.fields = p.appendField(p.fields, 0, p.labels.Text, m, &r.Abridged)
+		key := p.labels.Text[m.KeyStart-1 : m.KeyEnd+1]
+		if !bytes.Contains(sample, key) || jsonscan.Scan(sample).Get(string(m.Key(p.labels.Text))) == nil {
+			p.fields = p.appendField(p.fields, p.labels.Text, m)
 		}
 	}
-	p.fields = closeObject(p.fields, 0)
-	p.setFields(p.fields)
-}
-
-// digestOthers adds up the members of an object that gave no native field.
-func (p *Parser) digestOthers(o jsonscan.Scanned) {
-	p.othersDigest = 0
-	if p.isWhole {
-		return
-	}
-	for _, m := range o.Members {
-		if !p.draft.Holds(m.Value(o.Text)) {
-			p.othersDigest += p.matcher.MemberDigest(m.Key(o.Text), m.Value(o.Text))
-		}
-	}
-}
-
-func (p *Parser) setFields(object []byte) {
+	p.fields = closeObject(p.fields)
+	r.Fields = p.fields
 	if p.KeepFields {
-		object = jsonscan.Standard(object)
+		r.Fields = jsonscan.Standard(p.fields)
 	}
-	p.record.Fields = object
 }
 
-// appendField adds a member to the object that begins at out[start]. If all fields are asked
-// for and there is no room, it sets abridged.
-func (p *Parser) appendField(out []byte, start int, text []byte, m jsonscan.Member, abridged *bool) []byte {
+// appendField adds a member to an object. If all fields are asked for and there is no room, the record is abridged.
+func (p *Parser) appendField(out, text []byte, m jsonscan.Member) []byte {
 	switch {
 	case !p.KeepFields:
-		return appendShort(out, start, text, m)
-	case len(out)-start+int(m.End-m.KeyStart) < record.MaxFields:
+		return appendShort(out, text, m)
+	case len(out)+int(m.End-m.KeyStart) < record.MaxFields:
 		return appendMember(out, text, m)
 	}
-	*abridged = true
+	p.record.Abridged = true
 	return out
 }
 
@@ -77,10 +72,10 @@ func (p *Parser) keepArguments(inClear []byte) {
 	p.record.ClearArguments = jsonscan.Standard(jsonscan.Embedded(inClear))
 }
 
-// appendShort adds a member to the object that begins at out[start], if it is short and there is room.
-func appendShort(out []byte, start int, text []byte, m jsonscan.Member) []byte {
+// appendShort adds a member to an object, if it is short and there is room.
+func appendShort(out, text []byte, m jsonscan.Member) []byte {
 	value := m.Value(text)
-	longest, room := maxShortValue, maxShortFields-(len(out)-start)
+	longest, room := maxShortValue, maxShortFields-len(out)
 	if value[0] == '{' {
 		longest, room = maxShortObject, room-scalarReserve
 	}
@@ -98,11 +93,11 @@ func appendMember(out, text []byte, m jsonscan.Member) []byte {
 	return append(append(out, ':'), m.Value(text)...)
 }
 
-// closeObject finishes the object that begins at out[start]. One without members stays empty.
-func closeObject(out []byte, start int) []byte {
-	if len(out) == start {
+// closeObject finishes an object. One without members stays empty.
+func closeObject(out []byte) []byte {
+	if len(out) == 0 {
 		return out
 	}
-	out[start] = '{'
+	out[0] = '{'
 	return append(out, '}')
 }

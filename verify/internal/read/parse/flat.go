@@ -55,7 +55,7 @@ func (f *flatObject) close() []byte {
 	if len(f.text) == 0 {
 		return []byte("{}")
 	}
-	f.text = closeObject(f.text, 0)
+	f.text = closeObject(f.text)
 	return f.text
 }
 

@@ -127,10 +127,10 @@ func fuzzReading(f *testing.F, seeds []readCase) {
 		f.Add(c.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		text = strings.Repeat(text+"\n", 3) // a layout is used from its second line on
+		text = strings.Repeat(text+"\n", 3) // A plan is used from its second line on.
 		fast, slow := read(text), readWith(text, true, nil)
 		if fast.String() != slow.String() || !slices.Equal(fast.lines, slow.lines) || !slices.Equal(fast.digests, slow.digests) || fast.Read != slow.Read || fast.Ignored != slow.Ignored {
-			t.Fatalf("the shortcut reads\n%s\nand the long way\n%s", fast, slow)
+			t.Fatalf("the plans read\n%s\nand the plain path\n%s", fast, slow)
 		}
 		if len(fast.lines) > 0 && (slices.Min(fast.lines) < 1 || slices.Max(fast.lines) > 1+strings.Count(text, "\n")) {
 			t.Fatalf("lines %v lie outside the text", fast.lines)

@@ -36,8 +36,6 @@ func (m *marks) add(other marks) {
 	m.hasEnvelope = m.hasEnvelope || other.hasEnvelope
 }
 
-func (m marks) isEmpty() bool { return m == marks{} }
-
 // marksByKey gives the marks that a key puts on its object, other than those of products.
 var marksByKey = sync.OnceValue(func() map[string]marks {
 	all := map[string]marks{envelopeKey: {hasEnvelope: true}}

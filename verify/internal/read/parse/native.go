@@ -1,8 +1,6 @@
 package parse
 
 import (
-	"math/bits"
-
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 	"github.com/govverify/govverify/verify/internal/read/record"
@@ -30,6 +28,7 @@ func (p *Parser) collect(o jsonscan.Scanned, wanted model.FieldSet, path string)
 }
 
 func (p *Parser) collectFrom(raw []byte, wanted model.FieldSet, path string) {
+	p.entry.Trace.Enter(raw)
 	raw = jsonscan.Embedded(raw)
 	if len(raw) > 0 && raw[0] == '{' {
 		members := &p.members[maxWrapping]
@@ -40,42 +39,28 @@ func (p *Parser) collectFrom(raw []byte, wanted model.FieldSet, path string) {
 }
 
 // recognise reads an object as a record or a wrapper, and reports whether it is either, or is known to be neither.
-func (p *Parser) recognise(o jsonscan.Scanned, plan *plan) bool {
+func (p *Parser) recognise(o jsonscan.Scanned) bool {
 	p.draft.Reset()
-	var found marks
-	if plan != nil && p.Mapped == nil {
-		for _, s := range plan.steps {
-			p.draft.Offer(s.key.field, s.key.rank, o.Members[s.member].Value(o.Text))
-		}
-		found = plan.marks
-	} else {
-		found = p.collect(o, model.AllFields, "")
-	}
-	p.isWhole = bits.OnesCount32(uint32(p.draft.Keys&^record.SharedFields)) == len(o.Members)
+	found := p.collect(o, model.AllFields, "")
 	for i := 0; found.hasEnvelope && i < len(o.Members); i++ {
 		if string(o.Members[i].Key(o.Text)) == envelopeKey {
 			p.collectFrom(o.Members[i].Value(o.Text), envelopeFields, envelopeKey+".")
 		}
 	}
 	p.inheritLabels()
+	if found.isOwn {
+		p.spoil()
+	}
 	if found.isOwn && p.readOwn(o) {
 		return true
 	}
-	outranks := found.isEmpty() || p.isPlainlyNative()
-	if outranks {
+	if p.isPlainlyNative() {
 		found.products = 0
 	}
 	if len(p.file.Descriptions) > 0 {
 		return p.applyDescriptions(o, found)
 	}
-	if p.applyProducts(o, found.products) {
-		return true
-	}
-	if p.emitNative(o, 0) {
-		p.wasPlainlyNative = outranks && p.depth == 0
-		return true
-	}
-	return found.isWrapper && p.unwrap(o)
+	return p.applyProducts(o, found.products) || p.emitNative(o, 0) || found.isWrapper && p.unwrap(o)
 }
 
 // emitNative emits what the fields make of an object, except in the given roles.
@@ -117,6 +102,7 @@ func (p *Parser) statedRoles() uint8 {
 // impliedRoles returns the role that the other fields suggest, if the object is a record on its own terms.
 func (p *Parser) impliedRoles(o jsonscan.Scanned) uint8 {
 	has := p.draft.Values.Has
+	p.entry.Trace.Inspect(p.draft.Get(model.Status))
 	switch {
 	case !has(model.RequestID) || !has(model.Tool):
 		return 0

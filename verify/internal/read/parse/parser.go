@@ -64,9 +64,8 @@ type Parser struct {
 
 	interner *record.Interner
 	matcher  record.Matcher
-	shortcut shortcut
+	planner  planner
 	keys     keyCache
-	layouts  [maxWrapping]layouts
 	clock    clock
 	// harmless has the hashes of members in which no private data was found.
 	harmless [1024]uint64
@@ -93,22 +92,22 @@ type Parser struct {
 	// standing says how far the object that is being read stands on its own.
 	standing standing
 	// labels are those of the store's row that is being read.
-	labels jsonscan.Scanned
+	labels              jsonscan.Scanned
+	labelsMayGiveFields bool
 	// flats has, for each depth, the object that was made of an entry in another form.
 	flats [maxWrapping]flatObject
 	entry source.Entry
-	// describedIDs has the paths of other IDs in the description that is being applied.
-	describedIDs []source.Path
+	// described is the description that is being applied, or nil.
+	described *source.Description
+	// lesson is nil unless the object that is being read is traced.
+	lesson *lesson
 	// native is what the draft held before a description was applied.
 	native record.Draft
-	// wasPlainlyNative says that the last line gave a native record, whatever else it might have been.
-	wasPlainlyNative bool
 
 	fields []byte
 	draft  record.Draft
-	// isWhole says that each member of the object gave the draft a field of its own.
-	isWhole bool
-	// othersDigest stands for the members that gave none.
+	// others has the members that gave the draft no field, and othersDigest stands for them.
+	others       []jsonscan.Member
 	othersDigest uint64
 	from         [model.FieldCount]string
 	record       model.Record
@@ -122,9 +121,18 @@ func NewParser(labels *record.Labels) *Parser { return &Parser{interner: labels.
 func (p *Parser) Parse(c *frame.Chunk, file *File) *record.Tally {
 	p.file, p.entry.Declared = file, &file.Declared
 	p.tally = record.Tally{Producers: p.tally.Producers[:0], Namers: p.tally.Namers[:0]}
-	done := p.parseFamiliar(c)
-	if done < len(c.Entries) {
-		p.parseEntries(c, c.Entries[done:])
+	// The entries that have no plan are searched for secrets together, and more of them the longer that goes on.
+	batch := 1
+	for rest := c.Entries; len(rest) > 0; {
+		p.begin(&rest[0])
+		p.hasSecret = false
+		if rest[0].Kind == frame.Content && p.readByPlan(c.Text(&rest[0]), false) > 0 {
+			rest, batch = rest[1:], 1
+			continue
+		}
+		batch = min(batch, len(rest))
+		p.parseEntries(c, rest[:batch])
+		rest, batch = rest[batch:], 2*batch
 	}
 	return &p.tally
 }
@@ -190,22 +198,18 @@ func (p *Parser) objects(text []byte) {
 				return
 			}
 		}
-		members := &p.members[p.depth]
-		size, fault, plan := p.scan(text[start:], members)
-		if fault != jsonscan.None {
-			p.salvage(text, start, start+size, fault)
-			return
-		}
-		p.record.ID = nil
-		o := jsonscan.Scanned{Text: text[start : start+size], Members: *members}
-		var recognised bool
-		if !p.hasSecret && p.hasShortcut(plan) {
-			recognised = p.takeShortcut(o, plan)
-		} else {
-			recognised = p.recognise(o, plan)
-		}
-		if !recognised && !p.applyLeftovers(o) {
-			p.ignore(o.Text)
+		size := p.readByPlan(text[start:], true)
+		if size == 0 {
+			members := &p.members[p.depth]
+			*members = (*members)[:0]
+			var fault jsonscan.Fault
+			size, fault = jsonscan.Object(text[start:], 0, members)
+			if fault != jsonscan.None {
+				p.salvage(text, start, start+size, fault)
+				return
+			}
+			p.record.ID = nil
+			p.readAndLearn(jsonscan.Scanned{Text: text[start : start+size], Members: *members})
 		}
 		if start > 0 {
 			p.noteBeside(text[:start])

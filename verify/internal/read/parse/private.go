@@ -11,8 +11,7 @@ import (
 )
 
 // remarkPrivate emits a remark for each kind of private data in a decision or a
-// receipt. Each member is searched by itself, so that the shortcut may leave out
-// the labels that it has seen before.
+// receipt. Each member is searched by itself, so that one which has come before can be left out.
 func (p *Parser) remarkPrivate(o jsonscan.Scanned) {
 	var kinds []string
 	for _, m := range o.Members {
@@ -58,19 +57,4 @@ func (p *Parser) isMachineMade(value []byte) bool {
 		}
 	}
 	return false
-}
-
-// A payload is the stretch of a line that holds whatever is neither a label nor made by a machine.
-type payload struct{ start, end int32 }
-
-func (s *payload) add(m jsonscan.Member) {
-	if s.end == 0 || m.KeyStart < s.start {
-		s.start = m.KeyStart
-	}
-	s.end = max(s.end, m.End)
-}
-
-// mayBePrivate is false only if remarkPrivate would find nothing in the payload's members.
-func (s payload) mayBePrivate(line []byte) bool {
-	return len(secret.FindPrivate(line[s.start:s.end])) > 0
 }

@@ -40,8 +40,8 @@ func readWith(text string, slowly bool, mappings []*source.Description) (got rea
 	labels := record.NewLabels(4000, source.Producers(mappings...), func(string) bool { return false })
 	parser := NewParser(labels)
 	parser.Unread = func(model.Place, []byte) {}
-	parser.KeepFields = len(text)%2 == 0 // Either way, a text is read alike with the shortcut and without.
-	if slowly {                          // neither plans nor the shortcut are used
+	parser.KeepFields = len(text)%2 == 0 // Either way, a text is read alike with plans and without.
+	if slowly {
 		parser.Mapped = func(model.Role, model.Field, string) {}
 	}
 	parser.Emit = func(r *model.Record, _ []byte) {
@@ -51,7 +51,7 @@ func readWith(text string, slowly bool, mappings []*source.Description) (got rea
 		detail := fmt.Sprintf("%s %s %v", unpacked.Fields, unpacked.ClearArguments, unpacked.Abridged)
 		got.digests = append(got.digests, fmt.Sprintf("%d %x %s", unpacked.Digest, unpacked.Arguments, detail))
 	}
-	for range 2 { // the second time, its layouts and labels are familiar
+	for range 2 { // The second time, its plans and labels are familiar.
 		got = reading{}
 		reader := frame.NewReader(strings.NewReader(text), frame.Options{Name: "log", IsDescribed: len(mappings) > 0})
 		for chunk := new(frame.Chunk); reader.Next(chunk); {

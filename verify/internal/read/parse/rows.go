@@ -61,11 +61,15 @@ func (f *flatObject) addLabel(key, value []byte) {
 func (p *Parser) readRow(store string, line []byte, labels *flatObject) {
 	p.shippedBy(store)
 	before, accounted, noted := p.tally, p.accounted, len(p.unread)
-	outer := p.labels
+	outer, outerMayGive := p.labels, p.labelsMayGiveFields
 	p.labels = jsonscan.Scan(slices.Clone(labels.close()))
+	p.labelsMayGiveFields = len(p.file.Descriptions) > 0 || slices.ContainsFunc(p.labels.Members, func(m jsonscan.Member) bool {
+		meaning := p.keys.meaning(m.Key(p.labels.Text))
+		return meaning.rank > 0 && labelFields.Has(meaning.field)
+	})
 	p.inner(bytes.TrimSpace(jsonscan.Text(line)), alone)
 	row := p.labels
-	p.labels = outer
+	p.labels, p.labelsMayGiveFields = outer, outerMayGive
 	if p.accounted != accounted || p.tally.Unreadable != before.Unreadable {
 		return
 	}
@@ -76,10 +80,13 @@ func (p *Parser) readRow(store string, line []byte, labels *flatObject) {
 	p.inner(labels.close(), stored)
 }
 
-// inheritLabels gives the draft what the line leaves out and its labels say. The answer and the time are the line's alone.
+// labelFields are those that a label may give. The answer and the time are the line's alone.
+const labelFields = envelopeFields | 1<<model.TraceID
+
+// inheritLabels gives the draft what the line leaves out and its labels say.
 func (p *Parser) inheritLabels() {
 	if len(p.labels.Members) > 0 {
-		p.collect(p.labels, (envelopeFields|1<<model.TraceID)&^p.draft.Keys, "")
+		p.collect(p.labels, labelFields&^p.draft.Keys, "")
 	}
 }
 

@@ -21,10 +21,13 @@ var storedNames = map[string]string{
 }
 
 // findAttributes returns the index of the member in which a store keeps attributes, or -1.
-func findAttributes(o jsonscan.Scanned) int {
+func (p *Parser) findAttributes(o jsonscan.Scanned) int {
 	for i, m := range o.Members {
 		key := m.Key(o.Text)
 		isNamedSo := len(key) >= len("attributes") && key[len(key)-1] == 's' && slices.Contains(attributeKeys, string(key))
+		if isNamedSo {
+			p.entry.Trace.Enter(m.Value(o.Text))
+		}
 		if isNamedSo && jsonscan.Embedded(m.Value(o.Text))[0] == '{' {
 			return i
 		}
@@ -35,7 +38,7 @@ func findAttributes(o jsonscan.Scanned) int {
 // flattenStored reads telemetry that a store has kept as it would have been read in OTLP. It reports
 // whether the object has attributes.
 func (p *Parser) flattenStored(o jsonscan.Scanned) bool {
-	at := findAttributes(o)
+	at := p.findAttributes(o)
 	if at < 0 {
 		return false
 	}

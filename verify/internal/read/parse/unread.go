@@ -35,7 +35,7 @@ func (p *Parser) noteShell(o jsonscan.Scanned, isWrapped func(member int) bool) 
 			shell = appendMember(shell, o.Text, m)
 		}
 	}
-	p.noteUnread(closeObject(shell, 0))
+	p.noteUnread(closeObject(shell))
 }
 
 // flushUnread hands over what was held back.

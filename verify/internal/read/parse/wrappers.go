@@ -38,6 +38,11 @@ var (
 // unwrap reads what a shipper has put inside an object, and reports whether
 // there was anything. The wrapper's own time is never the record's.
 func (p *Parser) unwrap(o jsonscan.Scanned) bool {
+	for _, m := range o.Members {
+		if p.lesson != nil && (p.keys.meaning(m.Key(o.Text)).marks.isWrapper || string(m.Key(o.Text)) == "preview") {
+			p.lesson.Inspect(m.Value(o.Text))
+		}
+	}
 	if string(jsonscan.Text(o.Get("preview"))) == "true" { // Splunk sends a preview's rows again.
 		p.dismiss(o.Text)
 		return true
@@ -161,6 +166,7 @@ func holdsObject(text []byte) bool {
 
 // inner reads an entry that lay inside another.
 func (p *Parser) inner(text []byte, standing standing) {
+	p.spoil()
 	if p.depth+1 >= maxWrapping {
 		p.unreadable(text, "it is wrapped too many times over", false)
 		p.noteUnread(text)

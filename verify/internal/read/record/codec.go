@@ -24,6 +24,7 @@ const (
 	isAbridged
 	isShipped
 	isPackedUUID
+	hasInternedFields
 )
 
 func flagIf(isSet bool, flag byte) byte {
@@ -40,7 +41,8 @@ func (l *Labels) Append(out []byte, r *model.Record) []byte {
 	if !isUUID {
 		out = append(out, r.ID...)
 	}
-	flags := flagIf(len(r.Fields)+len(r.ClearArguments) > 0, hasFields) | flagIf(len(r.Aliases) > 0, hasAliases) |
+	flags := flagIf(r.FieldsOrdinal == 0 && len(r.Fields)+len(r.ClearArguments) > 0, hasFields) |
+		flagIf(r.FieldsOrdinal > 0, hasInternedFields) | flagIf(len(r.Aliases) > 0, hasAliases) |
 		flagIf(r.Trace != 0, hasTrace) | flagIf(r.Abridged, isAbridged) | flagIf(r.IsShipped, isShipped) |
 		flagIf(isUUID, isPackedUUID)
 	isWidePlace := r.Place.Nth >= wide || uint64(r.Place.Line)>>32 != 0 || r.Place.File>>16 != 0
@@ -59,6 +61,9 @@ func (l *Labels) Append(out []byte, r *model.Record) []byte {
 	out = append(out, r.Arguments...)
 	if flags&hasFields != 0 {
 		out = appendSized(appendSized(out, r.Fields), r.ClearArguments)
+	}
+	if flags&hasInternedFields != 0 {
+		out = binary.LittleEndian.AppendUint32(out, uint32(r.FieldsOrdinal))
 	}
 	if flags&hasAliases != 0 {
 		out = appendSized(out, r.Aliases)
@@ -98,11 +103,15 @@ func (l *Labels) Unpack(packed []byte, r *model.Record, buffer *[uuidLength]byte
 	if flags&isPackedUUID != 0 {
 		r.ID = writeUUID(buffer, r.ID)
 	}
-	r.Fields, r.ClearArguments, r.Aliases, r.Trace = nil, nil, nil, 0
+	r.Fields, r.ClearArguments, r.Aliases, r.Trace, r.FieldsOrdinal = nil, nil, nil, 0, 0
 	r.Abridged, r.IsShipped, r.IsHashOnly = flags&isAbridged != 0, flags&isShipped != 0, IsHashOnly(r.Arguments)
 	if flags&hasFields != 0 {
 		r.Fields, rest = cutSized(rest)
 		r.ClearArguments, rest = cutSized(rest)
+	}
+	if flags&hasInternedFields != 0 {
+		r.FieldsOrdinal, rest = int32(binary.LittleEndian.Uint32(rest)), rest[4:]
+		r.Fields = l.fields.list[r.FieldsOrdinal-1].Label
 	}
 	if flags&hasAliases != 0 {
 		r.Aliases, rest = cutSized(rest)

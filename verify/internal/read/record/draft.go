@@ -17,12 +17,14 @@ type Draft struct {
 	Raw [model.FieldCount][]byte
 	// Problem says why the entry cannot be believed.
 	Problem string
+	// WasCompared says that two keys gave one field, and that their values were compared.
+	WasCompared bool
 
 	rank [model.FieldCount]uint8
 }
 
 // Reset empties the draft.
-func (d *Draft) Reset() { d.Keys, d.Values, d.Problem = 0, 0, "" }
+func (d *Draft) Reset() { d.Keys, d.Values, d.Problem, d.WasCompared = 0, 0, "", false }
 
 // Offer gives a field a value, unless a more trusted key has given it one, and
 // reports whether it was taken. Two keys of one rank must agree.
@@ -41,10 +43,11 @@ func (d *Draft) Offer(field model.Field, rank uint8, raw []byte) bool {
 
 // givesWay reports whether a field's present value yields to another.
 func (d *Draft) givesWay(field model.Field, rank uint8, raw []byte) bool {
+	isAnswer := (field == model.Allowed || field == model.Invoked) && !jsonscan.IsEmpty(raw) && d.Values.Has(field)
+	d.WasCompared = d.WasCompared || field == model.Denied || rank == d.rank[field] || isAnswer
 	if field == model.Denied {
 		return !isRaised(d.Raw[field]) // Of several such flags, one that is raised counts.
 	}
-	isAnswer := (field == model.Allowed || field == model.Invoked) && !jsonscan.IsEmpty(raw) && d.Values.Has(field)
 	if (rank == d.rank[field] || isAnswer) && !bytes.Equal(jsonscan.Text(raw), jsonscan.Text(d.Raw[field])) {
 		d.Repeats(field.String())
 	}

@@ -46,9 +46,6 @@ func (m *misses) note(ordinal int) {
 	}
 }
 
-// IsFlooded reports whether labels have stopped repeating, so that no cache of them pays.
-func (in *Interner) IsFlooded() bool { return max(in.partyMisses, in.eventMisses) >= manyMisses }
-
 // NewInterner returns an interner that adds to l.
 func (l *Labels) NewInterner() *Interner { return &Interner{labels: l} }
 
@@ -79,6 +76,25 @@ func (in *Interner) Event(d *Draft, role model.Role, producer *model.Producer) *
 	in.key = binary.LittleEndian.AppendUint64(in.key[:0], uint64(d.Keys)|uint64(d.Values)<<32)
 	in.key = binary.LittleEndian.AppendUint32(in.key, uint32(role)|uint32(index)<<8)
 	in.key = pack(in.key, d, model.EventFields)
+	return in.event()
+}
+
+// WithTool returns an event that differs from another in the JSON of its tool, which is no longer than MaxValue.
+func (in *Interner) WithTool(e *model.Event, tool []byte) *model.Event {
+	before, _, after := cutTool(e.Label.Text)
+	in.key = append(appendPacked(append(in.key[:0], before...), model.Tool, tool), after...)
+	return in.event()
+}
+
+// Fields interns the other keys of a record.
+func (in *Interner) Fields(object []byte) Interned[[]byte] {
+	return in.labels.fields.get(in.labels, object, func(own model.Label) Interned[[]byte] {
+		return Interned[[]byte]{[]byte(own.Text), own.Ordinal}
+	})
+}
+
+// event returns the event whose key the interner holds.
+func (in *Interner) event() *model.Event {
 	if in.eventMisses.skipsSearch() {
 		return in.labels.newEvent(model.Label{Text: string(in.key)})
 	}

@@ -43,6 +43,7 @@ type Labels struct {
 	isFull  atomic.Bool
 	parties table[*model.Party]
 	events  table[*model.Event]
+	fields  table[Interned[[]byte]]
 	names   map[string]string
 }
 
@@ -56,6 +57,7 @@ type table[L any] struct {
 func NewLabels(limit int, producers []*model.Producer, isService func(actor string) bool) *Labels {
 	l := &Labels{left: limit, isService: isService, producers: producers, names: map[string]string{}}
 	l.parties.byKey, l.events.byKey = map[string]*model.Party{}, map[string]*model.Event{}
+	l.fields.byKey = map[string]Interned[[]byte]{}
 	return l
 }
 
@@ -92,9 +94,13 @@ func pack(key []byte, d *Draft, set model.FieldSet) []byte {
 		if len(raw) > MaxValue {
 			raw = jsonscan.AppendString(nil, abridge(jsonscan.Text(raw)))
 		}
-		key = append(append(key, byte(field), byte(len(raw)), byte(len(raw)>>8)), raw...)
+		key = appendPacked(key, model.Field(field), raw)
 	}
 	return key
+}
+
+func appendPacked(key []byte, field model.Field, raw []byte) []byte {
+	return append(append(key, byte(field), byte(len(raw)), byte(len(raw)>>8)), raw...)
 }
 
 // unpack returns views of the key, which must not be written to.

@@ -29,13 +29,13 @@ func TestLabelsThatNeverRepeatKeepTheirOwnValues(t *testing.T) {
 	for n := range 2 * manyMisses {
 		check(n)
 	}
-	if !in.IsFlooded() {
+	if !(in.partyMisses >= manyMisses) {
 		t.Error("new labels are still sought")
 	}
 	for range retryEvery {
 		check(0)
 	}
-	if in.IsFlooded() {
+	if in.partyMisses >= manyMisses {
 		t.Error("a label that repeats is not found again")
 	}
 }

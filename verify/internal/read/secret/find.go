@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // A Hit is one credential, or one piece of private data.
@@ -89,4 +90,12 @@ func merge(hits []Hit) []Hit {
 		}
 	}
 	return merged
+}
+
+// HasAnchor reports whether a text has a word from which Find would look for a credential.
+func HasAnchor(text string) bool {
+	lower := strings.ToLower(text)
+	return strings.Contains(text, string(escapeStart)) || slices.ContainsFunc(families, func(f family) bool {
+		return strings.Contains(text, f.anchor) || f.anyCase && strings.Contains(lower, f.anchor)
+	})
 }

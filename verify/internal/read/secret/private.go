@@ -89,3 +89,31 @@ func isPrivateEnding(ending []byte) bool {
 	}
 	return hasSuffixFold(ending, "_id")
 }
+
+// shortestNumber is the length of the shortest number that is private under any key.
+const shortestNumber = len("000-00-0000")
+
+// ShortestPrivate returns the length of the shortest value that could be private data after a key and its colon.
+func ShortestPrivate(key []byte) int {
+	const prose = `"a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a a"`
+	if len(FindPrivate(slices.Concat(key, []byte("123456"))))+len(FindPrivate(slices.Concat(key, []byte(prose)))) > 0 {
+		return 0
+	}
+	return shortestNumber
+}
+
+// MayBePrivate is false of a value that is not private data under any key for which ShortestPrivate is not 0.
+func MayBePrivate(value []byte) bool {
+	for i, c := range value {
+		switch {
+		case c > '=' || c < '0':
+		case c == ':' || c == '=':
+			if i > 0 && !isDigit(value[i-1]) && len(appendNamedPrivate(nil, value, i)) > 0 {
+				return true
+			}
+		case startsWord(value, i) && hasNumberShape(value[i:]):
+			return true
+		}
+	}
+	return false
+}

@@ -85,7 +85,7 @@ func Compile(spec *Spec) (*Description, []Mistake) {
 	if len(spec.Inherit) > 0 && spec.Inherit[0] == '"' {
 		d.inherit = new(newPath(string(jsonscan.Text(spec.Inherit)), c.names))
 	}
-	d.IDs = newPaths(spec.IDs)
+	d.IDs, d.Noise = newPaths(spec.IDs), spec.Noise
 	if spec.CopyID != "" {
 		d.copyID = new(newPath(spec.CopyID, c.names))
 	}
@@ -99,7 +99,8 @@ func Compile(spec *Spec) (*Description, []Mistake) {
 		for word, meaning := range spec.Values[name] {
 			words[word] = meaning
 		}
-		d.words[c.field("values", name)] = words
+		field := c.field("values", name)
+		d.words[field], d.worded = words, d.worded|1<<field
 	}
 	d.ReadsText = slices.ContainsFunc(d.choices[model.RequestID], func(c choice) bool {
 		return c.pattern != nil && c.path.whole == MessageKey

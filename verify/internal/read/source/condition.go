@@ -38,6 +38,9 @@ alternatives:
 
 func (t *test) passes(e *Entry) bool {
 	raw, _ := t.path.find(e)
+	if t.means != nil || t.readsValue() {
+		e.Trace.Inspect(raw)
+	}
 	if t.means != nil {
 		return slices.Contains(t.means, e.Declared.meaningOf(jsonscan.Text(raw)))
 	}
@@ -51,7 +54,7 @@ func (t *test) accepts(raw []byte) bool {
 	if t.exists != nil && !*t.exists {
 		return false
 	}
-	if t.is == nil && t.not == nil && t.pattern == nil && t.forbidden == nil {
+	if !t.readsValue() {
 		return true
 	}
 	text := jsonscan.Text(raw)
@@ -59,6 +62,10 @@ func (t *test) accepts(raw []byte) bool {
 		return false
 	}
 	return (t.is == nil || isAmong(text, t.is)) && (t.pattern == nil || t.pattern.matches(text))
+}
+
+func (t *test) readsValue() bool {
+	return t.is != nil || t.not != nil || t.pattern != nil || t.forbidden != nil
 }
 
 // needsKey reports whether the test fails where its path leads nowhere.

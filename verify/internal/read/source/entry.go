@@ -6,6 +6,8 @@ import "github.com/govverify/govverify/verify/internal/read/jsonscan"
 type Entry struct {
 	// Declared is what the user has said of the entry's file. It may be nil.
 	Declared *Declared
+	// Trace, unless it is nil, is told what the reading depends on.
+	Trace *Trace
 	// Labels are what a store keeps beside the entry. A path that leads nowhere in the entry may name one.
 	Labels jsonscan.Scanned
 

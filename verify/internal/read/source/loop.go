@@ -47,6 +47,7 @@ func (d *Description) walk(e *Entry, loops []loop, visit func()) {
 // items takes a value that is no list for a list of one.
 func (l *list) items(e *Entry) (items []item) {
 	raw, _ := l.path.find(e)
+	e.Trace.Inspect(raw)
 	raw = jsonscan.Embedded(raw)
 	switch {
 	case raw == nil:

@@ -68,6 +68,9 @@ func (p *Path) find(e *Entry) (raw []byte, repeated bool) {
 	if p.item >= 0 {
 		return p.findInItem(&e.items[p.item]), false
 	}
+	if e.Trace != nil {
+		e.Trace.follow(p.whole, e.object.Text)
+	}
 	raw, repeated = p.findInObject(e)
 	if raw == nil && len(e.Labels.Members) > 0 {
 		raw = e.Labels.Get(p.flat)

@@ -6,6 +6,7 @@
 package source
 
 import (
+	"math/bits"
 	"regexp"
 
 	"github.com/govverify/govverify/verify/internal/model"
@@ -37,6 +38,8 @@ type Description struct {
 
 	// IDs has the paths of the other IDs that an entry has for its call.
 	IDs []Path
+	// Noise has the keys that say nothing of a call. They are kept only for a query or a team's rule.
+	Noise []string
 
 	// ofEntry are the conditions that need no item of a list, and where are all of them.
 	ofEntry, where condition
@@ -45,6 +48,8 @@ type Description struct {
 	copyID         *Path
 	choices        [model.FieldCount][]choice
 	words          [model.FieldCount]map[string][]byte
+	// worded has the fields that have words.
+	worded model.FieldSet
 }
 
 // IsSelective reports whether the description has a condition.
@@ -94,18 +99,34 @@ func (d *Description) Fill(e *Entry, draft *record.Draft, from *[model.FieldCoun
 		if d.Mapped.Has(field) {
 			d.choose(e, draft, field, &from[field])
 		}
-		if d.words[field] == nil {
-			continue
-		}
-		word := jsonscan.Text(draft.Get(field))
-		meaning, isListed := d.words[field][string(word)]
-		if !isListed {
-			meaning, isListed = d.words[field][string(usualSpelling(word))]
-		}
+		meaning, isListed := d.meaningOf(draft, field)
 		if isListed {
+			e.Trace.Inspect(draft.Get(field))
 			draft.Set(field, meaning)
 		}
 	}
+}
+
+func (d *Description) meaningOf(draft *record.Draft, field model.Field) (meaning []byte, isListed bool) {
+	if d.words[field] == nil {
+		return nil, false
+	}
+	word := jsonscan.Text(draft.Get(field))
+	meaning, isListed = d.words[field][string(word)]
+	if !isListed {
+		meaning, isListed = d.words[field][string(usualSpelling(word))]
+	}
+	return meaning, isListed
+}
+
+// Rewords reports whether the description gives a meaning to the value of one of some fields.
+func (d *Description) Rewords(draft *record.Draft, fields model.FieldSet) bool {
+	for set := fields & d.worded & draft.Values; set != 0; set &= set - 1 {
+		if _, isListed := d.meaningOf(draft, model.Field(bits.TrailingZeros32(uint32(set)))); isListed {
+			return true
+		}
+	}
+	return false
 }
 
 // choose takes the first choice that gives a value. Failing that, a key without a value counts as there.
@@ -164,6 +185,7 @@ func (c *choice) find(e *Entry, draft *record.Draft, field model.Field) (raw []b
 	if c.pattern == nil {
 		return raw, c.path.whole
 	}
+	e.Trace.Inspect(raw)
 	match := c.pattern.FindSubmatch(jsonscan.Text(raw))
 	if match == nil {
 		return nil, ""

@@ -19,6 +19,7 @@ type Spec struct {
 	Values     map[string]map[string]json.RawMessage `json:"values"`
 	Required   *[]string                             `json:"required"`
 	CopyID     string                                `json:"copy_id"`
+	Noise      []string                              `json:"noise"`
 	Traits     []string                              `json:"traits"`
 
 	IDs           []string          `json:"ids"`

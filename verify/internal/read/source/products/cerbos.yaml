@@ -42,4 +42,4 @@ sources:
   - files: "*"
     name: Cerbos
     role: ignore
-    where: {planResources: {exists: true}}
+    where: [{planResources: {exists: true}}, {log.logger: cerbos.audit, log.kind: access}]

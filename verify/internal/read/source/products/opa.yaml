@@ -11,6 +11,7 @@ sources:
     inherit: input
     required: [timestamp, decision]
     copy_id: decision_id
+    noise: [decision_id, metrics, requested_by, req_id, time, level, msg, type]
     fields:
       request_id: ["@inherited", input.attributes.request.http.headers.x-request-id, trace_id, decision_id]
       decision_id: decision_id

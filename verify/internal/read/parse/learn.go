@@ -1,0 +1,234 @@
+package parse
+
+import (
+	"bytes"
+	"slices"
+	"unsafe"
+
+	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
+	"github.com/govverify/govverify/verify/internal/read/secret"
+	"github.com/govverify/govverify/verify/internal/read/source"
+)
+
+const (
+	// firstLessons is how many lines are traced at once. After that one in lessonEvery is, so that a log
+	// whose lines are all unlike does not pay for plans.
+	firstLessons = 4096
+	lessonEvery  = 32
+)
+
+// A lesson is what the plain path did with one object.
+type lesson struct {
+	source.Trace
+	// isSpoilt says that the reading depended on more than the trace shows.
+	isSpoilt bool
+	// These are as they were when the record was emitted.
+	draft       record.Draft
+	description *source.Description
+	aliases     [][]byte
+	copyID      []byte
+	others      []jsonscan.Member
+}
+
+// spoil keeps a plan from being made of the object that is being read.
+func (p *Parser) spoil() {
+	if p.lesson != nil {
+		p.lesson.isSpoilt = true
+	}
+}
+
+// readAndLearn reads an object by the plain path, and makes a recipe of it if it can.
+func (p *Parser) readAndLearn(o jsonscan.Scanned) {
+	outer, before := p.lesson, p.place.Nth
+	p.lesson, p.entry.Trace = nil, nil
+	p.planner.credit = min(p.planner.credit+1, 0)
+	if p.mayUsePlans() && p.planner.credit > -firstLessons*lessonEvery && len(o.Text) <= maxSample {
+		p.planner.credit -= lessonEvery
+		p.lesson = new(lesson)
+		p.entry.Trace = &p.lesson.Trace
+	}
+	if !p.recognise(o) && !p.applyLeftovers(o) {
+		p.ignore(o.Text)
+	}
+	l := p.lesson
+	p.lesson, p.entry.Trace = outer, nil
+	// The object must have given one record, and no remark.
+	if l != nil && !l.isSpoilt && p.place.Nth == before+1 && l.draft.Values != 0 && p.record.Event.Role.IsLog() {
+		p.learn(&learner{lesson: l, text: o.Text})
+	}
+}
+
+// A learner makes a plan and a recipe of a lesson.
+type learner struct {
+	*lesson
+	text  []byte
+	holes []jsonscan.Span
+}
+
+// spanOf is false for a value that does not lie in the text, such as a description's constant.
+func (l *learner) spanOf(raw []byte) (_ jsonscan.Span, isInText bool) {
+	start := uintptr(unsafe.Pointer(unsafe.SliceData(raw))) - uintptr(unsafe.Pointer(unsafe.SliceData(l.text)))
+	return jsonscan.Span{Start: int32(start), End: int32(start) + int32(len(raw))}, start < uintptr(len(l.text))
+}
+
+func (l *learner) any(values [][]byte, test func(jsonscan.Span) bool) bool {
+	return slices.ContainsFunc(values, func(raw []byte) bool {
+		s, isInText := l.spanOf(raw)
+		return isInText && test(s)
+	})
+}
+
+// valuesOf returns those of some fields, also if they are empty.
+func (l *learner) valuesOf(fields model.FieldSet) (values [][]byte) {
+	for field := range model.FieldCount {
+		if (fields & l.draft.Keys).Has(field) {
+			values = append(values, l.draft.Raw[field])
+		}
+	}
+	return values
+}
+
+func (l *learner) use(s jsonscan.Span) jsonscan.Use {
+	fields := l.valuesOf(model.AllFields)
+	switch {
+	case l.any(fields, func(field jsonscan.Span) bool { return field == s }):
+		return jsonscan.Whole
+	case l.any(fields, s.Covers):
+		return jsonscan.Entered
+	}
+	return jsonscan.Unused
+}
+
+func (p *Parser) learn(l *learner) {
+	if _, at := jsonscan.RepeatedKey(l.text); at >= 0 {
+		return
+	}
+	plan, _ := p.match(l.text)
+	if plan == nil {
+		plan = p.addPlan(l)
+		p.planner.holes = make([]jsonscan.Span, len(plan.Holes))
+		if plan.Match(l.text, p.planner.holes) < 0 {
+			return
+		}
+	}
+	l.holes = p.planner.holes
+	deciding, isDeciding := slices.Concat(l.Inspected, l.valuesOf(model.AllFields&^perLine)), slices.Clone(plan.isDeciding)
+	for n, hole := range l.holes {
+		isDeciding[n] = isDeciding[n] || l.any(deciding, hole.Overlaps) || l.any(l.Entered, hole.Covers)
+	}
+	if !slices.Equal(isDeciding, plan.isDeciding) {
+		plan = newPlan(plan.Template, plan.file, isDeciding)
+		p.planner.plans[p.depth][0] = plan
+	}
+	made, isPossible := l.recipe(plan, &p.record)
+	if !isPossible {
+		return
+	}
+	if !p.KeepFields && len(p.record.Fields) > 0 && !l.hasOwnFields(plan, p.record.Fields) {
+		made.fields = p.interner.Fields(p.record.Fields)
+	}
+	if p.planner.recipes.IsFull() {
+		p.planner.recipes, p.planner.events = record.Cache[*recipe]{}, record.Cache[*model.Event]{}
+	}
+	p.planner.recipes.Put(plan.key(l.text, l.holes, p.standing), record.Interned[*recipe]{Label: made, Ordinal: 1})
+}
+
+// hasOwnFields reports whether a free hole lies in a member that was kept, so that other lines will have other fields.
+func (l *learner) hasOwnFields(plan *plan, fields []byte) bool {
+	kept := jsonscan.Scan(fields)
+	return slices.ContainsFunc(l.others, func(m jsonscan.Member) bool {
+		isInside := func(n int) bool { return jsonscan.Span{Start: m.Start, End: m.End}.Covers(l.holes[n]) }
+		return kept.Get(string(m.Key(l.text))) != nil && slices.ContainsFunc(plan.free, isInside)
+	})
+}
+
+// addPlan widens a plan to the lesson's object, or else starts a new one. It puts the plan first.
+func (p *Parser) addPlan(l *learner) *plan {
+	plans, file := p.planner.plans[p.depth], p.planned()
+	template := jsonscan.NewTemplate(l.text)
+	for i, old := range plans {
+		if old.file != file {
+			continue
+		}
+		if wider := old.Widen(l.text, l.use); wider != nil {
+			template, plans = wider, slices.Delete(plans, i, i+1)
+			break
+		}
+	}
+	added := newPlan(template, file, make([]bool, len(template.Holes)))
+	p.planner.plans[p.depth] = slices.Insert(plans[:min(len(plans), maxPlans-1)], 0, added)
+	return added
+}
+
+// recipe is impossible if a field lies deep inside a hole.
+func (l *learner) recipe(plan *plan, r *model.Record) (_ *recipe, isPossible bool) {
+	isPossible = true
+	valueAt := func(s jsonscan.Span) (v value) {
+		var hasStart, hasEnd bool
+		v.start, hasStart = jsonscan.PlaceOf(s.Start, l.holes)
+		v.end, hasEnd = jsonscan.PlaceOf(s.End, l.holes)
+		isPossible = isPossible && hasStart && hasEnd
+		return v
+	}
+	valueOf := func(field model.Field, raw []byte) value {
+		s, isInText := l.spanOf(raw)
+		v := value{constant: slices.Clone(raw)}
+		if isInText && !l.isSettled(plan, s) {
+			v = valueAt(s)
+		}
+		v.field = field
+		return v
+	}
+	made := &recipe{event: r.Event, description: l.description, payload: l.payload(plan)}
+	for field := range model.FieldCount {
+		if !(l.draft.Values & perLine).Has(field) {
+			continue
+		}
+		switch v := valueOf(field, l.draft.Raw[field]); {
+		case model.PartyFields.Has(field):
+			made.party = append(made.party, v)
+		case field != model.Tool:
+			made.varying = append(made.varying, v)
+		case v.constant == nil:
+			made.tool = append(made.tool, v)
+		}
+	}
+	for _, alias := range l.aliases {
+		made.aliases = append(made.aliases, valueOf(0, alias))
+	}
+	if l.copyID != nil {
+		made.copyID = []value{valueOf(0, l.copyID)}
+	}
+	for _, m := range l.others {
+		key, _ := jsonscan.PlaceOf(m.KeyStart, l.holes) // No hole holds a key of the top level.
+		value := valueAt(jsonscan.Span{Start: m.Start, End: m.End})
+		made.others = append(made.others, member{key: key, keySize: m.KeyEnd - m.KeyStart, value: value})
+	}
+	return made, isPossible
+}
+
+// isSettled reports whether a stretch is the same in all the lines of a recipe.
+func (l *learner) isSettled(plan *plan, s jsonscan.Span) bool {
+	return !slices.ContainsFunc(plan.free, func(n int) bool { return l.holes[n].Overlaps(s) })
+}
+
+func (l *learner) payload(plan *plan) (all []payload) {
+	for _, n := range plan.free {
+		hole := l.holes[n]
+		key := bytes.TrimRight(l.text[:hole.Start], " \t\r\n:")
+		p := payload{hole: n, keySize: hole.Start - int32(bytes.LastIndexByte(key[:len(key)-1], '"'))}
+		p.least = int32(secret.ShortestPrivate(l.text[hole.Start-p.keySize : hole.Start]))
+		for field := range model.FieldCount {
+			if s, _ := l.spanOf(l.draft.Get(field)); s == hole {
+				p.fields |= 1 << field
+			}
+		}
+		// A label is searched when it is new, unless its key could make a short value private.
+		if p.fields&(model.PartyFields|1<<model.Tool) == 0 || p.least == 0 {
+			all = append(all, p)
+		}
+	}
+	return all
+}
