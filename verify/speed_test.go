@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,6 +75,11 @@ func BenchmarkLogs(b *testing.B) {
 		{"prefixed", strings.NewReplacer(`{"timestamp`, `09:30:00 INFO {"timestamp`).Replace, ""},
 		{"gzip", gzipped, ""},
 		{"opa", eachObject(asOPA), ""},
+		{"wrapped", eachObject(func(members []string) string {
+			return `{"logName":"gateway","jsonPayload":{` + strings.Join(members, ",") + "}}"
+		}), ""},
+		{"chained", eachObject(withOwnIDs), ""},
+		{"unique", eachObject(withUniqueNames), ""},
 		{"mapped", eachObject(func(members []string) string {
 			if line := strings.Join(members, ","); !strings.Contains(line, `"decision":`) {
 				return "{" + line + "}"
@@ -126,4 +132,28 @@ func BenchmarkBundle(b *testing.B) {
 			b.Fatal(report, err)
 		}
 	}
+}
+
+// withOwnIDs gives a decision only an ID of the engine's, which the other records have beside their own.
+func withOwnIDs(members []string) string {
+	at := slices.IndexFunc(members, func(member string) bool { return strings.HasPrefix(member, `"request_id"`) })
+	own := `"decision_id":"d` + members[at][len(`"request_id":"`)+1:]
+	if strings.Contains(strings.Join(members, ","), `"decision":`) {
+		members[at] = strings.Replace(own, "decision_id", "request_id", 1)
+	} else {
+		members[at] = `"request_id":"e` + members[at][len(`"request_id":"`)+1:] + "," + own
+	}
+	return "{" + strings.Join(members, ",") + "}"
+}
+
+// withUniqueNames gives each call an actor and a tool of its own.
+func withUniqueNames(members []string) string {
+	at := slices.IndexFunc(members, func(member string) bool { return strings.HasPrefix(member, `"request_id"`) })
+	suffix := members[at][len(members[at])-13:]
+	for i, member := range members {
+		if strings.HasPrefix(member, `"tool"`) || strings.HasPrefix(member, `"actor_uid"`) {
+			members[i] = member[:len(member)-1] + suffix
+		}
+	}
+	return "{" + strings.Join(members, ",") + "}"
 }

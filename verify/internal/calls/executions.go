@@ -28,7 +28,7 @@ func (c *Call) findExecutions() {
 
 // fullest returns the events of the source that reports the most. It then prefers exact times, and then earlier ones.
 func (c *Call) fullest(records []*model.Record, eventsOf func(own []*model.Record) []*model.Record) (best []*model.Record) {
-	for _, own := range c.bySource(records) {
+	for own := range c.bySource(records) {
 		events := eventsOf(own)
 		switch {
 		case len(events) == 0 || len(events) < len(best):
@@ -98,7 +98,7 @@ func (c *Call) MostReceipts() (most int) {
 	if len(c.Receipts) == 1 && c.Denials == 0 {
 		return 1 + c.ReceiptCopies
 	}
-	for _, own := range c.bySource(c.Receipts) {
+	for own := range c.bySource(c.Receipts) {
 		most = max(most, len(own)-min(Count(own, IsNo), c.Denials))
 	}
 	return most + c.ReceiptCopies
@@ -106,7 +106,7 @@ func (c *Call) MostReceipts() (most int) {
 
 // TroubledAttempts counts the executions, other than the last, that one source says ended in an error or a timeout.
 func (c *Call) TroubledAttempts() (most int) {
-	for _, own := range c.bySource(c.Receipts) {
+	for own := range c.bySource(c.Receipts) {
 		ends := filter(own, func(r *model.Record) bool { return !r.Event.Started })
 		if len(ends) == len(c.Executions) && len(ends) > 0 {
 			// Each execution has its receipt, so the two clocks need not be compared.

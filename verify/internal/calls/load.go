@@ -14,7 +14,8 @@ func (c *Call) load(records, mentions, context []*model.Record) {
 		c.add(r)
 	}
 	// The logs may spell a UUID in two cases, or have an ID each. The call goes by its decision's.
-	named := firstOf(slices.Concat(c.Decisions, c.Records), func(r *model.Record) bool { return len(r.ID) > 0 })
+	hasID := func(r *model.Record) bool { return len(r.ID) > 0 }
+	named := cmp.Or(firstOf(c.Decisions, hasID), firstOf(c.Records, hasID))
 	if named != nil {
 		c.ID = named.ID
 	}
@@ -56,6 +57,9 @@ func byTimeAndPlace(a, b *model.Record) int {
 // withoutCopies returns the records in order, less those that were shipped twice. A copy of an allow
 // must go, or it would excuse a replay. It also counts the dropped receipts that might each be an attempt.
 func (c *Call) withoutCopies(records []*model.Record) (kept []*model.Record, receiptCopies int) {
+	if areApartInTime(records) {
+		return records, 0
+	}
 	byContent := func(a, b *model.Record) int {
 		order := cmp.Or(cmp.Compare(lastingTime(a), lastingTime(b)), cmp.Compare(a.Event.Role, b.Event.Role))
 		if order != 0 {
@@ -76,6 +80,16 @@ func (c *Call) withoutCopies(records []*model.Record) (kept []*model.Record, rec
 	}
 	slices.SortFunc(kept, byTimeAndPlace)
 	return kept, receiptCopies
+}
+
+// areApartInTime reports whether each record is later than the one before, so that none is a copy.
+func areApartInTime(records []*model.Record) bool {
+	for i := 1; i < len(records); i++ {
+		if lastingTime(records[i-1]) == 0 || lastingTime(records[i]) <= lastingTime(records[i-1]) {
+			return false
+		}
+	}
+	return true
 }
 
 // isCopy takes two records that say the same.

@@ -47,7 +47,7 @@ func (c *Call) findOrder() Order {
 	if c.Allows == 0 && len(questions) == c.Denials {
 		return stopped
 	}
-	for _, own := range c.bySource(c.Decisions) {
+	for own := range c.bySource(c.Decisions) {
 		s := c.assignAllows(own)
 		if len(s.allows) > 0 && isMilder(c.checkCover(s), order) {
 			order = c.checkCover(s)

@@ -27,7 +27,7 @@ func (c *Call) Outcome() *model.Record {
 
 // unliftedDenial returns a denial that is its source's last answer, or nil.
 func (c *Call) unliftedDenial() *model.Record {
-	for _, own := range c.bySource(c.Decisions) {
+	for own := range c.bySource(c.Decisions) {
 		last := lastOf(own, func(d *model.Record) bool { return IsYes(d) || IsNo(d) })
 		if last != nil && IsNo(last) {
 			return last

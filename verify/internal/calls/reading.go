@@ -2,6 +2,7 @@ package calls
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -140,20 +141,28 @@ func (c *Call) sourceOf(r *model.Record) source {
 }
 
 // SameSource reports whether one source wrote both records.
-func (c *Call) SameSource(a, b *model.Record) bool { return c.sourceOf(a) == c.sourceOf(b) }
+func (c *Call) SameSource(a, b *model.Record) bool { return a == b || c.sourceOf(a) == c.sourceOf(b) }
 
-// bySource divides records by their source, and keeps their order within each.
-func (c *Call) bySource(records []*model.Record) (lists [][]*model.Record) {
-	if len(records) > 1 {
-		records = slices.Clone(records)
-		slices.SortStableFunc(records, func(a, b *model.Record) int {
-			s, t := c.sourceOf(a), c.sourceOf(b)
-			return cmp.Or(strings.Compare(s.Name+s.Product, t.Name+t.Product), strings.Compare(s.Side, t.Side), s.log-t.log)
-		})
+// bySource yields the records of each source, and keeps their order within each.
+func (c *Call) bySource(records []*model.Record) iter.Seq[[]*model.Record] {
+	return func(yield func([]*model.Record) bool) {
+		rest := c.sortedBySource(records)
+		for len(rest) > 0 {
+			n := len(rest) - len(dropWhile(rest, func(r *model.Record) bool { return c.SameSource(rest[0], r) }))
+			if !yield(rest[:n]) {
+				return
+			}
+			rest = rest[n:]
+		}
 	}
-	for len(records) > 0 {
-		rest := dropWhile(records, func(r *model.Record) bool { return c.SameSource(records[0], r) })
-		lists, records = append(lists, records[:len(records)-len(rest)]), rest
+}
+
+func (c *Call) sortedBySource(records []*model.Record) []*model.Record {
+	if !slices.ContainsFunc(records, func(r *model.Record) bool { return !c.SameSource(records[0], r) }) {
+		return records
 	}
-	return lists
+	return slices.SortedStableFunc(slices.Values(records), func(a, b *model.Record) int {
+		s, t := c.sourceOf(a), c.sourceOf(b)
+		return cmp.Or(strings.Compare(s.Name+s.Product, t.Name+t.Product), strings.Compare(s.Side, t.Side), s.log-t.log)
+	})
 }

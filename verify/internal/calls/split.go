@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/govverify/govverify/verify/internal/model"
@@ -41,12 +42,15 @@ type scope struct {
 
 const anyTool = "\x00"
 
-// split returns the records of each call. If the result would be a guess, it says why and does not split.
+// split returns the records of each call, or nil if they make one. If the result would be a guess, it says why.
 func (c *Call) split(records []*model.Record) (parts [][]*model.Record, ambiguity string) {
+	if areAlike(records) {
+		return nil, ""
+	}
 	s := splitter{request: c}
 	s.findDifferences(records)
 	if !s.bySession && !s.byTool {
-		return [][]*model.Record{records}, ""
+		return nil, ""
 	}
 	s.index = map[scope][]*draft{}
 	// The decisions that say the most begin the calls.
@@ -70,7 +74,7 @@ func (c *Call) split(records []*model.Record) (parts [][]*model.Record, ambiguit
 	for _, role := range []model.Role{model.Decision, model.Arrival, model.Receipt} {
 		if !s.place(unmatched[role]) {
 			sessions := phrase.List(distinct(records, s.sessionOf))
-			return [][]*model.Record{records}, "a record without a session ID fits the sessions " + sessions
+			return nil, "a record without a session ID fits the sessions " + sessions
 		}
 	}
 	for _, d := range s.drafts {
@@ -78,6 +82,15 @@ func (c *Call) split(records []*model.Record) (parts [][]*model.Record, ambiguit
 		parts = append(parts, d.records)
 	}
 	return parts, ""
+}
+
+// areAlike reports whether the records have one session and one tool, and the decisions one set of arguments.
+func areAlike(records []*model.Record) bool {
+	first, decision := records[0], firstOf(records, isDecision)
+	return !slices.ContainsFunc(records, func(r *model.Record) bool {
+		return r.Party.Session != first.Party.Session || r.Event.WrittenTool != first.Event.WrittenTool ||
+			isDecision(r) && !bytes.Equal(r.Arguments, decision.Arguments)
+	})
 }
 
 // findDifferences looks for one source that has the ID under two sessions or two tools, or that decided on two sets

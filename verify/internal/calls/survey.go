@@ -37,6 +37,8 @@ const (
 // A Survey is what all the calls show together.
 type Survey struct {
 	facts [factKinds]map[uint64]struct{}
+	// recent spares the map the facts that nearly every call shows again.
+	recent [factKinds][64]uint64
 	// Undecided counts the calls that ran with no decision, and that no broken line names.
 	Undecided int
 	// IDsRestart says that one request ID stands for calls in different runs or scenarios.
@@ -52,6 +54,11 @@ func (f fact) key() uint64 {
 func (s *Survey) note(f fact) { s.noteKey(f.kind, f.key()) }
 
 func (s *Survey) noteKey(kind factKind, key uint64) {
+	recent := &s.recent[kind][key%uint64(len(s.recent[kind]))]
+	if *recent == key && key != 0 {
+		return
+	}
+	*recent = key
 	if s.facts[kind] == nil {
 		s.facts[kind] = map[uint64]struct{}{}
 	}

@@ -31,7 +31,7 @@ func (w *worker) addUsual(group link.Group) (isUsual bool) {
 	default:
 		return false
 	}
-	c := w.newCall(&Call{Evidence: w.evidence, Survey: w.survey, comparer: w.comparer})
+	c := w.newCall()
 	c.ID, c.Run, c.Session, c.Link = decision.ID, decision.Event.Run, decision.Party.Session, decision.Link
 	c.Records, c.Decisions, c.Denials = append(w.records[:0], decision), append(c.Decisions, decision), 1
 	if arrival != nil {

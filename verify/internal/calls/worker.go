@@ -29,6 +29,8 @@ type worker struct {
 	records, remarks, mentions, context []*model.Record
 	calls                               []*Call
 	mustWait                            bool
+	// request has what the calls of one ID and one run share.
+	request Call
 }
 
 func (w *worker) visitGroup(group link.Group) {
@@ -137,7 +139,8 @@ func dropWhile(records []*model.Record, test func(*model.Record) bool) []*model.
 
 // addRequest makes the calls of one ID in one run. Records that are ambiguous make a single call.
 func (w *worker) addRequest(records []*model.Record, run string, reading Reading, ambiguity string) {
-	request := Call{Evidence: w.evidence, Survey: w.survey, comparer: w.comparer, Run: run, reading: reading}
+	request := &w.request
+	*request = Call{Evidence: w.evidence, Survey: w.survey, comparer: w.comparer, Run: run, reading: reading}
 	records, request.ReceiptCopies = request.withoutCopies(records)
 	if w.evidence.HasRun {
 		adoptRunNames(records, &w.evidence.Settings.Config.Names)
@@ -150,15 +153,19 @@ func (w *worker) addRequest(records []*model.Record, run string, reading Reading
 				"if they restart only with a new run_id, configure request_ids: unique")
 		}
 	}
-	parts := [][]*model.Record{records}
+	var parts [][]*model.Record
 	if ambiguity == "" {
 		parts, ambiguity = request.split(records)
+	}
+	if parts == nil {
+		parts = [][]*model.Record{records}
 	}
 	// The calls of one session share what is known of the request.
 	ranIn, scenariosIn := map[string]bool{}, map[string][]*model.Record{}
 	first := len(w.calls)
 	for _, part := range parts {
-		c := w.newCall(&request)
+		c := w.newCall()
+		c.Run, c.ReceiptCopies, c.reading = run, request.ReceiptCopies, reading
 		c.load(part, w.mentions, w.context)
 		ranIn[c.Session] = ranIn[c.Session] || slices.ContainsFunc(part, (*model.Record).IsExecution)
 		scenariosIn[c.Session] = append(scenariosIn[c.Session], filter(part, func(r *model.Record) bool {
@@ -176,12 +183,12 @@ func (w *worker) addRequest(records []*model.Record, run string, reading Reading
 func (c *Call) mayBeTwoRuns(records []*model.Record) bool {
 	isRepeated := func(own []*model.Record) bool { return len(own) > 1 && len(distinct(own, sessionOf)) < 2 }
 	return c.Run == "" && c.Evidence.Settings.Config.RequestIDs == "" &&
-		slices.ContainsFunc(c.bySource(filter(records, isDecision)), isRepeated) &&
+		slices.ContainsFunc(slices.Collect(c.bySource(filter(records, isDecision))), isRepeated) &&
 		(slices.ContainsFunc(records, isAllow) || !slices.ContainsFunc(records, (*model.Record).IsExecution))
 }
 
 // newCall adds a call to the group's, and reuses the memory of an earlier group's.
-func (w *worker) newCall(request *Call) *Call {
+func (w *worker) newCall() *Call {
 	w.calls = slices.Grow(w.calls, 1)[:len(w.calls)+1]
 	last := &w.calls[len(w.calls)-1]
 	if *last == nil {
@@ -189,8 +196,10 @@ func (w *worker) newCall(request *Call) *Call {
 	}
 	c := *last
 	decisions, receipts, arrivals, executions, stated := c.Decisions, c.Receipts, c.Arrivals, c.Executions, c.stated
-	*c = *request
-	c.Decisions, c.Receipts, c.Arrivals, c.Executions, c.stated = decisions[:0], receipts[:0], arrivals[:0], executions[:0], stated[:0]
+	*c = Call{}
+	c.Evidence, c.Survey, c.comparer = w.evidence, w.survey, w.comparer
+	c.Decisions, c.Receipts, c.Arrivals = decisions[:0], receipts[:0], arrivals[:0]
+	c.Executions, c.stated = executions[:0], stated[:0]
 	return c
 }
 

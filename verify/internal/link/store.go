@@ -38,7 +38,7 @@ func NewStore(codec Codec, memory, workers int) *Store {
 		blockSize: min(max(memory/(8*workers*partitions), 256), 64<<10),
 		share:     min(max(memory/(8*workers), 64<<10), 256<<20),
 	}
-	b.left.Store(int64(memory - memory/8 - b.blockSize*partitions*workers))
+	b.left.Store(int64(memory*11/16 - b.blockSize*partitions*workers))
 	return &Store{Codec: codec, Workers: workers, table: &table{budget: b}}
 }
 

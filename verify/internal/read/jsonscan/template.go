@@ -2,6 +2,7 @@ package jsonscan
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 )
 
@@ -25,6 +26,8 @@ type Template struct {
 	Holes  []Span
 	// Gaps has the text before each hole, and then the text after the last.
 	Gaps []string
+
+	shortGaps []shortGap
 }
 
 // NewTemplate returns the template of a well-formed object, with no hole.
@@ -34,6 +37,7 @@ func withHoles(sample []byte, holes []Span) *Template {
 	t := &Template{Sample: sample, Holes: holes}
 	after := int32(0)
 	for _, hole := range holes {
+		t.shortGaps = append(t.shortGaps, newShortGap(string(sample[after:hole.Start])))
 		t.Gaps, after = append(t.Gaps, string(sample[after:hole.Start])), hole.End
 	}
 	t.Gaps = append(t.Gaps, string(sample[after:]))
@@ -43,30 +47,60 @@ func withHoles(sample []byte, holes []Span) *Template {
 // Match returns the end of the well-formed object that data begins with, if that has the template, and
 // otherwise -1. It writes the place of each hole's value into found, which has one element for each.
 func (t *Template) Match(data []byte, found []Span) (end int) {
-	for n, gap := range t.Gaps[:len(found)] {
-		start := end + len(gap)
-		if start >= len(data) || string(data[end:start]) != gap {
+	for n := 0; ; n++ {
+		n, end = t.matchStrings(data, found, n, end)
+		start := end + len(t.Gaps[n])
+		if start > len(data) || string(data[end:start]) != t.Gaps[n] {
 			return -1
 		}
-		fault := None
-		if data[start] != '"' {
-			// The depth is that of the deepest hole, so that no line passes here which a scan would refuse.
-			end, fault = value(data, start, maxHoleDepth)
-		} else if end = plain(data, start+1); is(data, end, '"') {
-			end++
-		} else {
-			end, fault = text(data, end)
+		if n == len(found) {
+			return start
 		}
+		// The depth is that of the deepest hole, so that no line passes here which a scan would refuse.
+		var fault Fault
+		end, fault = value(data, start, maxHoleDepth)
 		if fault != None {
 			return -1
 		}
 		found[n] = Span{int32(start), int32(end)}
 	}
-	last := t.Gaps[len(found)]
-	if len(data)-end < len(last) || string(data[end:end+len(last)]) != last {
-		return -1
+}
+
+// A shortGap is a gap and the quote after it, as words to compare under masks. Its size is 0 if it is too long for that.
+type shortGap struct {
+	words, masks [4]uint64
+	size         int
+}
+
+func newShortGap(gap string) (g shortGap) {
+	if len(gap) >= 8*len(g.words) {
+		return g
 	}
-	return end + len(last)
+	for i, c := range []byte(gap + `"`) {
+		g.words[i/8] |= uint64(c) << (i % 8 * 8)
+		g.masks[i/8] |= 0xff << (i % 8 * 8)
+	}
+	g.size = len(gap)
+	return g
+}
+
+// matchStrings matches holes from the nth, at offset i, for as long as they follow short gaps and hold
+// plain strings. It calls nothing, and so keeps all in registers. It returns where it stopped.
+func (t *Template) matchStrings(data []byte, found []Span, n, i int) (stopped, at int) {
+	room := data[:cap(data)]
+	for ; n < len(found) && i+32 <= len(room); n++ {
+		g, text := &t.shortGaps[n], (*[32]byte)(room[i:])
+		differs := func(w int) uint64 { return (binary.LittleEndian.Uint64(text[8*w:]) ^ g.words[w]) & g.masks[w] }
+		if g.size == 0 || differs(0)|differs(1)|differs(2)|differs(3) != 0 {
+			break
+		}
+		end := plain(room, i+g.size+1)
+		if !is(data, end, '"') {
+			break
+		}
+		found[n], i = Span{int32(i + g.size), int32(end + 1)}, end+1
+	}
+	return n, i
 }
 
 // maxHoleDepth is how deep in objects a hole may lie.

@@ -1,6 +1,9 @@
 package jsonscan
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func FuzzATemplateMatchesOnlyWellFormedObjects(f *testing.F) {
 	const first, second = `{"a":"x", "b":{"c":1,"d":[1]},"e":null}`, `{"a":"y", "b":{"c":2,"d":[1]},"e":{"f":1}}`
@@ -19,7 +22,8 @@ func FuzzATemplateMatchesOnlyWellFormedObjects(f *testing.F) {
 		if len(first)+len(second) < MaxDepth && (template.Match(first, found) != len(first) || template.Match(second, found) != len(second)) {
 			t.Fatal("a template does not match the objects that it was made of")
 		}
-		end := template.Match(text, found)
+		// Nothing may rest on what lies in the spare capacity.
+		end := template.Match(slices.Concat(text, first, second)[:len(text)], found)
 		if wantEnd, fault := Value(text, 0); end >= 0 && (fault != None || end != wantEnd) {
 			t.Fatalf("it matches up to %d, and a scan goes to %d with the fault %d", end, wantEnd, fault)
 		}

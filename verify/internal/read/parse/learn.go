@@ -2,6 +2,8 @@ package parse
 
 import (
 	"bytes"
+	"fmt"
+	"hash/maphash"
 	"slices"
 	"unsafe"
 
@@ -39,13 +41,21 @@ func (p *Parser) spoil() {
 	}
 }
 
+// takeCredit reports whether a line may be traced.
+func (p *planner) takeCredit() bool {
+	p.credit = min(p.credit+1, 0)
+	if p.credit <= -firstLessons*lessonEvery {
+		return false
+	}
+	p.credit -= lessonEvery
+	return true
+}
+
 // readAndLearn reads an object by the plain path, and makes a recipe of it if it can.
 func (p *Parser) readAndLearn(o jsonscan.Scanned) {
 	outer, before := p.lesson, p.place.Nth
 	p.lesson, p.entry.Trace = nil, nil
-	p.planner.credit = min(p.planner.credit+1, 0)
-	if p.mayUsePlans() && p.planner.credit > -firstLessons*lessonEvery && len(o.Text) <= maxSample {
-		p.planner.credit -= lessonEvery
+	if p.mayUsePlans() && len(o.Text) <= maxSample && p.planner.takeCredit() {
 		p.lesson = new(lesson)
 		p.entry.Trace = &p.lesson.Trace
 	}
@@ -105,16 +115,23 @@ func (p *Parser) learn(l *learner) {
 	if _, at := jsonscan.RepeatedKey(l.text); at >= 0 {
 		return
 	}
-	plan, _ := p.match(l.text)
+	p.planner.learnt++
+	if p.planner.learnt == firstLessons/2 {
+		p.planner.plans, p.planner.credit, p.planner.toolsVary = [maxWrapping][]*plan{}, 0, true
+	}
+	plan, _ := p.match(l.text, &l.holes)
 	if plan == nil {
 		plan = p.addPlan(l)
-		p.planner.holes = make([]jsonscan.Span, len(plan.Holes))
-		if plan.Match(l.text, p.planner.holes) < 0 {
+		l.holes = make([]jsonscan.Span, len(plan.Holes))
+		if plan.Match(l.text, l.holes) < 0 {
 			return
 		}
 	}
-	l.holes = p.planner.holes
-	deciding, isDeciding := slices.Concat(l.Inspected, l.valuesOf(model.AllFields&^perLine)), slices.Clone(plan.isDeciding)
+	settled := model.EventFields
+	if p.planner.toolsVary {
+		settled &^= 1 << model.Tool
+	}
+	deciding, isDeciding := slices.Concat(l.Inspected, l.valuesOf(settled)), slices.Clone(plan.isDeciding)
 	for n, hole := range l.holes {
 		isDeciding[n] = isDeciding[n] || l.any(deciding, hole.Overlaps) || l.any(l.Entered, hole.Covers)
 	}
@@ -130,7 +147,7 @@ func (p *Parser) learn(l *learner) {
 		made.fields = p.interner.Fields(p.record.Fields)
 	}
 	if p.planner.recipes.IsFull() {
-		p.planner.recipes, p.planner.events = record.Cache[*recipe]{}, record.Cache[*model.Event]{}
+		p.planner.recipes = record.Cache[*recipe]{}
 	}
 	p.planner.recipes.Put(plan.key(l.text, l.holes, p.standing), record.Interned[*recipe]{Label: made, Ordinal: 1})
 }
@@ -146,7 +163,7 @@ func (l *learner) hasOwnFields(plan *plan, fields []byte) bool {
 
 // addPlan widens a plan to the lesson's object, or else starts a new one. It puts the plan first.
 func (p *Parser) addPlan(l *learner) *plan {
-	plans, file := p.planner.plans[p.depth], p.planned()
+	plans, file := p.planner.plans[p.depth], p.plannedFile
 	template := jsonscan.NewTemplate(l.text)
 	for i, old := range plans {
 		if old.file != file {
@@ -181,18 +198,31 @@ func (l *learner) recipe(plan *plan, r *model.Record) (_ *recipe, isPossible boo
 		v.field = field
 		return v
 	}
-	made := &recipe{event: r.Event, description: l.description, payload: l.payload(plan)}
+	made := &recipe{event: r.Event, payload: l.payload(plan)}
 	for field := range model.FieldCount {
 		if !(l.draft.Values & perLine).Has(field) {
 			continue
 		}
-		switch v := valueOf(field, l.draft.Raw[field]); {
+		v := valueOf(field, l.draft.Raw[field])
+		if v.constant == nil {
+			made.open |= 1 << field
+		}
+		switch {
 		case model.PartyFields.Has(field):
 			made.party = append(made.party, v)
 		case field != model.Tool:
 			made.varying = append(made.varying, v)
 		case v.constant == nil:
 			made.tool = append(made.tool, v)
+		}
+	}
+	if l.description != nil && l.description.Worded&made.open != 0 {
+		made.description = l.description
+	}
+	made.partyKey = plan.id + maphash.String(seed, fmt.Sprint(made.party))
+	for n, hole := range l.holes {
+		if l.any(l.valuesOf(model.PartyFields&made.open), hole.Overlaps) {
+			made.partyRuns = extend(made.partyRuns, n)
 		}
 	}
 	for _, alias := range l.aliases {

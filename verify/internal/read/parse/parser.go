@@ -71,10 +71,10 @@ type Parser struct {
 	harmless [1024]uint64
 	members  [maxWrapping + 1][]jsonscan.Member
 
-	file  *File
-	tally record.Tally
-	place model.Place
-	depth int
+	file, plannedFile *File
+	tally             record.Tally
+	place             model.Place
+	depth             int
 	// copyID is what a shipper's repeats of the entry share.
 	copyID []byte
 	// hasSecret says that the entry holds a secret, and secretsTied how many have been tied to a record.
@@ -119,15 +119,13 @@ func NewParser(labels *record.Labels) *Parser { return &Parser{interner: labels.
 // Parse emits the chunk's records, and returns a tally that is valid until the
 // next call.
 func (p *Parser) Parse(c *frame.Chunk, file *File) *record.Tally {
-	p.file, p.entry.Declared = file, &file.Declared
+	p.file, p.plannedFile, p.entry.Declared = file, file.planned(), &file.Declared
 	p.tally = record.Tally{Producers: p.tally.Producers[:0], Namers: p.tally.Namers[:0]}
 	// The entries that have no plan are searched for secrets together, and more of them the longer that goes on.
 	batch := 1
 	for rest := c.Entries; len(rest) > 0; {
-		p.begin(&rest[0])
-		p.hasSecret = false
-		if rest[0].Kind == frame.Content && p.readByPlan(c.Text(&rest[0]), false) > 0 {
-			rest, batch = rest[1:], 1
+		if count := p.readBatch(c, rest); count > 0 {
+			rest, batch = rest[count:], 1
 			continue
 		}
 		batch = min(batch, len(rest))
@@ -198,7 +196,7 @@ func (p *Parser) objects(text []byte) {
 				return
 			}
 		}
-		size := p.readByPlan(text[start:], true)
+		size := p.readByPlan(text[start:])
 		if size == 0 {
 			members := &p.members[p.depth]
 			*members = (*members)[:0]

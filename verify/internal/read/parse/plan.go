@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/read/frame"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/secret"
@@ -50,16 +51,28 @@ func newPlan(template *jsonscan.Template, file *File, isDeciding []bool) *plan {
 	p := &plan{Template: template, id: rand.Uint64(), file: file, isDeciding: isDeciding} //nolint:gosec // It is no secret.
 	p.hasAnchor = slices.ContainsFunc(template.Gaps, secret.HasAnchor)
 	for n := range template.Holes {
-		switch {
-		case !isDeciding[n]:
+		if isDeciding[n] {
+			p.runs = extend(p.runs, n)
+		} else {
 			p.free = append(p.free, n)
-		case n > 0 && isDeciding[n-1]:
-			p.runs[len(p.runs)-1].last = n
-		default:
-			p.runs = append(p.runs, run{n, n})
 		}
 	}
 	return p
+}
+
+func extend(runs []run, hole int) []run {
+	if last := len(runs) - 1; last >= 0 && runs[last].last == hole-1 {
+		runs[last].last = hole
+		return runs
+	}
+	return append(runs, run{hole, hole})
+}
+
+func hashRuns(hash uint64, text []byte, holes []jsonscan.Span, runs []run) uint64 {
+	for _, r := range runs {
+		hash = mix(hash, maphash.Bytes(seed, text[holes[r.first].Start:holes[r.last].End]))
+	}
+	return hash ^ hash>>32
 }
 
 func mix(hash, next uint64) uint64 { return (hash ^ hash>>32 + next) * 0x9e3779b97f4a7c15 }
@@ -76,10 +89,7 @@ func (p *plan) key(text []byte, holes []jsonscan.Span, standing standing) uint64
 		}
 		key = mix(key, kind)
 	}
-	for _, r := range p.runs {
-		key = mix(key, maphash.Bytes(seed, text[holes[r.first].Start:holes[r.last].End]))
-	}
-	return key ^ key>>32
+	return hashRuns(key, text, holes, p.runs)
 }
 
 // A planner holds one parser's plans, and the recipes and labels that they have led to.
@@ -89,18 +99,24 @@ type planner struct {
 	recipes record.Cache[*recipe]
 	parties record.Cache[*model.Party]
 	events  record.Cache[*model.Event]
-	// holes has those of the line that matched last.
-	holes []jsonscan.Span
-	// credit is how many lines may still be traced. Lines that are read by plan, and time, earn more.
+	// batch has whole entries, and inner an object that lay in other text.
+	batch [32]plannedLine
+	inner plannedLine
+	// prefetched only keeps the compiler from dropping a read.
+	prefetched int
+	// credit falls with each line that is traced, and rises with each that takes the plain path.
 	credit int
+	// learnt counts the lessons that gave a record.
+	learnt int
+	// toolsVary says that there were too many recipes, so that they now leave the tool open.
+	toolsVary bool
 }
 
 // mayUsePlans is false where the reading depends on more than the line and its file.
 func (p *Parser) mayUsePlans() bool { return p.Mapped == nil && !p.hasSecret && !p.labelsMayGiveFields }
 
-// planned returns the file that a plan for the current one rests on.
-func (p *Parser) planned() *File {
-	f := p.file
+// planned returns the file that a plan for this one rests on.
+func (f *File) planned() *File {
 	if len(f.Descriptions)+len(f.Leftovers)+len(f.Declared.IDs)+len(f.Declared.Rules) == 0 {
 		return nil
 	}
@@ -108,37 +124,69 @@ func (p *Parser) planned() *File {
 }
 
 // match returns the plan of the object that a text begins with, and the object's end. It may return nil.
-func (p *Parser) match(text []byte) (_ *plan, end int) {
-	plans, file := p.planner.plans[p.depth], p.planned()
+func (p *Parser) match(text []byte, holes *[]jsonscan.Span) (_ *plan, end int) {
+	plans, file := p.planner.plans[p.depth], p.plannedFile
 	for i, candidate := range plans {
 		if candidate.file != file {
 			continue
 		}
-		p.planner.holes = slices.Grow(p.planner.holes[:0], len(candidate.Holes))[:len(candidate.Holes)]
-		end = candidate.Match(text, p.planner.holes)
+		*holes = slices.Grow((*holes)[:0], len(candidate.Holes))[:len(candidate.Holes)]
+		end = candidate.Match(text, *holes)
 		if end >= 0 {
-			plans[0], plans[i] = candidate, plans[0]
+			if i > 0 {
+				plans[0], plans[i] = candidate, plans[0]
+			}
 			return candidate, end
 		}
 	}
 	return nil, 0
 }
 
+// prepare finds the recipe of the object that a text begins with, and reports whether there is one.
+func (p *Parser) prepare(l *plannedLine, text []byte) bool {
+	plan, end := p.match(text, &l.holes)
+	if plan == nil {
+		return false
+	}
+	l.text, l.plan, l.key = text[:end], plan, plan.key(text, l.holes, p.standing)
+	l.recipe = p.planner.recipes.Get(l.key).Label
+	if l.recipe == nil {
+		return false
+	}
+	l.partyHash = hashRuns(l.partyKey, text, l.holes, l.partyRuns)
+	return true
+}
+
 // readByPlan emits the record of the object that a text begins with, and returns the object's end, or else 0.
-// If the text has not been searched for secrets, it must be that object and no more.
-func (p *Parser) readByPlan(text []byte, isSearched bool) (end int) {
-	if !p.mayUsePlans() {
+// The text has been searched for secrets.
+func (p *Parser) readByPlan(text []byte) (end int) {
+	l := &p.planner.inner
+	l.isSearched = true
+	if !p.mayUsePlans() || !p.prepare(l, text) || !p.follow(l) {
 		return 0
 	}
-	plan, end := p.match(text)
-	if plan == nil || !isSearched && end != len(text) {
-		return 0
+	return len(l.text)
+}
+
+// readBatch reads the first few entries, for as long as each is one object with a recipe, and returns their number.
+// It prepares them all before it looks up any party, so that the waits on memory overlap.
+func (p *Parser) readBatch(c *frame.Chunk, entries []frame.Entry) (count int) {
+	p.hasSecret = false
+	batch := &p.planner.batch
+	for ; count < min(len(batch), len(entries)) && p.mayUsePlans(); count++ {
+		text := c.Text(&entries[count])
+		if entries[count].Kind != frame.Content || !p.prepare(&batch[count], text) || len(batch[count].text) != len(text) {
+			break
+		}
 	}
-	line := plannedLine{text: text[:end], holes: p.planner.holes, plan: plan, isSearched: isSearched}
-	key := plan.key(text, line.holes, p.standing)
-	line.recipe = p.planner.recipes.Get(key).Label
-	if line.recipe == nil || !p.follow(&line, key) {
-		return 0
+	for i := range count {
+		p.planner.prefetched += p.planner.parties.Prefetch(batch[i].partyHash)
 	}
-	return end
+	for i := range count {
+		p.begin(&entries[i])
+		if !p.follow(&batch[i]) {
+			p.parseEntries(c, entries[i:i+1])
+		}
+	}
+	return count
 }

@@ -21,7 +21,7 @@ import (
 var oddValues = strings.Fields(`null "" "-" true false 0 7 {} [] "allow" "deny" "ask" "x" "a\"b" NaN "2026-03-02T09:31:00Z"
 	"01/02/2026" {"allow":true} {"name":"n"} "{\"tool\":\"t\"}" ["a"] "ghp_Zx81kQ2mB7vT4nR9sL0pW3yH" "4111111111111111"
 	"\u0067hp_Zx81kQ2mB7vT4nR9sL0pW3yH" "219-09-9999" 123456789 "00000000-77ec-111f-950f-9bbf8286df36" "via_upstream" "UC,UO"
-	"guard/deny" "tools/call" "failed" "Vq7rT2mk9Lp3xW"`)
+	"\q" "guard/deny" "tools/call" "failed" "Vq7rT2mk9Lp3xW"`)
 
 // valuesIn lists the values of an object, at any depth.
 func valuesIn(object []byte, offset int32) (spans []jsonscan.Span) {

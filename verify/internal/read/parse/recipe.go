@@ -15,11 +15,15 @@ import (
 type recipe struct {
 	// event is the record's, except for a tool that lies in a free hole.
 	event *model.Event
-	// description is nil for a native line.
+	// description is nil unless it gives a meaning to some values of the open fields.
 	description *source.Description
+	open        model.FieldSet
 	// varying has the fields that are in no label, party those of the party, and tool at most one.
 	varying, party, tool []value
 	aliases, copyID      []value
+	// partyRuns has the holes of the party, and partyKey stands for the rest of it.
+	partyRuns []run
+	partyKey  uint64
 	// others has the members that give no field.
 	others []member
 	// payload has the free holes that are no label.
@@ -59,6 +63,8 @@ type plannedLine struct {
 	holes []jsonscan.Span
 	plan  *plan
 	*recipe
+	// key is that of the recipe, and partyHash that of the party.
+	key, partyHash uint64
 	// isSearched says that the text is known to hold no secret.
 	isSearched bool
 }
@@ -77,17 +83,21 @@ func (l *plannedLine) fill(d *record.Draft, values []value) {
 }
 
 // follow emits a line's record by its recipe, unless something in the line needs the plain path.
-func (p *Parser) follow(l *plannedLine, key uint64) bool {
+func (p *Parser) follow(l *plannedLine) bool {
 	d, r, role := &p.draft, &p.record, l.event.Role
 	d.Keys, d.Values, d.Problem = l.event.Keys, l.event.Values, ""
 	l.fill(d, l.varying)
-	l.fill(d, l.party)
-	l.fill(d, l.tool)
-	if l.description != nil && l.description.Rewords(d, perLine) {
+	if l.description != nil {
+		l.fill(d, l.party)
+		l.fill(d, l.tool)
+		if l.description.Rewords(d, l.open) {
+			return false
+		}
+	}
+	if !p.findParty(l) || !p.findEvent(l) {
 		return false
 	}
-	stamps := p.readStamps(role)
-	if d.Problem != "" || l.mayExpose(stamps) || !p.findParty(l) || !p.findEvent(l, key) {
+	if stamps := p.readStamps(role); d.Problem != "" || l.needsCare(stamps) {
 		return false
 	}
 	for i := range l.aliases {
@@ -156,8 +166,8 @@ func insideQuotes(raw []byte) []byte {
 	return raw[1 : len(raw)-1]
 }
 
-// mayExpose is false only if the plain path would find no secret and no private data outside the labels.
-func (l *plannedLine) mayExpose(stamps model.FieldSet) bool {
+// needsCare is false only if the plain path would find no secret and no private data outside the labels.
+func (l *plannedLine) needsCare(stamps model.FieldSet) bool {
 	if l.plan.hasAnchor && !l.isSearched && len(secret.Find(l.text)) > 0 {
 		return true
 	}
@@ -197,39 +207,33 @@ func (l *plannedLine) isHarmless(values []value) bool {
 	return true
 }
 
-func hashValues(hash uint64, d *record.Draft, values []value) uint64 {
-	for i := range values {
-		hash = mix(hash+uint64(values[i].field), maphash.Bytes(seed, d.Raw[values[i].field]))
-	}
-	return hash ^ hash>>32
-}
-
 func (p *Parser) findParty(l *plannedLine) bool {
-	hash := hashValues(0, &p.draft, l.party)
-	party := p.planner.parties.Get(hash)
+	party := p.planner.parties.Get(l.partyHash)
 	if party.Ordinal == 0 {
 		if !l.isHarmless(l.party) {
 			return false
 		}
+		l.fill(&p.draft, l.party)
 		party = p.interner.Party(&p.draft)
-		p.planner.parties.Put(hash, party)
+		p.planner.parties.Put(l.partyHash, party)
 	}
 	record.SetParty(&p.record, party)
 	return true
 }
 
-func (p *Parser) findEvent(l *plannedLine, key uint64) bool {
+func (p *Parser) findEvent(l *plannedLine) bool {
 	p.record.Event = l.event
 	if len(l.tool) == 0 {
 		return true
 	}
-	hash := hashValues(key, &p.draft, l.tool)
+	tool := l.read(&l.tool[0])
+	hash := l.key + maphash.Bytes(seed, tool)
 	event := p.planner.events.Get(hash)
 	if event.Ordinal == 0 {
-		if !l.isHarmless(l.tool) || len(p.draft.Raw[model.Tool]) > record.MaxValue {
+		if !l.isHarmless(l.tool) || len(tool) > record.MaxValue {
 			return false
 		}
-		event.Label = p.interner.WithTool(l.event, p.draft.Raw[model.Tool])
+		event.Label = p.interner.WithTool(l.event, tool)
 		event.Ordinal = event.Label.Label.Ordinal
 		p.planner.events.Put(hash, event)
 	}

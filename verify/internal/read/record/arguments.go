@@ -185,8 +185,10 @@ func appendClaim(out, raw []byte) []byte {
 	if len(text) != hex.EncodedLen(len(sum)) {
 		return out
 	}
-	if _, err := hex.Decode(sum[:], text); err != nil {
-		return out
+	if !decodeLowerHex(&sum, text) {
+		if _, err := hex.Decode(sum[:], text); err != nil {
+			return out
+		}
 	}
 	return appendDigest(out, &sum)
 }

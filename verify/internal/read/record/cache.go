@@ -45,6 +45,14 @@ func (c *Cache[L]) Put(hash uint64, label Interned[L]) {
 	}
 }
 
+// Prefetch reads the memory that Get will need. The caller keeps the result, so that the compiler keeps the read.
+func (c *Cache[L]) Prefetch(hash uint64) int {
+	if len(c.slots) == 0 {
+		return 0
+	}
+	return c.slots[hash&uint64(len(c.slots)-1)].interned.Ordinal
+}
+
 // IsFull reports whether Put has no more room.
 func (c *Cache[L]) IsFull() bool { return c.filled == maxCached }
 

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
 )
 
@@ -72,6 +73,20 @@ func valuesOf(digits uint64) uint64 {
 func digitsOf(values uint64) uint64 {
 	isLetter := (values + 6*eachByte) >> 4 & eachByte
 	return values + '0'*eachByte + ('a'-'0'-10)*isLetter
+}
+
+// decodeLowerHex reads a SHA-256 in lower case, eight digits at a time, and reports whether the text is one.
+func decodeLowerHex(sum *[sha256.Size]byte, text []byte) bool {
+	var differences uint64
+	for i := 0; i < len(sum); i += 4 {
+		digits := binary.LittleEndian.Uint64(text[2*i:])
+		values := valuesOf(digits)
+		differences |= digitsOf(values) ^ digits
+		pairs := (values<<4 | values>>8) & 0x00ff00ff00ff00ff
+		pairs = (pairs | pairs>>8) & 0x0000ffff0000ffff
+		binary.LittleEndian.PutUint32(sum[i:], uint32(pairs|pairs>>16))
+	}
+	return differences == 0
 }
 
 // FoldID returns the form in which IDs are compared: a UUID in lower case, and any other ID as it is.

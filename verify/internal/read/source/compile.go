@@ -100,7 +100,7 @@ func Compile(spec *Spec) (*Description, []Mistake) {
 			words[word] = meaning
 		}
 		field := c.field("values", name)
-		d.words[field], d.worded = words, d.worded|1<<field
+		d.words[field], d.Worded = words, d.Worded|1<<field
 	}
 	d.ReadsText = slices.ContainsFunc(d.choices[model.RequestID], func(c choice) bool {
 		return c.pattern != nil && c.path.whole == MessageKey

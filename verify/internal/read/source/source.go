@@ -29,6 +29,8 @@ type Description struct {
 	InheritsAll bool
 	// Mapped lists the fields that the description says how to find.
 	Mapped model.FieldSet
+	// Worded lists the fields for whose values it gives meanings.
+	Worded model.FieldSet
 	// IsForLeftovers says that it is tried only on what would otherwise give no record.
 	IsForLeftovers bool
 	// ReadsText says that it cuts the ID out of a message, as which a line of plain text then counts.
@@ -48,8 +50,6 @@ type Description struct {
 	copyID         *Path
 	choices        [model.FieldCount][]choice
 	words          [model.FieldCount]map[string][]byte
-	// worded has the fields that have words.
-	worded model.FieldSet
 }
 
 // IsSelective reports whether the description has a condition.
@@ -121,7 +121,7 @@ func (d *Description) meaningOf(draft *record.Draft, field model.Field) (meaning
 
 // Rewords reports whether the description gives a meaning to the value of one of some fields.
 func (d *Description) Rewords(draft *record.Draft, fields model.FieldSet) bool {
-	for set := fields & d.worded & draft.Values; set != 0; set &= set - 1 {
+	for set := fields & d.Worded & draft.Values; set != 0; set &= set - 1 {
 		if _, isListed := d.meaningOf(draft, model.Field(bits.TrailingZeros32(uint32(set)))); isListed {
 			return true
 		}
