@@ -3,7 +3,9 @@ package verify_test
 import (
 	"bytes"
 	"compress/gzip"
+	"crypto/sha256"
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -78,7 +80,8 @@ func BenchmarkLogs(b *testing.B) {
 		{"wrapped", eachObject(func(members []string) string {
 			return `{"logName":"gateway","jsonPayload":{` + strings.Join(members, ",") + "}}"
 		}), ""},
-		{"chained", eachObject(withOwnIDs), ""},
+		{"exact", eachObject(withUUIDs(false)), ""},
+		{"chained", eachObject(withUUIDs(true)), ""},
 		{"unique", eachObject(withUniqueNames), ""},
 		{"mapped", eachObject(func(members []string) string {
 			if line := strings.Join(members, ","); !strings.Contains(line, `"decision":`) {
@@ -134,25 +137,34 @@ func BenchmarkBundle(b *testing.B) {
 	}
 }
 
-// withOwnIDs gives a decision only an ID of the engine's, which the other records have beside their own.
-func withOwnIDs(members []string) string {
-	at := slices.IndexFunc(members, func(member string) bool { return strings.HasPrefix(member, `"request_id"`) })
-	own := `"decision_id":"d` + members[at][len(`"request_id":"`)+1:]
-	if strings.Contains(strings.Join(members, ","), `"decision":`) {
-		members[at] = strings.Replace(own, "decision_id", "request_id", 1)
-	} else {
-		members[at] = `"request_id":"e` + members[at][len(`"request_id":"`)+1:] + "," + own
+// requestOf returns the place of a line's request ID among its members, and that ID.
+func requestOf(members []string) (at int, id string) {
+	at = slices.IndexFunc(members, func(member string) bool { return strings.HasPrefix(member, `"request_id"`) })
+	return at, strings.Trim(members[at][len(`"request_id":`):], `"`)
+}
+
+// withUUIDs gives each request a UUID. If isChained, the other records have a UUID of their own beside the decision's.
+func withUUIDs(isChained bool) func(members []string) string {
+	uuid := func(seed string) string {
+		sum := sha256.Sum256([]byte(seed))
+		return fmt.Sprintf(`"%x-%x-%x-%x-%x"`, sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
 	}
-	return "{" + strings.Join(members, ",") + "}"
+	return func(members []string) string {
+		at, id := requestOf(members)
+		members[at] = `"request_id":` + uuid(id)
+		if isChained && !strings.Contains(strings.Join(members, ","), `"decision":`) {
+			members[at] = `"request_id":` + uuid("own "+id) + `,"decision_id":` + uuid(id)
+		}
+		return "{" + strings.Join(members, ",") + "}"
+	}
 }
 
 // withUniqueNames gives each call an actor and a tool of its own.
 func withUniqueNames(members []string) string {
-	at := slices.IndexFunc(members, func(member string) bool { return strings.HasPrefix(member, `"request_id"`) })
-	suffix := members[at][len(members[at])-13:]
+	_, id := requestOf(members)
 	for i, member := range members {
 		if strings.HasPrefix(member, `"tool"`) || strings.HasPrefix(member, `"actor_uid"`) {
-			members[i] = member[:len(member)-1] + suffix
+			members[i] = strings.TrimSuffix(member, `"`) + "-" + id + `"`
 		}
 	}
 	return "{" + strings.Join(members, ",") + "}"

@@ -20,6 +20,13 @@ const refused = 0
 // An edge says that two IDs belong to one call. It is stored under both.
 type edge struct{ from, to uint64 }
 
+func compareEdges(a, b edge) int {
+	if a.from != b.from {
+		return cmp.Compare(a.from, b.from)
+	}
+	return cmp.Compare(a.to, b.to)
+}
+
 // chain merges the groups whose IDs some record holds together, in any number of hops.
 //
 // The IDs are the nodes of a graph. In each round, every node joins itself and its neighbours to
@@ -95,7 +102,7 @@ func (t *table) eachNode(partition int, visit func(own []edge)) error {
 	var edges []edge
 	// flush visits the nodes that have at least so many edges, and keeps the others.
 	flush := func(least int) {
-		slices.SortFunc(edges, func(a, b edge) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) })
+		slices.SortFunc(edges, compareEdges)
 		rest := slices.Compact(edges)
 		for edges = edges[:0]; len(rest) > 0; {
 			n := 1
@@ -127,7 +134,13 @@ func (t *table) eachNode(partition int, visit func(own []edge)) error {
 // moveToLeast moves each record to the least ID of its component, given the settled edges.
 func (t *table) moveToLeast(partition int) (move, error) {
 	least := make(map[uint64]uint64, t.size(partition)/(itemHead+8))
-	err := t.eachNode(partition, func(own []edge) { least[own[0].from] = min(own[0].from, own[0].to) })
+	err := t.scan(partition, new([]byte), func(from uint64, item []byte) bool {
+		// Each leaf of a star has one edge, which leads to a lesser ID.
+		if to := binary.LittleEndian.Uint64(item); to < from {
+			least[from] = to
+		}
+		return true
+	})
 	return func(key uint64, r *model.Record) uint64 {
 		root, isLinked := least[key]
 		if isLinked && root == refused {
@@ -141,8 +154,7 @@ func (t *table) moveToLeast(partition int) (move, error) {
 // It then visits the records of each ID apart, and marks them as refused.
 func (g *grouper) visitChecked(group Group) {
 	records := group.Records
-	isOther := func(r model.Record) bool { return r.Key != records[0].Key }
-	if len(records) == 1 || records[0].Link != model.Exact || !slices.ContainsFunc(records, isOther) {
+	if records[0].Link != model.Exact || countFirstKey(records) == len(records) {
 		g.visit(group)
 		return
 	}
@@ -159,10 +171,18 @@ func (g *grouper) visitChecked(group Group) {
 	}
 	slices.SortFunc(records, func(a, b model.Record) int { return cmp.Compare(a.Key, b.Key) })
 	for len(records) > 0 {
-		n := cmp.Or(max(slices.IndexFunc(records, isOther), 0), len(records))
+		n := countFirstKey(records)
 		g.visit(Group{Key: records[0].Key, Records: records[:n], IsPart: group.IsPart})
 		records = records[n:]
 	}
+}
+
+// countFirstKey counts the records at the start that have one key.
+func countFirstKey(records []model.Record) (n int) {
+	for n < len(records) && records[n].Key == records[0].Key {
+		n++
+	}
+	return n
 }
 
 // isOneRequest is false if one producer decided under two of the IDs. Where nobody decided, it is false

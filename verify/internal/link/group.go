@@ -59,7 +59,7 @@ type grouper struct {
 
 	batch   [][]byte
 	records []model.Record
-	ids     [][36]byte
+	buffers []model.Buffer
 	// prefetched only keeps the compiler from dropping a read.
 	prefetched byte
 }
@@ -119,11 +119,11 @@ func (g *grouper) visitBatch(keys []keyEntry) []keyEntry {
 		}
 	}
 	g.records = slices.Grow(g.records[:0], len(g.batch))[:len(g.batch)]
-	g.ids = slices.Grow(g.ids[:0], len(g.batch))[:len(g.batch)]
+	g.buffers = slices.Grow(g.buffers[:0], len(g.batch))[:len(g.batch)]
 	i := 0
 	for _, entry := range keys[:n] {
 		for end := i + int(entry.count); i < end && entry.count <= MaxRecords; i++ {
-			g.store.unpack(entry.key, g.batch[i], &g.records[i], &g.ids[i])
+			g.store.unpack(entry.key, g.batch[i], &g.records[i], &g.buffers[i])
 		}
 	}
 	for i := range g.records {

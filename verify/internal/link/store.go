@@ -20,8 +20,8 @@ import (
 // A Codec is the reader's way to pack a record into bytes. It leaves out Key and Link.
 type Codec interface {
 	Append(out []byte, r *model.Record) []byte
-	// Unpack may write the record's ID into the buffer.
-	Unpack(packed []byte, r *model.Record, buffer *[36]byte)
+	// Unpack may write parts of the record into the buffer.
+	Unpack(packed []byte, r *model.Record, buffer *model.Buffer)
 	NewComparer() model.Comparer
 }
 
@@ -83,12 +83,12 @@ func (w *Writer) addUnder(key uint64, r *model.Record) {
 	w.out.end(start)
 }
 
-func (s *Store) unpack(key uint64, item []byte, r *model.Record, id *[36]byte) {
+func (s *Store) unpack(key uint64, item []byte, r *model.Record, buffer *model.Buffer) {
 	r.Key, r.Link = key, model.Link(item[0]&^hasOwnKey)
 	if item[0]&hasOwnKey != 0 {
 		r.Key, item = binary.LittleEndian.Uint64(item[1:]), item[8:]
 	}
-	s.Codec.Unpack(item[1:], r, id)
+	s.Codec.Unpack(item[1:], r, buffer)
 }
 
 // Err returns the first failure to write to disk.
@@ -119,12 +119,12 @@ type scanner struct {
 	store  *Store
 	buffer []byte
 	record model.Record
-	id     [36]byte
+	room   model.Buffer
 }
 
 func (s *scanner) scan(partition int, visit func(key uint64, r *model.Record)) error {
 	return s.store.table.scan(partition, &s.buffer, func(key uint64, item []byte) bool {
-		s.store.unpack(key, item, &s.record, &s.id)
+		s.store.unpack(key, item, &s.record, &s.room)
 		visit(key, &s.record)
 		return true
 	})

@@ -87,7 +87,7 @@ func (l Link) Strength() string {
 	return [...]string{"exact", "chained", "inferred", "ambiguous"}[min(l, Late)]
 }
 
-// A Record is one entry of a log. Its slices are valid only during the call that it is passed to.
+// A Record is one entry of a log. Its slices and its labels are valid only during the call that it is passed to.
 type Record struct {
 	ID []byte // It is the request ID, or is empty.
 	// Key is KeyOf(ID). In a record with no ID it is a digest of the text, and is the same in every audit.
@@ -132,6 +132,13 @@ func (r *Record) IsDenial() bool {
 // IsExecution reports whether the record is an arrival, or a receipt that says invoked.
 func (r *Record) IsExecution() bool {
 	return r.Event.Effect == Yes && (r.Event.Role == Arrival || r.Event.Role == Receipt)
+}
+
+// A Buffer holds the parts of a record that are made anew when it is read: its ID, and the labels that are not interned.
+type Buffer struct {
+	ID    [36]byte
+	Party Party
+	Event Event
 }
 
 // A Comparer compares what the reader kept of two records. It serves one goroutine.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 	"github.com/govverify/govverify/verify/internal/read/record"
 )
@@ -34,7 +35,9 @@ func (p *Parser) keepOthers(text, sample []byte, needsDigest bool) {
 	r.FieldsOrdinal, r.Abridged = 0, false
 	p.fields, p.othersDigest = p.fields[:0], 0
 	for _, m := range p.others {
-		p.fields = p.appendField(p.fields, text, m)
+		if p.KeepFields || !p.isOtherID(m.Value(text)) {
+			p.fields = p.appendField(p.fields, text, m)
+		}
 		if needsDigest {
 			p.othersDigest += p.matcher.MemberDigest(m.Key(text), m.Value(text))
 		}
@@ -50,6 +53,11 @@ func (p *Parser) keepOthers(text, sample []byte, needsDigest bool) {
 	if p.KeepFields {
 		r.Fields = jsonscan.Standard(p.fields)
 	}
+}
+
+// isOtherID reports whether a value is the ID of the decision or of the trace, which no other call shares.
+func (p *Parser) isOtherID(value []byte) bool {
+	return bytes.Equal(value, p.draft.Get(model.DecisionID)) || bytes.Equal(value, p.draft.Get(model.TraceID))
 }
 
 // appendField adds a member to an object. If all fields are asked for and there is no room, the record is abridged.

@@ -19,6 +19,8 @@ const (
 	// whose lines are all unlike does not pay for plans.
 	firstLessons = 4096
 	lessonEvery  = 32
+	// planEvery is the same for the lessons that change a template, which cost more.
+	planEvery = 512
 )
 
 // A lesson is what the plain path did with one object.
@@ -165,6 +167,7 @@ func (l *learner) hasOwnFields(plan *plan, fields []byte) bool {
 func (p *Parser) addPlan(l *learner) *plan {
 	plans, file := p.planner.plans[p.depth], p.plannedFile
 	template := jsonscan.NewTemplate(l.text)
+	p.planner.credit -= planEvery
 	for i, old := range plans {
 		if old.file != file {
 			continue
@@ -199,6 +202,9 @@ func (l *learner) recipe(plan *plan, r *model.Record) (_ *recipe, isPossible boo
 		return v
 	}
 	made := &recipe{event: r.Event, payload: l.payload(plan)}
+	if r.Event.Label.Ordinal == 0 {
+		made.event = new(*r.Event) // The interner will use the original again.
+	}
 	for field := range model.FieldCount {
 		if !(l.draft.Values & perLine).Has(field) {
 			continue

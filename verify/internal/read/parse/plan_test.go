@@ -76,7 +76,7 @@ func readInFull(text string, file *File, keepsFields, isPlain bool) (records []s
 			planned++
 		}
 		var r model.Record
-		labels.Unpack(labels.Append(nil, emitted), &r, new([36]byte))
+		labels.Unpack(labels.Append(nil, emitted), &r, new(model.Buffer))
 		records = append(records, fmt.Sprintf("%v %s %x %d %x %x %x %x %q %q %s %s %t\n%s", r.Place, r.ID, emitted.Key, r.Time, r.Aliases,
 			r.Trace, r.Digest, r.Arguments, r.Party.Label.Text, r.Event.Label.Text, r.Fields, r.ClearArguments, r.IsShipped, text))
 	}

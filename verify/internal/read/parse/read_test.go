@@ -46,7 +46,7 @@ func readWith(text string, slowly bool, mappings []*source.Description) (got rea
 	}
 	parser.Emit = func(r *model.Record, _ []byte) {
 		var unpacked model.Record
-		labels.Unpack(labels.Append(nil, r), &unpacked, new([36]byte))
+		labels.Unpack(labels.Append(nil, r), &unpacked, new(model.Buffer))
 		got.records, got.lines = append(got.records, describe(&unpacked)), append(got.lines, unpacked.Place.Line)
 		detail := fmt.Sprintf("%s %s %v", unpacked.Fields, unpacked.ClearArguments, unpacked.Abridged)
 		got.digests = append(got.digests, fmt.Sprintf("%d %x %s", unpacked.Digest, unpacked.Arguments, detail))

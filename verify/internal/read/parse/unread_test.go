@@ -21,7 +21,7 @@ func parseWith(text string, setUp func(*Parser), descriptions ...*source.Descrip
 	emit := parser.Emit
 	parser.Emit = func(r *model.Record, text []byte) {
 		var unpacked model.Record
-		labels.Unpack(labels.Append(nil, r), &unpacked, new([36]byte))
+		labels.Unpack(labels.Append(nil, r), &unpacked, new(model.Buffer))
 		emit(&unpacked, text)
 	}
 	reader := frame.NewReader(strings.NewReader(text), frame.Options{})

@@ -5,22 +5,27 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 	"strings"
-	"unsafe"
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 )
 
-func (l *Labels) newParty(own model.Label) *model.Party {
-	raw := unpack(own.Text)
-	text := func(field model.Field) string {
-		return plainName(unsafe.String(unsafe.SliceData(raw[field]), len(raw[field])))
+func (l *Labels) newParty(own model.Label) *model.Party { return l.fillParty(new(model.Party), own) }
+
+func (l *Labels) fillParty(p *model.Party, own model.Label) *model.Party {
+	var raw [model.Session + 1]string
+	for rest := own.Text; rest != ""; rest = rest[packedSize(rest):] {
+		raw[rest[0]] = rest[3:packedSize(rest)]
 	}
-	p := &model.Party{Label: own, Tenant: text(model.Tenant), Actor: text(model.Actor), Display: text(model.Display), Session: text(model.Session)}
-	if p.Display == "" {
-		p.Display = name(jsonscan.First(raw[model.Actor], "display", "email"))
+	*p = model.Party{
+		Label: own, Tenant: plainName(raw[model.Tenant]), Actor: plainName(raw[model.Actor]),
+		Display: plainName(raw[model.Display]), Session: plainName(raw[model.Session]),
 	}
-	p.Granted = list(jsonscan.First(raw[model.Actor], "scopes"))
+	if strings.HasPrefix(raw[model.Actor], "{") {
+		actor := []byte(raw[model.Actor])
+		p.Display = cmp.Or(p.Display, name(jsonscan.First(actor, "display", "email")))
+		p.Granted = list(jsonscan.First(actor, "scopes"))
+	}
 	if isAnonymous(p.Actor) {
 		p.Actor = ""
 	}
@@ -48,9 +53,11 @@ func (l *Labels) shared(name string) string {
 // eventHead is the size of what an event's key has before its fields: two sets of fields, the role and the producer.
 const eventHead = 12
 
-// newEvent copies a template, if it has seen an event that differs only in its tool. Where every
+func (l *Labels) newEvent(own model.Label) *model.Event { return l.fillEvent(new(model.Event), own) }
+
+// fillEvent copies a template, if it has seen an event that differs only in its tool. Where every
 // call has a tool of its own, that spares reading the same words again and again.
-func (l *Labels) newEvent(own model.Label) *model.Event {
+func (l *Labels) fillEvent(e *model.Event, own model.Label) *model.Event {
 	before, tool, after := cutTool(own.Text)
 	slot := &l.templates[(maphash.String(seed, before)+31*maphash.String(seed, after))%uint64(len(l.templates))]
 	template := slot.Load()
@@ -61,7 +68,7 @@ func (l *Labels) newEvent(own model.Label) *model.Event {
 		template = l.readEvent(model.Label{Text: before + after})
 		slot.Store(template)
 	}
-	e := new(*template)
+	*e = *template
 	e.Label, e.WrittenTool = own, plainName(tool)
 	server, bare := splitTool(e.WrittenTool)
 	e.Server, e.Tool = cmp.Or(server, e.Server), bare
@@ -84,7 +91,10 @@ func cutTool(key string) (before, tool, after string) {
 
 // plainName is name, without a copy for a string that has no escape.
 func plainName(raw string) string {
-	if len(raw) >= 2 && raw[0] == '"' && strings.IndexByte(raw, '\\') < 0 {
+	if raw == "" {
+		return ""
+	}
+	if raw[0] == '"' && strings.IndexByte(raw, '\\') < 0 {
 		return strings.TrimSpace(raw[1 : len(raw)-1])
 	}
 	return name([]byte(raw))

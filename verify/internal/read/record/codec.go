@@ -88,8 +88,8 @@ func (l *Labels) Append(out []byte, r *model.Record) []byte {
 	return out
 }
 
-// Unpack is the reverse of Append. The record's ID may lie in the buffer. No parser may be at work meanwhile.
-func (l *Labels) Unpack(packed []byte, r *model.Record, buffer *[uuidLength]byte) {
+// Unpack is the reverse of Append. The record's ID and labels may lie in the buffer. No parser may be at work meanwhile.
+func (l *Labels) Unpack(packed []byte, r *model.Record, buffer *model.Buffer) {
 	head := (*[headSize]byte)(packed)
 	r.Time, r.Digest = int64(binary.LittleEndian.Uint64(head[atTime:])), uint64(head[atDigest])
 	r.Place = model.Place{
@@ -101,7 +101,7 @@ func (l *Labels) Unpack(packed []byte, r *model.Record, buffer *[uuidLength]byte
 	r.ID, rest = cut(rest, int(binary.LittleEndian.Uint16(head[atIDSize:])))
 	r.Arguments, rest = cut(rest, int(head[atArguments]))
 	if flags&isPackedUUID != 0 {
-		r.ID = writeUUID(buffer, r.ID)
+		r.ID = writeUUID(&buffer.ID, r.ID)
 	}
 	r.Fields, r.ClearArguments, r.Aliases, r.Trace, r.FieldsOrdinal = nil, nil, nil, 0, 0
 	r.Abridged, r.IsShipped, r.IsHashOnly = flags&isAbridged != 0, flags&isShipped != 0, IsHashOnly(r.Arguments)
@@ -131,13 +131,13 @@ func (l *Labels) Unpack(packed []byte, r *model.Record, buffer *[uuidLength]byte
 	} else {
 		var key []byte
 		key, rest = cutSized(rest)
-		r.Party = l.newParty(model.Label{Text: string(key)})
+		r.Party = l.fillParty(&buffer.Party, model.Label{Text: string(key)})
 	}
 	ordinal := binary.LittleEndian.Uint32(head[atEvent:])
 	if ordinal > 0 {
 		r.Event = l.events.list[ordinal-1]
 	} else {
-		r.Event = l.newEvent(model.Label{Text: string(rest)})
+		r.Event = l.fillEvent(&buffer.Event, model.Label{Text: string(rest)})
 	}
 }
 

@@ -16,6 +16,8 @@ type Interner struct {
 	parties Cache[*model.Party]
 	events  Cache[*model.Event]
 	key     []byte
+	// buffer holds the latest labels that were built unsought.
+	buffer model.Buffer
 	// partyMisses and eventMisses count the labels in a row that found no room in the table.
 	partyMisses, eventMisses misses
 }
@@ -56,7 +58,7 @@ func (in *Interner) RememberSecret(credential []byte) { in.labels.Secrets.Add(cr
 func (in *Interner) Party(d *Draft) Interned[*model.Party] {
 	in.key = pack(in.key[:0], d, model.PartyFields)
 	if in.partyMisses.skipsSearch() {
-		return Interned[*model.Party]{Label: in.labels.newParty(model.Label{Text: string(in.key)})}
+		return Interned[*model.Party]{Label: in.labels.fillParty(&in.buffer.Party, model.Label{Text: string(in.key)})}
 	}
 	hash := maphash.Bytes(seed, in.key)
 	found := in.parties.Get(hash)
@@ -96,7 +98,7 @@ func (in *Interner) Fields(object []byte) Interned[[]byte] {
 // event returns the event whose key the interner holds.
 func (in *Interner) event() *model.Event {
 	if in.eventMisses.skipsSearch() {
-		return in.labels.newEvent(model.Label{Text: string(in.key)})
+		return in.labels.fillEvent(&in.buffer.Event, model.Label{Text: string(in.key)})
 	}
 	hash := maphash.Bytes(seed, in.key)
 	found := in.events.Get(hash)

@@ -20,7 +20,7 @@ func TestLabelsThatNeverRepeatKeepTheirOwnValues(t *testing.T) {
 		d.Set(model.Verdict, fmt.Appendf(nil, "%q", verdict.DecisionWord()))
 		r := model.Record{Event: in.Event(&d, model.Decision, producer)}
 		SetParty(&r, in.Party(&d))
-		labels.Unpack(labels.Append(nil, &r), &r, new([uuidLength]byte))
+		labels.Unpack(labels.Append(nil, &r), &r, new(model.Buffer))
 		got := fmt.Sprint(r.Party.Actor, " ", r.Event.Server, " ", r.Event.Tool, " ", r.Event.Effect)
 		if want := fmt.Sprintf("user-%d desk tool-%d %d", n, n, verdict); got != want {
 			t.Fatalf("got %s, want %s", got, want)

@@ -34,7 +34,7 @@ func FuzzARecordKeepsItsIDAndPlace(f *testing.F) {
 			r := model.Record{ID: id, Place: place, Arguments: []byte("x"), Event: in.Event(new(Draft), model.Decision, producer)}
 			SetParty(&r, in.Party(new(Draft)))
 			packed := labels.Append(nil, &r)
-			labels.Unpack(packed, &r, new([uuidLength]byte))
+			labels.Unpack(packed, &r, new(model.Buffer))
 			if !bytes.Equal(r.ID, id) || r.Place != place || string(r.Arguments) != "x" {
 				t.Fatalf("%q at %v came back as %q at %v", id, place, r.ID, r.Place)
 			}

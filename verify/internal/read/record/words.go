@@ -83,8 +83,10 @@ func isStart(status string) bool {
 	return status != "" && slices.Contains(words["started"], Fold(status))
 }
 
+var nobody = words["nobody"]
+
 func isAnonymous(actor string) bool {
-	return slices.ContainsFunc(words["nobody"], func(word string) bool { return strings.EqualFold(word, actor) })
+	return slices.ContainsFunc(nobody, func(word string) bool { return len(word) == len(actor) && strings.EqualFold(word, actor) })
 }
 
 // splitTool takes the server's prefix off a name such as mcp__crm__read_record.
