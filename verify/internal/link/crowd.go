@@ -44,7 +44,7 @@ func (g *grouper) visitCrowds(partition int) error {
 	}
 	for key, c := range crowds {
 		if c.first != nil {
-			g.store.Codec.Unpack(c.first, &in.record, &in.id)
+			g.store.Codec.Unpack(c.first, &in.record, &in.room)
 			g.visit(Group{Key: key, Records: []model.Record{in.record}, IsPart: true, Crowd: c.count})
 		}
 	}
