@@ -44,7 +44,7 @@ const anyTool = "\x00"
 
 // split returns the records of each call, or nil if they make one. If the result would be a guess, it says why.
 func (c *Call) split(records []*model.Record) (parts [][]*model.Record, ambiguity string) {
-	if areAlike(records) {
+	if c.reading&ReusedID == 0 && areAlike(records) {
 		return nil, ""
 	}
 	s := splitter{request: c}
