@@ -44,7 +44,7 @@ const anyTool = "\x00"
 
 // split returns the records of each call, or nil if they make one. If the result would be a guess, it says why.
 func (c *Call) split(records []*model.Record) (parts [][]*model.Record, ambiguity string) {
-	if c.reading&ReusedID == 0 && areAlike(records) {
+	if !c.mayReuseID() && areAlike(records) {
 		return nil, ""
 	}
 	s := splitter{request: c}
@@ -82,6 +82,10 @@ func (c *Call) split(records []*model.Record) (parts [][]*model.Record, ambiguit
 		parts = append(parts, d.records)
 	}
 	return parts, ""
+}
+
+func (c *Call) mayReuseID() bool {
+	return c.reading&ReusedID != 0 || c.Evidence.Settings.Config.RequestIDs == "reused"
 }
 
 // areAlike reports whether the records have one session and one tool, and the decisions one set of arguments.
@@ -152,11 +156,10 @@ func (s *splitter) findSpellings(records []*model.Record) {
 
 // sessionOf returns the agent's session, or nothing. Where IDs are reused, each caller is a session.
 func (s *splitter) sessionOf(r *model.Record) string {
-	isReused := s.request.reading&ReusedID != 0 || s.request.Evidence.Settings.Config.RequestIDs == "reused"
 	switch {
 	case !s.bySession:
 		return ""
-	case isReused && r.Party.Session == "" && r.Party.Actor != "":
+	case s.request.mayReuseID() && r.Party.Session == "" && r.Party.Actor != "":
 		return r.Party.Actor + phrase.Prefixed(" of ", r.Party.Tenant)
 	case s.isTransports[r.Event.Role]:
 		return ""
