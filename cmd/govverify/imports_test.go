@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -101,5 +102,25 @@ func TestTheCoreImportsNoReaderSearchOrRenderer(t *testing.T) {
 				t.Errorf("%s imports %s", name, path)
 			}
 		}
+	}
+}
+
+func TestAHookRunsBeforeTheSlowLibrariesAreInitialised(t *testing.T) {
+	initialised := func(args ...string) string {
+		command := exec.CommandContext(t.Context(), "govverify", args...)
+		command.Env = append(os.Environ(), "GODEBUG=inittrace=1")
+		command.Stdin = strings.NewReader("{}")
+		trace, err := command.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %s", err, trace)
+		}
+		return string(trace)
+	}
+	const slowest = "init github.com/santhosh-tekuri/jsonschema"
+	if strings.Contains(initialised("hook", "--log", t.TempDir()), slowest) {
+		t.Error("package hook has gained an import that is initialised late")
+	}
+	if !strings.Contains(initialised("--version"), slowest) {
+		t.Error("the slowest library is no longer in the trace; name another")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/cli"
+	_ "github.com/govverify/govverify/cmd/govverify/internal/record/hook/early" // It makes a hook start fast.
 )
 
 // version and commit are set by a release build.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -20,7 +21,9 @@ import (
 // BenchmarkRecording measures the program as it is installed, in a process of its own.
 func BenchmarkRecording(b *testing.B) {
 	program := filepath.Join(b.TempDir(), "govverify")
-	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", program, ".").CombinedOutput(); err != nil {
+	build := exec.CommandContext(b.Context(), "go", "build", "-o", program, ".")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
 	b.Run("fake", func(b *testing.B) { benchmarkFake(b, program) })
@@ -70,6 +73,8 @@ func benchmarkRelayOverStdio(b *testing.B, program string) {
 	reportUsage(b, relay)
 }
 
+// benchmarkHook reports the median time of a hook that only logs and of an empty Go program, and what
+// govverify adds to a hook of the user's.
 func benchmarkHook(b *testing.B, program string) {
 	const event = `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"ls"},"tool_use_id":"t"}`
 	runOf := func(command ...string) func() {
@@ -81,23 +86,39 @@ func benchmarkHook(b *testing.B, program string) {
 			}
 		}
 	}
-	reportAdded(b, runOf("cat"), runOf(program, "hook", "--log", b.TempDir(), "--", "cat"))
+	empty := filepath.Join(b.TempDir(), "empty")
+	if err := os.WriteFile(empty+".go", []byte("package main\n\nfunc main() {}\n"), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	runOf("go", "build", "-o", empty, empty+".go")()
+	logging := []string{program, "hook", "--log", b.TempDir()}
+	times := medians(b, runOf(empty), runOf(logging...), runOf("cat"), runOf(append(logging, "--", "cat")...))
+	b.ReportMetric(times[0], "ms-empty-program")
+	b.ReportMetric(times[1], "ms-logging")
+	b.ReportMetric(times[3]-times[2], "ms-added")
 }
 
 // reportAdded does a job directly and through govverify, turn about, and reports how far the medians differ.
 func reportAdded(b *testing.B, direct, recorded func()) {
-	var times [2][]time.Duration
+	times := medians(b, direct, recorded)
+	b.ReportMetric(times[1]-times[0], "ms-added")
+}
+
+// medians does some jobs turn about, and returns the median time of each in milliseconds.
+func medians(b *testing.B, jobs ...func()) (milliseconds []float64) {
+	times := make([][]time.Duration, len(jobs))
 	for b.Loop() {
-		for i, job := range []func(){direct, recorded} {
+		for i, job := range jobs {
 			start := time.Now()
 			job()
 			times[i] = append(times[i], time.Since(start))
 		}
 	}
-	slices.Sort(times[0])
-	slices.Sort(times[1])
-	added := times[1][b.N/2] - times[0][b.N/2]
-	b.ReportMetric(added.Seconds()*1000, "ms-added")
+	for _, own := range times {
+		slices.Sort(own)
+		milliseconds = append(milliseconds, own[len(own)/2].Seconds()*1000)
+	}
+	return milliseconds
 }
 
 // reportUsage stops a witness, and reports its peak memory and its processor time for each call.

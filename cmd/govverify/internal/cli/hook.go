@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/hook"
+	"github.com/govverify/govverify/verify"
 )
 
 func (env Env) hookCommand() *cli.Command {
@@ -13,9 +14,10 @@ func (env Env) hookCommand() *cli.Command {
 		Name:      "hook",
 		Usage:     "run a coding agent's hook, and log what it decided",
 		ArgsUsage: "--log FILE [-- COMMAND...]",
-		Description: "It goes in the settings of Claude Code or Codex, in front of a PreToolUse hook. " +
+		Description: "It goes in the settings of Claude Code or Codex, in front of a PreToolUse or " +
+			"PermissionRequest hook; govverify setup puts it there. " +
 			"The client hears the hook's own output and exit code. " +
-			"As a PostToolUse hook, which needs no COMMAND, it logs that the call ran.",
+			"With no COMMAND it logs the event, such as that a call ran, and the client's own decisions.",
 		UsageText: "govverify hook --log logs/hook.jsonl -- python3 guard.py\n" +
 			"govverify hook --log logs/hook.jsonl",
 		Flags: []cli.Flag{
@@ -32,11 +34,12 @@ func (env Env) hook(c *cli.Context) error {
 	}
 	defer surviveClosedPipes()()
 	h := hook.Hook{
-		Log:     c.String("log"),
-		Command: c.Args().Slice(),
-		Stdin:   env.Stdin,
-		Stdout:  env.Stdout,
-		Stderr:  env.Stderr,
+		Log:      c.String("log"),
+		CheckLog: verify.CheckAppend,
+		Command:  c.Args().Slice(),
+		Stdin:    env.Stdin,
+		Stdout:   env.Stdout,
+		Stderr:   env.Stderr,
 	}
 	return exitCode(h.Run(c.Context))
 }

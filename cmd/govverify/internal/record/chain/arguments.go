@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/govverify/govverify/verify"
+	"github.com/govverify/govverify/verify/logline"
 )
 
 // Canonical returns a call's arguments as they stand in a line.
@@ -14,7 +14,7 @@ func Canonical(arguments []byte) ([]byte, error) {
 		return nil, errors.New("the arguments are not JSON")
 	}
 	// In a line they lie one level deep, which counts towards the limit.
-	list, err := verify.CanonicalJSON(slices.Concat([]byte("["), arguments, []byte("]")))
+	list, err := logline.Canonical(slices.Concat([]byte("["), arguments, []byte("]")))
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func Canonical(arguments []byte) ([]byte, error) {
 
 // HashArguments returns an arrival's ArgumentsHash and OtherHashes.
 func HashArguments(arguments []byte) (hash string, others []string, err error) {
-	hashes, err := verify.HashArguments(arguments)
+	hashes, err := logline.HashArguments(arguments)
 	if err != nil {
 		return "", nil, err
 	}

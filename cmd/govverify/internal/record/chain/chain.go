@@ -8,7 +8,7 @@ import (
 	"fmt"
 
 	"github.com/govverify/govverify/internal/ownlog"
-	"github.com/govverify/govverify/verify"
+	"github.com/govverify/govverify/verify/logline"
 )
 
 // Line returns a witness's record as it stands in a log, without the newline.
@@ -38,7 +38,7 @@ func canonical[T ownlog.Record | ownlog.Entry](record T) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("writing a line of the log: %w", err)
 	}
-	return verify.CanonicalJSON(text)
+	return logline.Canonical(text)
 }
 
 // Digest returns what the next record holds of a line.

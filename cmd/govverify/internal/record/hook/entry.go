@@ -8,11 +8,12 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
-	"github.com/govverify/govverify/internal/decode"
 	"github.com/govverify/govverify/internal/ownlog"
-	"github.com/govverify/govverify/verify"
+	"github.com/govverify/govverify/verify/logline"
 )
 
 // maxReason bounds the hook's words in the log.
@@ -26,7 +27,8 @@ type event struct {
 }
 
 func parseEvent(input []byte) (event, error) {
-	text, err := decode.All(input, 2*int64(len(input)))
+	// PowerShell may pass the event on with a byte order mark, in UTF-8 or UTF-16.
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), input)
 	e := event{Result: gjson.ParseBytes(text), client: ownlog.ClaudeCode}
 	if err != nil || !e.IsObject() {
 		return event{client: ownlog.ClaudeCode}, errors.New("standard input is not a hook's event in JSON")
@@ -120,6 +122,9 @@ func sourceOf(command []string) string {
 // summary returns the first line of a hook's words, with any secret masked.
 func summary(words string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(words), "\n")
-	line = verify.Mask(strings.TrimSpace(line))
+	if line == "" {
+		return "" // Most hooks say nothing, and the search for secrets is slow to start.
+	}
+	line = logline.Mask(strings.TrimSpace(line))
 	return strings.ToValidUTF8(line[:min(len(line), maxReason)], "")
 }

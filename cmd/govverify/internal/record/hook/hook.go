@@ -23,7 +23,7 @@ import (
 	"github.com/govverify/govverify/cmd/govverify/internal/record/child"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/logfile"
 	"github.com/govverify/govverify/internal/ownlog"
-	"github.com/govverify/govverify/verify"
+	"github.com/govverify/govverify/verify/logline"
 )
 
 // LogName is the name of the log in a folder.
@@ -47,6 +47,8 @@ const (
 type Hook struct {
 	// Log is a file to append to, or a folder to keep hook.jsonl in.
 	Log string
+	// CheckLog, unless it is nil, fails for a file that further lines would spoil.
+	CheckLog func(path string) error
 	// Command may be empty, for a hook that only logs.
 	Command        []string
 	Stdin          io.Reader
@@ -104,6 +106,11 @@ func (h Hook) record(path string, e event, entry *ownlog.Entry) error {
 	if entry == nil && !readsTranscripts {
 		return nil
 	}
+	if h.CheckLog != nil {
+		if err := h.CheckLog(path); err != nil {
+			return err
+		}
+	}
 	l, err := openLog(path)
 	if err != nil {
 		return err
@@ -123,7 +130,7 @@ func (h Hook) record(path string, e event, entry *ownlog.Entry) error {
 // warnUnlogged tells the user. Clients show standard error only after a failure, so a hook
 // that has standard output to itself gives a systemMessage too.
 func (h Hook) warnUnlogged(err error) {
-	warning := "govverify: warning: the event was not logged: " + verify.Mask(err.Error())
+	warning := "govverify: warning: the event was not logged: " + logline.Mask(err.Error())
 	fmt.Fprintln(h.Stderr, warning)
 	if len(h.Command) == 0 {
 		_ = json.NewEncoder(h.Stdout).Encode(map[string]string{"systemMessage": warning}) // Nobody else can be told.

@@ -12,7 +12,7 @@ import (
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/logfile"
 	"github.com/govverify/govverify/internal/ownlog"
-	"github.com/govverify/govverify/verify"
+	"github.com/govverify/govverify/verify/logline"
 )
 
 const (
@@ -32,9 +32,6 @@ type log struct {
 }
 
 func openLog(path string) (*log, error) {
-	if err := verify.CheckAppend(path); err != nil {
-		return nil, err
-	}
 	file, err := logfile.Open(path, patience)
 	if err != nil {
 		return nil, err
@@ -56,7 +53,7 @@ func (l *log) lastDigest() (string, error) {
 			return "", err
 		}
 		for _, text := range lines {
-			line, err := verify.CanonicalJSON(text)
+			line, err := logline.Canonical(text)
 			if err != nil || !gjson.GetBytes(line, ownlog.HookKey).Exists() {
 				continue
 			}

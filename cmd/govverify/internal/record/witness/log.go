@@ -17,7 +17,7 @@ import (
 	"github.com/govverify/govverify/cmd/govverify/internal/record/chain"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/logfile"
 	"github.com/govverify/govverify/internal/ownlog"
-	"github.com/govverify/govverify/verify"
+	"github.com/govverify/govverify/verify/logline"
 )
 
 const (
@@ -128,7 +128,7 @@ func lastDigest(file *logfile.File, path string) (string, error) {
 	}
 	for range 2 {
 		start := bytes.LastIndexByte(tail, '\n') + 1
-		line, err := verify.CanonicalJSON(tail[start:])
+		line, err := logline.Canonical(tail[start:])
 		if err == nil && gjson.GetBytes(line, ownlog.WitnessKey).Exists() {
 			return chain.Digest(line), nil
 		}
