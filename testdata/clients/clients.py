@@ -42,12 +42,23 @@ class Client:
         """Answer a line of the client's output, and say whether the plan has ended."""
         raise NotImplementedError
 
+    def interrupt(self) -> None:
+        raise NotImplementedError
+
     def work(self, plan: str, last_path: str = "") -> None:
         """Follow a plan to its end, wait for a call that a subagent may still make, and quit."""
         self.start(plan)
         while not self.answer(self.read()):
             pass
         self.await_call(last_path)
+        self.process.communicate(timeout=PATIENCE_SECONDS)
+
+    def work_until_interrupted(self, plan: str, path: str) -> None:
+        self.start(plan)
+        self.await_call(path)
+        self.interrupt()
+        while not self.answer(self.read()):
+            pass
         self.process.communicate(timeout=PATIENCE_SECONDS)
 
     def work_until_killed(self, plan: str, path: str) -> None:
@@ -104,6 +115,9 @@ class ClaudeCode(Client):
         self.spawn("-p", *streams, *prompts, "--allowedTools", "mcp__files__read_file,mcp__files__list_files")
         self.send({"type": "user", "message": {"role": "user", "content": plan}})
 
+    def interrupt(self) -> None:
+        self.send({"type": "control_request", "request_id": "stop", "request": {"subtype": "interrupt"}})
+
     def answer(self, line: str) -> bool:
         message = json.loads(line)
         if message["type"] == "control_request":
@@ -154,7 +168,11 @@ required = true
         self.send({"method": "initialized"})
         self.trust_hooks()
         self.thread = json.loads(self.request("thread/start", {"cwd": str(self.project)}))["thread"]["id"]
-        self.request("turn/start", {"threadId": self.thread, "input": [{"type": "text", "text": plan}]})
+        prompt = {"threadId": self.thread, "input": [{"type": "text", "text": plan}]}
+        self.turn = json.loads(self.request("turn/start", prompt))["turn"]["id"]
+
+    def interrupt(self) -> None:
+        self.send({"id": "stop", "method": "turn/interrupt", "params": {"threadId": self.thread, "turnId": self.turn}})
 
     def trust_hooks(self) -> None:
         """Do what the user does under /hooks."""

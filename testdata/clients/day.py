@@ -36,6 +36,7 @@ def check_day(govverify: str, client: Client, denial_code: int) -> None:
     expect("setup's errors", run("setup", "--yes").stderr, "")
     client.work("plan-day", "/inner")
     client.work_until_killed("plan-kill", "/hang")
+    client.work_until_interrupted("plan-interrupt", "/hang-too")
     client.work("plan-later")
 
     report = json.loads(run("logs", "--format", "json").stdout)

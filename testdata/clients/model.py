@@ -31,6 +31,7 @@ PLANS = {
         [Call("call_subagent", "subagent", "plan-subagent")],
     ],
     "plan-kill": [[Call("call_killed", "read_file", "/hang")]],
+    "plan-interrupt": [[Call("call_interrupted", "read_file", "/hang-too")]],
     "plan-later": [[Call("call_later", "read_file", "/notes")]],
     "plan-subagent": [[Call("call_inner_denied", "read_file", "/secret")], [Call("call_inner", "read_file", "/inner")]],
 }

@@ -24,7 +24,7 @@ def main() -> None:
             path = request["params"]["arguments"]["path"]
             with open(sys.argv[1], "a", encoding="utf-8") as ran:
                 print(path, file=ran)
-            if path == "/hang":
+            if path.startswith("/hang"):
                 continue
             answer = {"result": {"content": [{"type": "text", "text": path}], "isError": path == "/missing"}}
         print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **answer}), flush=True)
