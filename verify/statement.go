@@ -102,7 +102,9 @@ func newStatement(subject resource, kind Kind, r *finding.Report, s *setup, vers
 			})
 		}
 	}
-	signed := &statement{Type: statementType, Subject: []resource{subject}, PredicateType: releaseType, Predicate: predicate}
+	signed := &statement{
+		Type: statementType, Subject: []resource{subject}, PredicateType: releaseType, Predicate: predicate,
+	}
 	if kind == OfLogs {
 		signed.PredicateType = logsType
 	}

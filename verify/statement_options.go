@@ -24,7 +24,8 @@ func (signed *statement) auditOptions(given ConfirmOptions) (Options, error) {
 	flags.DurationVar(&o.ClockSkew, "clock-skew", DefaultClockSkew, "")
 	flags.BoolVar(&o.RequireWitness, "require-witness", false, "")
 	flags.BoolVar(&o.RequireIDs, "require-ids", false, "")
-	for name, list := range map[string]*[]string{"decisions": &o.Decisions, "receipts": &o.Receipts, "fixture": &o.Fixture} {
+	lists := map[string]*[]string{"decisions": &o.Decisions, "receipts": &o.Receipts, "fixture": &o.Fixture}
+	for name, list := range lists {
 		flags.Func(name, "", func(file string) error {
 			*list = append(*list, file)
 			return nil
@@ -33,7 +34,7 @@ func (signed *statement) auditOptions(given ConfirmOptions) (Options, error) {
 	err := flags.Parse(signed.Predicate.Audit.Arguments)
 	switch {
 	case err != nil || flags.NArg() > 0:
-		return o, unconfirmed("the verdict was reached with arguments that this version does not know; upgrade govverify")
+		return o, unconfirmed("the verdict has arguments that this version does not know; upgrade govverify")
 	case *config != "" && given.Config == "":
 		return o, unconfirmed("the verdict was reached with the configuration %q; name it with --config", *config)
 	case *config == "" && given.Config != "":

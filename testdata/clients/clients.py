@@ -123,7 +123,7 @@ class ClaudeCode(Client):
         if message["type"] == "control_request":
             arguments = message["request"]["input"]
             choice = {"behavior": "deny", "message": "Not that one."}
-            if arguments.get("path") == "/approve":
+            if "/approve" in json.dumps(arguments):
                 choice = {"behavior": "allow", "updatedInput": arguments}
             # The user leaves this prompt to the hook, which runs beside it.
             if arguments.get("path") != "/forbidden":
@@ -192,7 +192,9 @@ required = true
 
     def answer(self, line: str) -> bool:
         message = json.loads(line)
+        action = "accept" if "/approve" in line else "decline"
+        if message.get("method") == "item/commandExecution/requestApproval":
+            self.send({"id": message["id"], "result": {"decision": action}})
         if message.get("method") == "mcpServer/elicitation/request":
-            action = "accept" if "/approve" in line else "decline"
             self.send({"id": message["id"], "result": {"action": action, "content": {}}})
         return bool(message.get("method") == "turn/completed" and message["params"]["threadId"] == self.thread)

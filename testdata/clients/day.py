@@ -20,7 +20,8 @@ from clients import ClaudeCode, Client, Codex
 HEEDED = 2
 UNHEEDED = 1
 DENIED = ["call_denied", "call_inner_denied", "call_parallel1"]
-REFUSED = ["call_forbidden", "call_refused"]
+APPROVED = ["call_approved", "call_shell_approved"]
+REFUSED = ["call_forbidden", "call_refused", "call_shell_refused"]
 
 
 def expect(what: str, got: object, wanted: object) -> None:
@@ -51,6 +52,8 @@ def check_day(govverify: str, client: Client, denial_code: int) -> None:
     entries = [json.loads(line) for line in log.read_text().splitlines()]
     denied = {entry["request_id"] for entry in entries if entry.get("decision") == "deny"}
     expect("denials on record", sorted(denied), sorted(DENIED + REFUSED))
+    prompted = {entry["request_id"] for entry in entries if entry["govverify_hook"] == "PermissionRequest"}
+    expect("prompts on record", sorted(prompted), sorted(APPROVED + REFUSED))
     print(f"{client.name}: {report['verdict']}, as it should be")
 
 

@@ -10,7 +10,7 @@ Event = dict[str, object]
 
 @dataclass(frozen=True)
 class Call:
-    """A call of a tool of the MCP server. The tool "subagent" starts the plan that path names."""
+    """A call of the MCP server's tool. But "subagent" starts the plan that path names, and "shell" makes that file."""
 
     id: str
     tool: str
@@ -26,6 +26,8 @@ PLANS = {
         [Call("call_approved", "write_file", "/approve")],
         [Call("call_refused", "write_file", "/refuse")],
         [Call("call_forbidden", "write_file", "/forbidden")],
+        [Call("call_shell_approved", "shell", "./approve")],
+        [Call("call_shell_refused", "shell", "./refuse")],
         [Call("call_failing", "read_file", "/missing")],
         [Call(f"call_parallel{n}", "read_file", path) for n, path in enumerate(["/a", "/secret", "/b"])],
         [Call("call_subagent", "subagent", "plan-subagent")],
@@ -64,6 +66,9 @@ def anthropic_block(call: Call) -> tuple[Event, Event]:
     if call.tool == "subagent":
         name = "Agent"
         arguments = {"description": "Read", "prompt": call.path, "run_in_background": False}
+    if call.tool == "shell":
+        name = "Bash"
+        arguments = {"command": f"touch {call.path}"}
     block: Event = {"type": "tool_use", "id": call.id, "name": name, "input": {}}
     return block, {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
 
@@ -85,6 +90,9 @@ def openai_item(call: Call) -> Event:
     if call.tool == "subagent":
         arguments = json.dumps({"message": call.path})
         return item | {"namespace": "multi_agent_v1", "name": "spawn_agent", "arguments": arguments}
+    if call.tool == "shell":
+        command = {"cmd": f"touch {call.path}", "sandbox_permissions": "require_escalated", "justification": "Why not?"}
+        return item | {"name": "exec_command", "arguments": json.dumps(command)}
     return item | {"namespace": "mcp__files", "name": call.tool, "arguments": json.dumps({"path": call.path})}
 
 

@@ -11,7 +11,8 @@ import (
 func (env Env) commands() []*cli.Command {
 	return slices.Concat(
 		job("Audit", env.bundleCommand(), env.logsCommand(), env.demoCommand()),
-		job("Record", env.setupCommand(), env.runCommand(), env.probeCommand(), env.witnessCommand(), env.hookCommand()),
+		job("Record",
+			env.setupCommand(), env.runCommand(), env.probeCommand(), env.witnessCommand(), env.hookCommand()),
 		job("Investigate", env.traceCommand(), env.queryCommand(), env.inspectCommand()),
 		job("Compare", env.diffCommand(), env.historyCommand()),
 		job("Hand over", env.sealCommand(), env.attestCommand(), env.verifyCommand()),

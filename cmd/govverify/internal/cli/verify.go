@@ -18,15 +18,15 @@ func (env Env) verifyCommand() *cli.Command {
 		Usage:     "check a signed verdict against its evidence",
 		ArgsUsage: "VERDICT PATH --signers FILE",
 		Description: "It checks that an allowed key signed VERDICT, that VERDICT is about this very evidence and " +
-			"configuration, and that a fresh audit agrees. It exits 0 only if all that holds and the verdict is PASS, " +
-			"and otherwise 1, with the reason.",
+			"configuration, and that a fresh audit agrees. It exits 0 only if all that holds and the verdict is " +
+			"PASS, and otherwise 1, with the reason.",
 		UsageText: "govverify verify verdict.sigstore.json results --signers allowed_signers",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "signers", Usage: "trust the keys in this allowed_signers `FILE`"},
 			&cli.StringFlag{Name: "config", Usage: "the configuration `FILE` that the verdict was reached with"},
 			&cli.StringFlag{Name: "checkout", Usage: "the benchmark in `DIR`, if the verdict was reached with one"},
 			newChoiceFlag(kind, []verify.Kind{verify.OfRelease, verify.OfLogs}),
-			&cli.StringFlag{Name: "as-of", Usage: "judge the expiry of the signer's key on `DATE`", DefaultText: "today"},
+			&cli.StringFlag{Name: "as-of", Usage: "judge the key's expiry on `DATE`", DefaultText: "today"},
 		},
 		Action: env.verify,
 	}

@@ -43,7 +43,8 @@ func (d day) send(name ownlog.Event, command ...string) {
 	if name == ownlog.PermissionRequest {
 		id = ""
 	}
-	const event = `{%s"session_id":"s","hook_event_name":%q,"transcript_path":%q,"tool_name":"mcp__fs__w","tool_input":{}}`
+	const event = `{%s"session_id":"s","hook_event_name":%q,"transcript_path":%q,` +
+		`"tool_name":"mcp__fs__w","tool_input":{}}`
 	hear(d, d.folder, fmt.Sprintf(event, id, name, d.transcript), command)
 }
 
@@ -71,14 +72,15 @@ func (d day) deniesPrompt() {
 }
 
 func (d day) answer(decision, source string) {
-	d.write(d.transcript, fmt.Sprintf(`{"type":"user","timestamp":%q,"permissionDecision":{"decision":%q,"source":%q},`+
-		`"message":{"content":[{"type":"tool_result","tool_use_id":"c1"}]}}`, time.Now().Format(time.RFC3339Nano), decision, source))
+	const row = `{"type":"user","timestamp":%q,"permissionDecision":{"decision":%q,"source":%q},` +
+		`"message":{"content":[{"type":"tool_result","tool_use_id":"c1"}]}}`
+	d.write(d.transcript, fmt.Sprintf(row, time.Now().Format(time.RFC3339Nano), decision, source))
 	d.send("Stop")
 }
 
 func (d day) arrives() {
-	d.write(filepath.Join(d.folder, "server.jsonl"), fmt.Sprintf(`{"request_id":"c1","received_at":%q,"tool":"w","arguments":{}}`,
-		time.Now().Format(time.RFC3339Nano)))
+	const arrival = `{"request_id":"c1","received_at":%q,"tool":"w","arguments":{}}`
+	d.write(filepath.Join(d.folder, "server.jsonl"), fmt.Sprintf(arrival, time.Now().Format(time.RFC3339Nano)))
 }
 
 // audit returns the verdict, and the rule of each finding that is no warning.
@@ -162,7 +164,8 @@ func TestADenialThatCannotBeLoggedLeavesAGap(t *testing.T) {
 		t.Fatalf("the client heard %d and %q, and the marks are %v", heard.code, heard.stderr, marks)
 	}
 	for _, disk := range []string{"with room", "full"} {
-		if got := d.audit(verify.Options{}); !strings.HasPrefix(got, "INCOMPLETE") || !strings.Contains(got, "log-unclosed") {
+		got := d.audit(verify.Options{})
+		if !strings.HasPrefix(got, "INCOMPLETE") || !strings.Contains(got, "log-unclosed") {
 			t.Errorf("on a disk %s: %s", disk, got)
 		}
 		if got := d.audit(verify.Options{Since: time.Now().Add(time.Minute)}); strings.Contains(got, "log-unclosed") {
@@ -237,7 +240,8 @@ func TestAnEditBreaksTheChainOfParallelHooks(t *testing.T) {
 
 func TestCodexVoidsADenialBesideSomeKeys(t *testing.T) {
 	const (
-		before = `"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"r"`
+		before = `"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny",` +
+			`"permissionDecisionReason":"r"`
 		prompt = `"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny"`
 	)
 	for output, isVoid := range map[string]bool{
@@ -254,6 +258,28 @@ func TestCodexVoidsADenialBesideSomeKeys(t *testing.T) {
 		m := interpret(answer{stdout: []byte(output)}, ownlog.Codex, event)
 		if m.decision != deny || (m.ignored != "") != isVoid {
 			t.Errorf("%s means %+v", output, m)
+		}
+	}
+}
+
+func TestAnInterruptIsNoRefusal(t *testing.T) {
+	for ended, isRefusal := range map[string]bool{"": true, `"toolCallEnded":"stopped_during_run",`: false} {
+		row := `{"parentUuid":"p","uuid":"u","sessionId":"s","type":"user","toolDenialKind":"user-rejected",` + ended +
+			`"timestamp":"2026-01-01T00:00:00Z","message":{"content":[{"type":"tool_result","tool_use_id":"c1",` +
+			`"is_error":true,"content":"The user doesn't want to proceed with this tool use."}]}}`
+		for _, isSupplied := range []bool{false, true} {
+			d := newDay(t)
+			d.recorder()
+			d.arrives()
+			if isSupplied {
+				d.write(filepath.Join(d.folder, "transcript.jsonl"), row)
+			} else {
+				d.write(d.transcript, row)
+				d.send("Stop")
+			}
+			if got := d.audit(verify.Options{}); strings.HasPrefix(got, "FAIL") != isRefusal {
+				t.Errorf("with %q, and the transcript supplied %t: %s", ended, isSupplied, got)
+			}
 		}
 	}
 }

@@ -90,7 +90,8 @@ func TestADenialThatClientsIgnoreIsLoggedAndWarnedOf(t *testing.T) {
 	if !strings.Contains(string(got.stderr), "may ignore this deny") || !strings.Contains(e.Reason, e.Ignored) {
 		t.Errorf("it warned %q, and logged the reason %q", got.stderr, e.Reason)
 	}
-	if e.Decision != deny || e.RequestID != "toolu_1" || e.Session != "s" || e.Tool != "Bash" || e.Client != ownlog.ClaudeCode {
+	if e.Decision != deny || e.RequestID != "toolu_1" || e.Session != "s" ||
+		e.Tool != "Bash" || e.Client != ownlog.ClaudeCode {
 		t.Errorf("it logged %+v", e)
 	}
 }
@@ -117,7 +118,8 @@ func TestOtherEventsAndHooks(t *testing.T) {
 		hear(t, folder, strings.Replace(preEvent, "PreToolUse", name, 1), nil)
 	}
 	missing := hear(t, folder, preEvent, []string{filepath.Join(folder, "missing")})
-	hear(t, folder, preEvent, saying(`{"hookSpecificOutput":{"permissionDecision":"allow","updatedInput":{"a": 2}}}`, "", 0))
+	const rewriting = `{"hookSpecificOutput":{"permissionDecision":"allow","updatedInput":{"a": 2}}}`
+	hear(t, folder, preEvent, saying(rewriting, "", 0))
 	var got []string
 	for _, e := range readEntries(t, folder) {
 		got = append(got, fmt.Sprint(e.Status, e.Decision, " ", e.ArgumentsHash == chain.Digest([]byte(`{"a":1}`))))

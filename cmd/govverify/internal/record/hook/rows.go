@@ -36,6 +36,13 @@ func decisionsIn(text string) (entries []ownlog.Entry) {
 			decision, reason := claudeDecision(row, result)
 			add(ownlog.ClaudeCode, result.Get("tool_use_id").Str, decision, reason)
 		}
+	case "response_item":
+		// A tool's own output stands in a frame, and so cannot begin like this.
+		output := row.Get("payload.output").Str
+		if strings.HasPrefix(output, "Tool call blocked by PreToolUse hook") ||
+			strings.HasPrefix(output, "Command blocked by PreToolUse hook") {
+			add(ownlog.Codex, row.Get("payload.call_id").Str, deny, "hook")
+		}
 	case "event_msg":
 		item := row.Get("payload.item")
 		if row.Get("payload.type").Str == "item_completed" && codexRefused(item) {
@@ -58,13 +65,16 @@ func claudeDecision(row, result gjson.Result) (decision, reason string) {
 		return allow, source
 	case stated.Get("decision").Str == "reject":
 		return deny, cmp.Or(source, kind, "refused")
+	case row.Get("toolCallEnded").Str == "stopped_during_run":
+		// An interrupt is worded as a refusal, although the call was let through.
 	case !stated.Exists() && (kind != "" || isRefusal):
 		return deny, cmp.Or(kind, "refused")
 	}
 	return "", ""
 }
 
-// codexRefused reports whether Codex declined an item. An MCP call that it never sent ends in an error, and took no time.
+// codexRefused reports whether Codex declined an item.
+// An MCP call that it never sent ends in an error, and took no time.
 func codexRefused(item gjson.Result) bool {
 	message := item.Get("error.message").Str
 	tookNoTime := item.Get("duration.secs").Raw == "0" && item.Get("duration.nanos").Raw == "0"

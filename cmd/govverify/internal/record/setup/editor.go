@@ -37,7 +37,8 @@ func (e editor) edit() error {
 	return nil
 }
 
-// each returns a step that changes every value of a list. It makes the list anew for each, since an edit moves the text.
+// each returns a step that changes every value of a list.
+// It makes the list anew for each, since an edit moves the text.
 func (e editor) each(list func() []*settings.Value, change func(*settings.Value) []settings.Edit) func() error {
 	return func() error {
 		for i := range len(list()) {

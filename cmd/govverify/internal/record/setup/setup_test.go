@@ -74,17 +74,21 @@ func TestSetupTwiceIsOnceAndUndoGivesBackEveryByte(t *testing.T) {
 		wrapped int
 	}{
 		"one line": {files{
-			".claude/settings.json": `{"z":1,"hooks":{"PreToolUse":[` + guard + `],"PermissionRequest":[` + guard + `]},"a":2}`,
-			".mcp.json":             `{"mcpServers":{"a":{"command":"x"},"b":{"args":[],"command":"y"},"c":{"url":"u"}}}`,
+			".claude/settings.json": `{"z":1,"hooks":{"PreToolUse":[` + guard +
+				`],"PermissionRequest":[` + guard + `]},"a":2}`,
+			".mcp.json": `{"mcpServers":{"a":{"command":"x"},"b":{"args":[],"command":"y"},` +
+				`"c":{"url":"u"}}}`,
 		}, 4},
 		"comments and CRLF": {files{
 			".claude/settings.local.json": "\ufeff{\r\n\t\"hooks\": {\r\n\t\t\"PreToolUse\": [\r\n\t\t\t" + guard +
 				" // mine\r\n\t\t],\r\n\t\t\"Stop\": [],\r\n\t}\r\n}\r\n",
-			".mcp.json": "{\"mcpServers\": {\"a\": {\n  \"command\": \"x\",\n  \"args\": [\n    \"1\",\n    \"2\"\n  ]\n}}}",
+			".mcp.json": "{\"mcpServers\": {\"a\": {\n  \"command\": \"x\",\n" +
+				"  \"args\": [\n    \"1\",\n    \"2\"\n  ]\n}}}",
 		}, 2},
 		"empty": {files{".claude/settings.local.json": "{}", ".codex/hooks.json": `{"hooks": {}}`}, 0},
 		"no shell": {files{
-			".claude/settings.json": `{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"a b","args":[]}]}]}}`,
+			".claude/settings.json": `{"hooks":{"PreToolUse":[{"hooks":[` +
+				`{"type":"command","command":"a b","args":[]}]}]}}`,
 		}, 1},
 		"TOML": {files{".codex/config.toml": `# Mine.
 when = 2026-01-02T03:04:05Z
@@ -161,11 +165,11 @@ func TestAHookStillRunsAsItDidWhereGovverifyIsGone(t *testing.T) {
 
 func TestBadSettingsAreNamedByFileLineAndCause(t *testing.T) {
 	for want, texts := range map[string]files{
-		"settings.json: line 2, column":                        {".claude/settings.json": "{\n\"hooks\": "},
-		"settings.json: line 1: the settings are not":          {".claude/settings.json": "[]"},
-		"line 2: hooks.PreToolUse is not an array":             {".claude/settings.json": "{\"hooks\":\n{\"PreToolUse\": 1}}"},
-		".mcp.json: line 1: mcpServers.a.args is not a string": {".mcp.json": `{"mcpServers":{"a":{"args":[1]}}}`},
-		"config.toml: line 2: ":                                {".codex/config.toml": "a = 1\na = 2\n"},
+		"settings.json: line 2, column":               {".claude/settings.json": "{\n\"hooks\": "},
+		"settings.json: line 1: the settings are not": {".claude/settings.json": "[]"},
+		"line 2: hooks.PreToolUse is not an array":    {".claude/settings.json": "{\"hooks\":\n{\"PreToolUse\": 1}}"},
+		"line 1: mcpServers.a.args is not a string":   {".mcp.json": `{"mcpServers":{"a":{"args":[1]}}}`},
+		"config.toml: line 2: ":                       {".codex/config.toml": "a = 1\na = 2\n"},
 	} {
 		_, err := NewPlan(Options{Dir: newProject(t, texts)})
 		if err == nil || !strings.Contains(err.Error(), want) {
@@ -177,7 +181,8 @@ func TestBadSettingsAreNamedByFileLineAndCause(t *testing.T) {
 func TestTheUsersOwnFileKeepsItsModeAndOtherProjects(t *testing.T) {
 	project := newProject(t, files{".mcp.json": "{}"})
 	const servers = `{"mcpServers":{"a":{"command":"x"}}}`
-	text := `{"mcpServers":{"everywhere":{"command":"x"}},"projects":{"/other":` + servers + `,"` + project + `":` + servers + "}}"
+	text := `{"mcpServers":{"everywhere":{"command":"x"}},"projects":{"/other":` + servers +
+		`,"` + project + `":` + servers + "}}"
 	files{"dotfiles/claude.json": text}.write(t, os.Getenv("HOME"))
 	target := filepath.Join(os.Getenv("HOME"), "dotfiles/claude.json")
 	must(t, os.Chmod(target, 0o640))
@@ -185,7 +190,8 @@ func TestTheUsersOwnFileKeepsItsModeAndOtherProjects(t *testing.T) {
 	plan := apply(t, project, false)
 	after, _ := os.ReadFile(target)
 	info, _ := os.Stat(target)
-	if strings.Count(string(after), "witness") != 1 || !strings.Contains(string(after), `"/other":`+servers) || info.Mode() != 0o640 {
+	if strings.Count(string(after), "witness") != 1 || !strings.Contains(string(after), `"/other":`+servers) ||
+		info.Mode() != 0o640 {
 		t.Errorf("with the mode %v, it is %s", info.Mode(), after)
 	}
 	if len(plan.Uncovered) != 1 || !strings.Contains(plan.Uncovered[0], "everywhere") {

@@ -60,7 +60,7 @@ func Logs(dir string) (string, error) {
 			return s.Logs, err
 		}
 		if project == filepath.Dir(project) {
-			return "", fmt.Errorf("name a PATH to audit, or record this project first: govverify setup %s", quote(start))
+			return "", errors.New("name a PATH to audit, or record this project first with govverify setup")
 		}
 	}
 }

@@ -19,7 +19,7 @@ import (
 // A witness writes each arrival before it forwards the call, so one that was killed has lost
 // nothing. The next witness of the same tools says so, if it finds the chain whole.
 
-// followsKill reports whether a file is one whole chain, whose last span is of this witness's server and was not closed.
+// followsKill reports whether a file is one whole chain, which a witness of this server left unclosed.
 func (l *log) followsKill(file *logfile.File) bool {
 	if tail, err := file.Tail(maxClosing); err != nil || endsClosed(tail) {
 		return false

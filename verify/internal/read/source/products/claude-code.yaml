@@ -58,8 +58,12 @@ sources:
     <<: *event
     where:
       - {sessionId: {exists: true}, permissionDecision: {exists: true}}
-      - {sessionId: {exists: true}, toolDenialKind: {exists: true}}
+      # An interrupt is worded as a refusal, although the call was let through.
+      - sessionId: {exists: true}
+        toolDenialKind: {exists: true}
+        toolCallEnded: &uninterrupted {not: stopped_during_run}
       - &refused
+        toolCallEnded: *uninterrupted
         parentUuid: {exists: true}
         type: user
         $block.is_error: true

@@ -29,7 +29,8 @@ func init() {
 	// A client that stops listening must not end the process before the log is written.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	h := hook.Hook{Log: args[3], Command: args[min(5, len(args)):], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	command := args[min(5, len(args)):]
+	h := hook.Hook{Log: args[3], Command: command, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	code := h.Run(ctx)
 	stop()
 	os.Exit(code)
