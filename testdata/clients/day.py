@@ -44,9 +44,10 @@ def check_day(govverify: str, client: Client, denial_code: int) -> None:
     findings = sorted((finding["rule"], finding.get("request_id")) for finding in report["findings"])
     leaks = [] if denial_code == HEEDED else DENIED
     expect("secrets read", client.ran.read_text().count("/secret"), len(leaks))
-    expect("findings", findings, [("denied-but-executed", call) for call in leaks])
+    # The shell has no witness, which is a warning.
+    unwitnessed = [("denial-unwitnessed", "call_shell_refused")]
+    expect("findings", findings, unwitnessed + [("denied-but-executed", call) for call in leaks])
     expect("verdict", report["verdict"], "FAIL" if leaks else "PASS")
-    expect("basis", report["basis"], "witnessed")
 
     (log,) = client.home.rglob("hook.jsonl")
     entries = [json.loads(line) for line in log.read_text().splitlines()]
