@@ -113,7 +113,8 @@ const Unanswered = "a hook asked the user, and the answer is not on record"
 func (c *Call) checkQuestion(question *model.Record) Order {
 	isApproval := func(d *model.Record) bool {
 		isHooksOwn := c.SameSource(d, question) && d.Time > question.Time
-		return IsYes(d) && (isHooksOwn || !sameProduct(d, question) && (!d.IsTimed() || d.Time >= question.Time))
+		isNoHooks := d.Event.Producer != question.Event.Producer
+		return IsYes(d) && (isHooksOwn || isNoHooks && (!d.IsTimed() || d.Time >= question.Time))
 	}
 	isPrompt := func(d *model.Record) bool { return isQuestion(d) && !IsHold(d) }
 	isReported := func(r *model.Record) bool { return IsYes(r) && sameProduct(r, question) }

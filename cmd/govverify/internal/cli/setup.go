@@ -61,7 +61,7 @@ func (env Env) setup(c *cli.Context) error {
 	if err := plan.Apply(); err != nil {
 		return err
 	}
-	closing := slices.Concat([]string{"Done."}, plan.Advice)
+	closing := []string{"Done."}
 	if len(plan.Changes) == 0 {
 		closing = []string{"There is nothing to change."}
 	}
@@ -114,6 +114,9 @@ func describePlan(plan *setup.Plan, isUndo bool) (lines []string) {
 			lines = append(lines, "  + "+command)
 		}
 		lines = append(lines, "")
+	}
+	if len(plan.Changes) > 0 {
+		lines = slices.Concat(lines, []string{"After this change:"}, plan.Advice, []string{""})
 	}
 	if isUndo {
 		return lines

@@ -283,3 +283,23 @@ func TestAnInterruptIsNoRefusal(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuestionInAHooksOwnLogIsSettledByTheTranscript(t *testing.T) {
+	const (
+		question = `{"hook_event_name":"PreToolUse","tool_use_id":"c1","permissionDecision":"ask",` +
+			`"timestamp":"2026-01-01T00:00:00Z"}`
+		answer = `{"sessionId":"s","uuid":"u","timestamp":"2026-01-01T00:00:09Z","permissionDecision":{"decision":%q},` +
+			`"message":{"content":[{"type":"tool_result","tool_use_id":"c1"}]}}`
+	)
+	for decision, want := range map[string]string{"": "INCOMPLETE", "accept": "PASS", "reject": "FAIL"} {
+		d := newDay(t)
+		d.write(filepath.Join(d.folder, "own.jsonl"), question)
+		d.arrives()
+		if decision != "" {
+			d.write(filepath.Join(d.folder, "transcript.jsonl"), fmt.Sprintf(answer, decision))
+		}
+		if got := d.audit(verify.Options{}); !strings.HasPrefix(got, want) {
+			t.Errorf("with the answer %q: %s", decision, got)
+		}
+	}
+}

@@ -78,7 +78,7 @@ func codex(project, home string) client {
 		shared:    placesIn(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))),
 		recorders: filepath.Join(project, ".codex", "hooks.json"),
 		events:    []string{"SessionStart", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop", "SessionEnd"},
-		advice: "Start Codex again, and trust the changed hooks under /hooks. " +
+		advice: "Start Codex again, and trust the project and its changed hooks under /hooks. " +
 			"Until you do, it runs none of them, and they deny nothing.",
 	}
 }

@@ -160,3 +160,11 @@ func describe(v *settings.Value) string {
 func (e editor) uncover(v *settings.Value, why string) {
 	e.Uncovered = append(e.Uncovered, fmt.Sprintf("%s in %s, which %s", describe(v), e.file.Path, why))
 }
+
+// nameDisabledHooks notes a setting under which the client runs no hook, and so none of govverify's.
+func (e editor) nameDisabledHooks() {
+	root := e.file.Root
+	if root.Get("disableAllHooks").String() == "true" || root.Get("features", "hooks").String() == "false" {
+		e.Uncovered = append(e.Uncovered, "every decision, since "+e.file.Path+" switches hooks off")
+	}
+}

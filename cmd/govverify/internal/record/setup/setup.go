@@ -68,7 +68,7 @@ func NewPlan(options Options) (*Plan, error) {
 	p := &Plan{options: options}
 	p.state, _, err = readState(project)
 	if err == nil && options.Logs != "" {
-		p.state.Logs, err = filepath.Abs(options.Logs)
+		err = p.moveLogs(knownClients(project, home))
 	}
 	if err != nil {
 		return nil, err
@@ -83,6 +83,24 @@ func NewPlan(options Options) (*Plan, error) {
 		}
 	}
 	return p, nil
+}
+
+// moveLogs takes the folder that the user named. It fails if a client that is left out would go on
+// recording in the old one, where an audit of the project no longer looks.
+func (p *Plan) moveLogs(clients []client) error {
+	logs, err := filepath.Abs(p.options.Logs)
+	if err != nil || logs == p.state.Logs {
+		return err
+	}
+	for _, c := range clients {
+		text, _ := os.ReadFile(c.recorders) // Without the file, the client is not set up.
+		isLeftOut := p.options.Client != "" && p.options.Client != c.name
+		if isLeftOut && bytes.Contains(text, []byte(signature)) {
+			return fmt.Errorf("%s records in %s; to move the logs of both, leave out --client", c.name, p.state.Logs)
+		}
+	}
+	p.state.Logs = logs
+	return nil
 }
 
 // Logs returns the folder of the logs.
@@ -102,6 +120,7 @@ func (p *Plan) addClient(c client) error {
 		if err := e.edit(); err != nil {
 			return err
 		}
+		e.nameDisabledHooks()
 		after := e.commands()
 		change := Change{Path: at.path, Removed: without(before, after), Added: without(after, before)}
 		if len(change.Removed)+len(change.Added) > 0 {
@@ -125,6 +144,7 @@ func (p *Plan) nameShared(c client) {
 			continue
 		}
 		e := editor{Plan: p, place: at, file: file}
+		e.nameDisabledHooks()
 		for _, v := range slices.Concat(e.hooks(questions...), e.servers()) {
 			e.uncover(v, "holds for all your projects; move it to this one's settings")
 		}

@@ -209,3 +209,16 @@ func TestNothingIsWrittenOverAnEditMadeMeanwhile(t *testing.T) {
 		t.Errorf("got %v, and %q", err, readFiles(t, project))
 	}
 }
+
+func TestTwoClientsRecordInOneFolder(t *testing.T) {
+	project := newProject(t, files{".claude/settings.json": `{"disableAllHooks": true}`})
+	if plan := apply(t, project, false); len(plan.Uncovered) != 1 {
+		t.Errorf("with hooks switched off, it names %q as not covered", plan.Uncovered)
+	}
+	for client, isRefused := range map[string]bool{"codex": true, "claude-code": false, "": false} {
+		_, err := NewPlan(Options{Dir: project, Client: client, Logs: t.TempDir()})
+		if (err != nil) != isRefused {
+			t.Errorf("moving the logs of %q gives %v", client, err)
+		}
+	}
+}

@@ -99,7 +99,7 @@ func (l *log) begin(patience time.Duration) error {
 // lines that went with the old file, so an audit that lacks them knows it.
 func (l *log) reopen() error {
 	if l.file != nil {
-		l.file.Close() // Each line is written already.
+		_ = l.file.Close() // Each line is written already.
 		l.file = nil
 	}
 	file, err := logfile.Open(l.path, 0)

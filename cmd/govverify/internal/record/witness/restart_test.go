@@ -41,7 +41,9 @@ func abandon(t *testing.T, options Options) string {
 			t.Fatal(err)
 		}
 	}
-	l.file.Close()
+	if err := l.file.Close(); err != nil {
+		t.Fatal(err)
+	}
 	return l.path
 }
 

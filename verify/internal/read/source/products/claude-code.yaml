@@ -148,6 +148,7 @@ sources:
         source_id: {value: hooks}
       decision: [permissionDecision, hookSpecificOutput.permissionDecision, decision]
       reason_code: [permissionDecisionReason, hookSpecificOutput.permissionDecisionReason, "@inherited"]
+      status: {where: [{permissionDecision: ask}, {hookSpecificOutput.permissionDecision: ask}], value: asked}
     values:
       decision: {defer: hold}
 
