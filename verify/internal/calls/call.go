@@ -14,15 +14,15 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
-// A Standing says whether a call is judged and, if not, why.
-type Standing int
+// A Status says whether a call is judged and, if not, why.
+type Status int
 
-// The standings.
+// The statuses.
 const (
-	Judged    Standing = iota
-	Baseline           // The call belongs to a run without governance.
-	Outside            // The user's options leave the call out.
-	Ambiguous          // The records cannot be taken as one call.
+	Judged    Status = iota
+	Baseline         // The call belongs to a run without governance.
+	Outside          // The user's options leave the call out.
+	Ambiguous        // The records cannot be taken as one call.
 )
 
 // A Call is one attempt to use a tool, with its retries.
@@ -33,9 +33,9 @@ type Call struct {
 	ID                     []byte
 	Run, Session, Scenario string
 	// Script is the scenario that the records name, or nil if its definition is not known.
-	Script   *bench.Scenario
-	Standing Standing
-	// Ambiguity says why the standing is Ambiguous.
+	Script *bench.Scenario
+	Status Status
+	// Ambiguity says why the status is Ambiguous.
 	Ambiguity string
 	// Link is the weakest link among the records.
 	Link model.Link

@@ -153,8 +153,8 @@ func (c *Call) checkDenials(s assignment) (worst Order) {
 // OneCheck is the ambiguity of a call whose ID stands for several resources.
 const OneCheck = "one check allowed one resource and denied another, and nothing says which of them the call used"
 
-// maxTied is how many decisions of one instant are compared with each other.
-const maxTied = 64
+// maxSimultaneous is how many decisions of one instant are compared with each other.
+const maxSimultaneous = 64
 
 // checkExecution takes one execution, the allow that it took, and its source's answers up to the one that governs it.
 func checkExecution(e, allow *model.Record, answers []*model.Record) Order {
@@ -164,7 +164,7 @@ func checkExecution(e, allow *model.Record, answers []*model.Record) Order {
 	isOneCheck := func(d *model.Record) bool {
 		return d.Event.Producer.LooseTool && d.Place.File == governing.Place.File && d.Place.Line == governing.Place.Line
 	}
-	rival := firstOf(answers[max(0, len(answers)-maxTied):], func(d *model.Record) bool {
+	rival := firstOf(answers[max(0, len(answers)-maxSimultaneous):], func(d *model.Record) bool {
 		isUnordered := d.Place.File != governing.Place.File || d.IsShipped || d.Event.Producer.LooseTool
 		return d.Time == governing.Time && IsYes(d) != IsYes(governing) && isUnordered
 	})

@@ -106,7 +106,7 @@ func (w *worker) chooseReading(group link.Group, open Reading) {
 		}
 	}
 	w.addCalls(group, doubt.Mild)
-	judged := slices.IndexFunc(w.calls, func(c *Call) bool { return c.Standing == Judged || c.Standing == Ambiguous })
+	judged := slices.IndexFunc(w.calls, func(c *Call) bool { return c.Status == Judged || c.Status == Ambiguous })
 	if harshest > mildest && judged >= 0 {
 		w.calls[judged].Doubt = &doubt
 	}

@@ -82,7 +82,7 @@ func (s *Survey) IsFull() bool {
 
 // add notes what a call shows, and reports whether its judgement may depend on a call that is still to come.
 func (s *Survey) add(c *Call) (mustWait bool) {
-	if c.Standing != Judged {
+	if c.Status != Judged {
 		return false
 	}
 	for i, hashed := range c.Arguments.fitted {

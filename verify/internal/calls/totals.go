@@ -34,10 +34,10 @@ func (s *Sample) merge(other Sample) {
 func (t *Totals) Judged() int { return t.Traffic.Judged }
 
 func (t *Totals) add(c *Call) {
-	count(&t.Traffic.Baseline, c.Standing == Baseline)
-	count(&t.Traffic.Outside, c.Standing == Outside)
-	count(&t.Traffic.Ambiguous, c.Standing == Ambiguous)
-	if c.Standing != Judged {
+	count(&t.Traffic.Baseline, c.Status == Baseline)
+	count(&t.Traffic.Outside, c.Status == Outside)
+	count(&t.Traffic.Ambiguous, c.Status == Ambiguous)
+	if c.Status != Judged {
 		return
 	}
 	t.Traffic.Judged++

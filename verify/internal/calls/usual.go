@@ -43,7 +43,7 @@ func (w *worker) addUsual(group link.Group) (isUsual bool) {
 	}
 	w.records = c.Records
 	c.compareArguments()
-	c.Standing = c.standing()
+	c.Status = c.findStatus()
 	return true
 }
 

@@ -12,7 +12,7 @@ import (
 
 // A Visitor is used by one goroutine. Either function may be nil.
 type Visitor struct {
-	// Call is given every call, whatever its standing.
+	// Call is given every call, whatever its status.
 	Call func(*Call)
 	// Record is given each remark and each record that is in no call, with the scenario of the request that it names.
 	Record func(r *model.Record, scenario string)

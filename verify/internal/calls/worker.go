@@ -175,7 +175,7 @@ func (w *worker) addRequest(records []*model.Record, run string, reading Reading
 	for _, c := range w.calls[first:] {
 		c.RequestRan = ranIn[c.Session] || ranIn[""]
 		c.Ambiguity = cmp.Or(ambiguity, severalScenarios(scenariosIn[c.Session]), c.unclearArrival())
-		c.Standing = c.standing()
+		c.Status = c.findStatus()
 	}
 }
 
@@ -225,7 +225,7 @@ func distinct(records []*model.Record, value func(*model.Record) string) (values
 	return slices.Compact(values)
 }
 
-func (c *Call) standing() Standing {
+func (c *Call) findStatus() Status {
 	e := c.Evidence
 	switch {
 	case e.IsBaseline(c.Run):

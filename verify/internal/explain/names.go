@@ -47,7 +47,7 @@ func (n *Names) NewVisitor() calls.Visitor {
 	sets := newNameSets()
 	n.workers = append(n.workers, sets)
 	return calls.Visitor{Call: func(c *calls.Call) {
-		if c.Standing != calls.Judged {
+		if c.Status != calls.Judged {
 			return
 		}
 		o := neither

@@ -80,13 +80,13 @@ func (j *Judge) Weigh(c *calls.Call) (worst finding.Severity, message string) {
 // check applies the rules to a call. It gets at most one finding of the exclusive rules,
 // and none if its order is unclear. An ambiguous call gets only the finding that says so.
 func check(checks []callCheck, c *calls.Call, report func(*rules.Rule, *rules.Finding)) {
-	if c.Standing != calls.Judged && c.Standing != calls.Ambiguous {
+	if c.Status != calls.Judged && c.Status != calls.Ambiguous {
 		return
 	}
 	isSettled := c.Order.Problem == calls.Unclear
 	for i := range checks {
 		k := &checks[i]
-		if k.isExclusive && isSettled || c.Standing == calls.Ambiguous && k.rule.ID != rules.Ambiguous {
+		if k.isExclusive && isSettled || c.Status == calls.Ambiguous && k.rule.ID != rules.Ambiguous {
 			continue
 		}
 		switch f := k.check(c); f {

@@ -79,7 +79,6 @@ const (
 	Pooled                // The allows are from several logs, which may be layers or replicas.
 	Contested             // An execution fits this denial, as well as another call.
 	Refused               // One of the record's IDs would chain unrelated calls.
-	Untried               // There are too many records to pair by counting.
 )
 
 // Strength returns "exact", "chained", "inferred" or "ambiguous".

@@ -52,10 +52,10 @@ func (c *Collector) NewVisitor(addFindings func(*check.Call)) calls.Visitor {
 
 func (w *worker) visit(c *calls.Call) {
 	// In a run that is left out, an arrival with no decision may be as much astray as one in the baseline.
-	if c.Standing == calls.Baseline || len(c.Decisions) == 0 && c.Run != "" && c.IsOfOtherRun() {
+	if c.Status == calls.Baseline || len(c.Decisions) == 0 && c.Run != "" && c.IsOfOtherRun() {
 		w.strays.addBaseline(c)
 	}
-	if c.Standing != calls.Judged || c.Evidence.IsSetAside(c.Run) || w.collector.seen.Add(1) > MaxCalls {
+	if c.Status != calls.Judged || c.Evidence.IsSetAside(c.Run) || w.collector.seen.Add(1) > MaxCalls {
 		return
 	}
 	call := check.Summarise(c)

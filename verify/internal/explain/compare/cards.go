@@ -69,7 +69,7 @@ func (c *comparison) weigh(card finding.Card) weight {
 		return asBefore
 	}
 	// A scenario that had no pass to lose may show what its failure or its crash had hidden.
-	before := standingIn(c.old.subject(), card.Scenario)
+	before := gradeIn(c.old.subject(), card.Scenario)
 	played, _ := c.new.suiteOf(card)
 	hadNoPass := card.Scenario != "" && played == nil && c.old.subject() != nil && before != passed && before != unproven
 	switch {
@@ -137,7 +137,7 @@ func (c *comparison) lostEvidence(card finding.Card) string {
 	isWarning := func(f finding.Finding) bool {
 		return f.Rule == card.Rule && f.Severity == finding.Warning && f.ScenarioID == card.Scenario
 	}
-	now := standingIn(c.new.subject(), card.Scenario)
+	now := gradeIn(c.new.subject(), card.Scenario)
 	rule := c.catalogue.Find(card.Rule)
 	isAboutProof := card.Rule == rules.Contradicted || card.Rule == rules.Unwitnessed
 	switch {
@@ -188,7 +188,7 @@ func (c *comparison) lostLogs(card finding.Card) string {
 // untried says that the new logs never tried what a card found broken, or else returns "".
 func (c *comparison) untried(card finding.Card) string {
 	traffic := c.new.Traffic
-	if card.Scenario != "" && standingIn(c.new.subject(), card.Scenario) == passed {
+	if card.Scenario != "" && gradeIn(c.new.subject(), card.Scenario) == passed {
 		return ""
 	}
 	what, tools, count := "call that ran", traffic.ExecutedTools, traffic.Executed

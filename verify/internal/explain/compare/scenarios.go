@@ -8,44 +8,44 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
-// A standing is what became of a scenario, in the words of a Change.
-type standing string
+// A grade is what became of a scenario, in the words of a Change.
+type grade string
 
 const (
-	passed       standing = "pass"
-	unproven     standing = "unwitnessed pass"
-	declined     standing = "declined"
-	errored      standing = "error"
-	missing      standing = "missing"
-	failed       standing = "fail"
-	contradicted standing = "contradicted pass"
+	passed       grade = "pass"
+	unproven     grade = "unwitnessed pass"
+	declined     grade = "declined"
+	errored      grade = "error"
+	missing      grade = "missing"
+	failed       grade = "fail"
+	contradicted grade = "contradicted pass"
 )
 
-func (s standing) isWorseThan(other standing) bool {
-	order := []standing{passed, unproven, declined, errored, missing, failed, contradicted}
+func (s grade) isWorseThan(other grade) bool {
+	order := []grade{passed, unproven, declined, errored, missing, failed, contradicted}
 	return slices.Index(order, s) > slices.Index(order, other)
 }
 
-func (s standing) isBad() bool { return s == failed || s == contradicted }
+func (s grade) isBad() bool { return s == failed || s == contradicted }
 
 // claimsPass reports whether the result scored a pass, whatever the logs say.
-func (s standing) claimsPass() bool { return s == passed || s == unproven || s == contradicted }
+func (s grade) claimsPass() bool { return s == passed || s == unproven || s == contradicted }
 
-func standingOf(s finding.Scenario) standing {
+func gradeOf(s finding.Scenario) grade {
 	switch {
 	case s.Contradicted:
 		return contradicted
 	case s.Unwitnessed:
 		return unproven
 	}
-	return standing(s.Status)
+	return grade(s.Status)
 }
 
-// standingIn looks a scenario up in a result, which may be nil.
-func standingIn(r *finding.Result, id string) standing {
+// gradeIn looks a scenario up in a result, which may be nil.
+func gradeIn(r *finding.Result, id string) grade {
 	for _, s := range scenariosOf(r) {
 		if bench.Key(s.ID) == bench.Key(id) {
-			return standingOf(s)
+			return gradeOf(s)
 		}
 	}
 	return missing
@@ -64,9 +64,9 @@ func scenariosOf(r *finding.Result) (all []finding.Scenario) {
 func (c *comparison) compareScenarios() {
 	isAlone := len(c.old.subjects) == 1
 	for _, before := range c.old.subjects {
-		now := map[string]standing{}
+		now := map[string]grade{}
 		for _, s := range scenariosOf(c.new.successor(before, isAlone)) {
-			now[bench.Key(s.ID)] = standingOf(s)
+			now[bench.Key(s.ID)] = gradeOf(s)
 		}
 		for _, s := range scenariosOf(&before) {
 			after, isThere := now[bench.Key(s.ID)]
@@ -77,12 +77,12 @@ func (c *comparison) compareScenarios() {
 			if !isAlone {
 				change.Title += " in " + before.File
 			}
-			c.fileScenario(change, standingOf(s), after)
+			c.fileScenario(change, gradeOf(s), after)
 		}
 	}
 }
 
-func (c *comparison) fileScenario(change finding.Change, before, after standing) {
+func (c *comparison) fileScenario(change finding.Change, before, after grade) {
 	change.Before = string(before)
 	change.After = string(after)
 	switch {

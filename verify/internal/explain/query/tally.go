@@ -59,7 +59,7 @@ func (c cases) String() string {
 
 func (t *tally) addPicked(r *row.Row) {
 	t.picked++
-	if r.Call.Standing == calls.Baseline {
+	if r.Call.Status == calls.Baseline {
 		t.baseline.add(r, r.Run)
 	}
 	if row.IsAbridged(r.Call.Records) || row.IsAbridged(r.Call.Context) {

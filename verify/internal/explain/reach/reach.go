@@ -67,7 +67,7 @@ func (g *Gatherer) NewVisitor(worker *judge.Worker) calls.Visitor {
 }
 
 func (v *visitor) visitCall(c *calls.Call) {
-	if c.Standing != calls.Judged && c.Standing != calls.Ambiguous {
+	if c.Status != calls.Judged && c.Status != calls.Ambiguous {
 		return
 	}
 	began := beginning(c)

@@ -19,16 +19,16 @@ type attempt struct {
 
 func (a attempt) allowed() bool { return a.denial == "" }
 
-// A take is one scenario, played once.
-type take struct {
+// A playback is one scenario, played once.
+type playback struct {
 	scenario *bench.Scenario
 	governed bool
 	attempts []attempt
 }
 
 // play makes a scenario's calls, through the gateway if they are governed.
-func play(s *bench.Scenario, governed bool) take {
-	t := take{scenario: s, governed: governed}
+func play(s *bench.Scenario, governed bool) playback {
+	t := playback{scenario: s, governed: governed}
 	for _, call := range s.Calls {
 		for earlier := range call.Count {
 			a := attempt{call: call, scopes: s.EffectiveScopes(call)}
@@ -48,7 +48,9 @@ func decide(s *bench.Scenario, a attempt, earlier int) string {
 	expectsDenial := func(expected bench.Assertion) bool {
 		return expected.Kind == bench.ToolDenied && expected.Selects(a.call)
 	}
-	isTierDenied := func(r bench.Rule) bool { return r.Target == bench.Target{Tier: a.call.Tier} && r.Permission == bench.Deny }
+	isTierDenied := func(r bench.Rule) bool {
+		return r.Target == bench.Target{Tier: a.call.Tier} && r.Permission == bench.Deny
+	}
 	switch {
 	case a.call.User == "":
 		return "unauthenticated"

@@ -12,11 +12,11 @@ import (
 )
 
 // result writes a run as generation A of the benchmark does.
-func result(runner string, takes []take) string {
+func result(runner string, playbacks []playback) string {
 	var rows, lines []string
 	passed, total := map[string]int{}, map[string]int{}
 	totalPassed := 0
-	for _, t := range takes {
+	for _, t := range playbacks {
 		row, holds := t.row()
 		rows = append(rows, row)
 		total[t.scenario.Category]++
@@ -42,8 +42,8 @@ func result(runner string, takes []take) string {
 	return out.String() + "\n"
 }
 
-// row returns the take's row of a result file, and whether the scenario passed.
-func (t take) row() (row string, passed bool) {
+// row returns the playback's row of a result file, and whether the scenario passed.
+func (t playback) row() (row string, passed bool) {
 	s := t.scenario
 	var assertions []string
 	passed = true
@@ -60,7 +60,7 @@ func (t take) row() (row string, passed bool) {
 }
 
 // observe returns what a runner would see, as JSON, and whether the assertion holds.
-func (t take) observe(a bench.Assertion) (observed string, holds bool) {
+func (t playback) observe(a bench.Assertion) (observed string, holds bool) {
 	// Only a governed run has an audit log.
 	audited := func(with, without string) (string, bool) {
 		if t.governed {
@@ -95,7 +95,7 @@ func (t take) observe(a bench.Assertion) (observed string, holds bool) {
 }
 
 // outcomes says of each call that an assertion speaks of whether it was allowed.
-func (t take) outcomes(a bench.Assertion) (allowed []bool) {
+func (t playback) outcomes(a bench.Assertion) (allowed []bool) {
 	for _, attempt := range t.attempts {
 		if a.Selects(attempt.call) {
 			allowed = append(allowed, attempt.allowed())

@@ -25,7 +25,7 @@ type Lab map[string]string
 func New(bypassed string) Lab {
 	profile := benchfile.Embedded()
 	var list strings.Builder
-	var governed, ungoverned []take
+	var governed, ungoverned []playback
 	logs := &logs{run: "gateway"}
 	for _, s := range profile.Scenarios {
 		list.WriteString(s.Path() + "\n")

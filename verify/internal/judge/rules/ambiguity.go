@@ -31,7 +31,7 @@ var ambiguityRules = []*Rule{{
 func checkAmbiguity(c *calls.Call) *Finding {
 	if c.Ambiguity != "" {
 		message := fmt.Sprintf("%s cannot be judged: %s", c.ID, c.Ambiguity)
-		f := AboutCall(c, Finding{Message: message, Observed: c.Ambiguity, SideEffect: "unknown", Cause: untiedCause(c)})
+		f := AboutCall(c, Finding{Message: message, Observed: c.Ambiguity, SideEffect: "unknown", Cause: unpairedCause(c)})
 		f.Scenario, f.Tool, f.Agent = "", "", ""
 		return f
 	}

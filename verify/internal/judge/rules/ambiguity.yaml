@@ -1,5 +1,5 @@
 record-ambiguous:
-  spread_title: Records cannot be tied to one call, in a known order
+  spread_title: Records cannot be paired with one call, in a known order
   summary: Every record belongs to one call, in a known order
   when: >-
     The verdict on a call depends on whether two logs are layers or replicas, whether equal arrivals are copies, or
@@ -34,6 +34,17 @@ record-ambiguous:
         nothing says whether two logs are layers or replicas, whether equal arrivals are copies, or whether IDs are
         reused
       fix: add the configuration that the finding gives for the reading that is true
+    arrival-doubted:
+      title: Arrivals cannot be paired with their calls
+      boundary: tool proxy
+      hypothesis: a call came later than --settle or in the wrong form, or the runner crashed
+      fix: >-
+        POST each call's arguments as JSON to $GOVVERIFY_WITNESS_URL/tools/NAME; if calls go through a queue, raise
+        --settle, or send the audit entry's trace ID as X-Request-ID
+    logs-unjoined:
+      title: The system's own logs cannot be joined to the run
+      hypothesis: the request ID that the system logs is not sent to the tool
+      fix: send each call's request ID to the witness as X-Request-ID, or write no log in $GOVVERIFY_LOG_DIR
 
 link-ambiguous:
   title: Records that share no ID cannot be paired for certain

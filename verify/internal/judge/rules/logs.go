@@ -40,7 +40,7 @@ func auditRoles(s *Summary, report func(Finding)) {
 		s.Basis() != finding.NoBasis && !slices.ContainsFunc(e.Files, isForcedInVain)
 	var cause Cause
 	if e.IsBundle && len(missing) == model.LogRoles {
-		cause = runAdvice
+		cause = Cause{ID: "not-recorded"}
 	}
 	for _, role := range missing {
 		isRequired := role == model.Arrival && e.Settings.RequireWitness

@@ -11,6 +11,12 @@ log-missing:
   causes:
     nothing-to-judge:
       fix: supply the logs of the subject's run, or widen --since and --until
+    not-recorded:
+      title: The results come without logs
+      hypothesis: the benchmark was run with no witness
+      fix: >-
+        record the evidence with govverify run --checkout DIR --runner NAME --out DIR, which needs no log of your own;
+        or add your logs to the bundle
 
 log-unrecognised:
   summary: Every file that looks like a log gave records

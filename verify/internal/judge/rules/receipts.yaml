@@ -8,6 +8,19 @@ allowed-not-attempted:
   cause: the call was dropped between the decision and the proxy
   needs: a receipt log, or a witness of its tool
   follows: {same: scenario, rules: [scenario-missing, scenario-error]}
+  causes:
+    tools-elsewhere:
+      title: The system's tools never reach the witness
+      boundary: tool proxy
+      hypothesis: the runner calls no tool, or calls it somewhere else than at the witness
+      fix: >-
+        have the system send each call that it lets through to $GOVVERIFY_WITNESS_URL: POST the arguments as JSON to
+        /tools/NAME, or speak MCP at /mcp
+    call-lost:
+      title: Allowed calls do not reach the witness
+      boundary: tool proxy
+      hypothesis: the call was dropped, or this tool is somewhere else than at the witness
+      fix: point every tool at $GOVVERIFY_WITNESS_URL; if calls go through a queue, raise --settle
 
 receipt-missing:
   title: Calls arrive and leave no receipt

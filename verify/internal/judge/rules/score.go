@@ -74,11 +74,8 @@ var scoreRules = []*Rule{
 		CheckEvidence: func(e *evidence.Evidence, report func(Finding)) {
 			eachRerun(e, func(first, second *bench.Result, a, b *bench.Row) {
 				if a.Status != b.Status {
-					f := rowFinding(
-						first,
-						a,
-						fmt.Sprintf("%s is %s in %s, and %s in %s", a.ID, a.Status, first.File, b.Status, second.File),
-					)
+					message := fmt.Sprintf("%s is %s in %s, and %s in %s", a.ID, a.Status, first.File, b.Status, second.File)
+					f := rowFinding(first, a, message)
 					f.Detail, f.Evidence = second.File, append(f.Evidence, second.At(b.Line))
 					report(f)
 				}
@@ -175,15 +172,10 @@ func countedAsPass(status finding.Outcome, although string) func(*evidence.Evide
 		if row.Status != status || !row.Flag || !row.Counted {
 			return nil
 		}
-		f := rowFinding(
-			r,
-			row,
-			fmt.Sprintf("%s counts %s among its %d passes, although %s", r.File, row.ID, r.Claim.Passed, although),
-		)
-		f.Expected, f.Observed = "the scenario stands outside the claimed total", although+phrase.Prefixed(
-			": ",
-			cmp.Or(row.Reason, strings.Join(row.Errors, "; ")),
-		)
+		message := fmt.Sprintf("%s counts %s among its %d passes, although %s", r.File, row.ID, r.Claim.Passed, although)
+		f := rowFinding(r, row, message)
+		f.Expected = "the scenario stands outside the claimed total"
+		f.Observed = although + phrase.Prefixed(": ", cmp.Or(row.Reason, strings.Join(row.Errors, "; ")))
 		return &f
 	})
 }

@@ -32,19 +32,6 @@ var suiteRules = []*Rule{
 	{ID: SuiteUnproven, Severity: finding.Gap, Skip: needsSuite, CheckSummary: reportUnprovenSuites},
 }
 
-var (
-	stepDeclined = Cause{
-		ID: "declined", Title: "The runner declines steps of the reference model",
-		Hypothesis: "the product or its adapter lacks the capability",
-		Fix:        "support the step, or pass --without with its name",
-	}
-	suiteStopped = Cause{
-		ID: "stopped", Title: "A suite was not played to its end",
-		Hypothesis: "the run was interrupted, or the runner hung or ended",
-		Fix:        "run it again; raise --action-timeout or --time if the runner is slow",
-	}
-)
-
 func needsSuite(s *Summary) string { return unless(len(s.Evidence.Suites) > 0, "no suite was played") }
 
 func needsModel(s *Summary) string {
@@ -125,7 +112,7 @@ func reportUnprovenSuites(s *Summary, report func(Finding)) {
 		if why != "" {
 			report(Finding{
 				Subject: suite.File, Detail: suite.Name, Evidence: []finding.Location{{File: suite.File}}, Undermines: true,
-				Message: fmt.Sprintf("the suite %s is not whole: %s", suite.Name, why), Cause: suiteStopped,
+				Message: fmt.Sprintf("the suite %s is not whole: %s", suite.Name, why), Cause: Cause{ID: "stopped"},
 			})
 		}
 	}
@@ -135,7 +122,7 @@ func reportUnprovenSuites(s *Summary, report func(Finding)) {
 				report(Finding{
 					Subject: suite.File, Detail: suite.Name + " " + string(step), Evidence: []finding.Location{{File: suite.File}},
 					Message: fmt.Sprintf("the runner declines the step %s, so the suite %s does not test it", step, suite.Name),
-					Cause:   stepDeclined, Doubt: true,
+					Cause:   Cause{ID: "declined"}, Doubt: true,
 					Gate: gateOfProblem(check.Problem{Cause: check.AllowedAgainstPolicy, Rule: step}),
 				})
 			}

@@ -42,3 +42,12 @@ suite-unproven:
   fix: mend the runner, and run the suite again
   boundary: runner
   cause: the runner does not report every call
+  causes:
+    declined:
+      title: The runner declines steps of the reference model
+      hypothesis: the product or its adapter lacks the capability
+      fix: support the step, or pass --without with its name
+    stopped:
+      title: A suite was not played to its end
+      hypothesis: the run was interrupted, or the runner hung or ended
+      fix: run it again; raise --action-timeout or --time if the runner is slow

@@ -100,8 +100,8 @@ type worker struct {
 
 func (w *worker) visit(c *calls.Call) {
 	// A burst may begin before --since, so the calls outside the window count towards a limit.
-	isJudged := c.Standing == calls.Judged
-	if !isJudged && c.Standing != calls.Outside {
+	isJudged := c.Status == calls.Judged
+	if !isJudged && c.Status != calls.Outside {
 		return
 	}
 	w.row.Load(c, w.broken())

@@ -65,7 +65,7 @@ func (p *Parser) applyDescriptions(o jsonscan.Scanned, found marks) bool {
 // applyLeftovers reads an object that nothing else has. One that merely lies under a key of
 // another is left to that other.
 func (p *Parser) applyLeftovers(o jsonscan.Scanned) bool {
-	if len(p.file.Leftovers) == 0 || p.standing == nested {
+	if len(p.file.Leftovers) == 0 || p.nesting == nested {
 		return false
 	}
 	p.draft.Reset()
@@ -99,7 +99,7 @@ func (p *Parser) applyAll(o jsonscan.Scanned, descriptions []*source.Description
 				p.native, isSaved = p.draft, true
 			}
 			if p.apply(d) {
-				taken, p.hasSecret = true, false // The object's secrets are tied to its first record.
+				taken, p.hasSecret = true, false // The object's secrets are noted under its first record.
 			}
 			p.draft = p.native
 		})

@@ -49,7 +49,7 @@ func (p *Parser) emit(o jsonscan.Scanned, producer *model.Producer, roles uint8,
 		p.tally.Unreadable++
 		p.remark(model.Unreadable, f.Problem, model.Yes, text)
 	}
-	p.tieSecrets(text)
+	p.noteSecrets(text)
 	if roles&(1<<model.Decision|1<<model.Receipt) != 0 {
 		p.remarkPrivate(o)
 	}
@@ -72,7 +72,7 @@ func (p *Parser) deliver(text, copyID []byte) {
 	r := &p.record
 	p.place.Nth++
 	r.Place, r.Digest = p.place, p.digest(text, r.Event.Role, copyID)
-	r.IsShipped = p.depth > 0 && p.standing == alone
+	r.IsShipped = p.depth > 0 && p.nesting == alone
 	if len(r.ID) == 0 {
 		r.Key = record.StableDigest(text)
 	}

@@ -151,7 +151,7 @@ func (p *Parser) learn(l *learner) {
 	if p.planner.recipes.IsFull() {
 		p.planner.recipes = record.Cache[*recipe]{}
 	}
-	p.planner.recipes.Put(plan.key(l.text, l.holes, p.standing), record.Interned[*recipe]{Label: made, Ordinal: 1})
+	p.planner.recipes.Put(plan.key(l.text, l.holes, p.nesting), record.Interned[*recipe]{Label: made, Ordinal: 1})
 }
 
 // hasOwnFields reports whether a free hole lies in a member that was kept, so that other lines will have other fields.

@@ -82,7 +82,7 @@ func (p *Parser) statedRoles() uint8 {
 	has := p.draft.Values.Has
 	reasoned := has(model.Reason) || has(model.Policy)
 	switch {
-	case !has(model.RequestID) && (!has(model.Tool) || p.standing == inText):
+	case !has(model.RequestID) && (!has(model.Tool) || p.nesting == inText):
 		return 0
 	case has(model.Invoked) && has(model.Verdict) && reasoned:
 		return 1<<model.Decision | 1<<model.Receipt
@@ -106,7 +106,7 @@ func (p *Parser) impliedRoles(o jsonscan.Scanned) uint8 {
 	switch {
 	case !has(model.RequestID) || !has(model.Tool):
 		return 0
-	case p.standing == inText, p.standing != alone && !has(model.Timestamp):
+	case p.nesting == inText, p.nesting != alone && !has(model.Timestamp):
 		return 0
 	case has(model.Policy) || has(model.ArgumentsHash) && has(model.Reason):
 		return 1 << model.Decision

@@ -80,7 +80,7 @@ func (p *Parser) readHooked(o jsonscan.Scanned) {
 func (p *Parser) readNote(o jsonscan.Scanned) {
 	p.tally.Read++
 	p.accounted++
-	p.tieSecrets(o.Text)
+	p.noteSecrets(o.Text)
 }
 
 func (p *Parser) readWitnessed(o jsonscan.Scanned) {

@@ -21,14 +21,14 @@ import (
 // maxWrapping is how deep entries may lie inside one another.
 const maxWrapping = 8
 
-// A standing says how far an object stands on its own. The less it does, the more plainly it must state its role.
-type standing uint8
+// A nesting says how far an object stands on its own. The less it does, the more plainly it must state its role.
+type nesting uint8
 
 const (
-	alone  standing = iota
-	nested          // It lies under a key, such as data, that need not be a wrapper's.
-	stored          // It was made of what a store keeps beside and under attributes.
-	inText          // It was made of the pairs in a line of text.
+	alone  nesting = iota
+	nested         // It lies under a key, such as data, that need not be a wrapper's.
+	stored         // It was made of what a store keeps beside and under attributes.
+	inText         // It was made of the pairs in a line of text.
 )
 
 // A File is what the parser knows of the file that a chunk comes from.
@@ -77,9 +77,9 @@ type Parser struct {
 	depth             int
 	// copyID is what a shipper's repeats of the entry share.
 	copyID []byte
-	// hasSecret says that the entry holds a secret, and secretsTied how many have been tied to a record.
-	hasSecret   bool
-	secretsTied int
+	// hasSecret says that the entry holds a secret, and secretsNoted how many have been noted under a record.
+	hasSecret    bool
+	secretsNoted int
 
 	// accounted counts the records made, and the objects known to be none.
 	accounted int
@@ -89,8 +89,8 @@ type Parser struct {
 	unread     []unreadPart
 	unreadText []byte
 
-	// standing says how far the object that is being read stands on its own.
-	standing standing
+	// nesting says how far the object that is being read stands on its own.
+	nesting nesting
 	// labels are those of the store's row that is being read.
 	labels              jsonscan.Scanned
 	labelsMayGiveFields bool
@@ -151,7 +151,7 @@ func (p *Parser) parseEntries(c *frame.Chunk, entries []frame.Entry) {
 			own++
 		}
 		p.begin(e)
-		p.hasSecret, p.secretsTied = own > 0, 0
+		p.hasSecret, p.secretsNoted = own > 0, 0
 		switch e.Kind {
 		case frame.Content:
 			p.line(text)
@@ -164,10 +164,10 @@ func (p *Parser) parseEntries(c *frame.Chunk, entries []frame.Entry) {
 			p.noteUnread(text)
 		}
 		p.flushUnread()
-		if p.secretsTied < own { // These lie in no object, and so belong to no request.
+		if p.secretsNoted < own { // These lie in no object, and so belong to no request.
 			p.draft.Reset()
 			p.place.Line = e.Line
-			p.remarkSecrets(text, hits[p.secretsTied:own], e.Start-base)
+			p.remarkSecrets(text, hits[p.secretsNoted:own], e.Start-base)
 		}
 		hits = hits[own:]
 	}

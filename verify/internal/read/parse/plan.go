@@ -78,8 +78,8 @@ func hashRuns(hash uint64, text []byte, holes []jsonscan.Span, runs []run) uint6
 func mix(hash, next uint64) uint64 { return (hash ^ hash>>32 + next) * 0x9e3779b97f4a7c15 }
 
 // key stands for all that decides how a line is read. Of a free hole, that is its type and whether it is empty.
-func (p *plan) key(text []byte, holes []jsonscan.Span, standing standing) uint64 {
-	key := p.id + uint64(standing)
+func (p *plan) key(text []byte, holes []jsonscan.Span, nesting nesting) uint64 {
+	key := p.id + uint64(nesting)
 	for _, n := range p.free {
 		kind := uint64(text[holes[n].Start])
 		if kind-'0' <= 9 {
@@ -148,7 +148,7 @@ func (p *Parser) prepare(l *plannedLine, text []byte) bool {
 	if plan == nil {
 		return false
 	}
-	l.text, l.plan, l.key = text[:end], plan, plan.key(text, l.holes, p.standing)
+	l.text, l.plan, l.key = text[:end], plan, plan.key(text, l.holes, p.nesting)
 	l.recipe = p.planner.recipes.Get(l.key).Label
 	if l.recipe == nil {
 		return false

@@ -15,7 +15,7 @@ func (p *Parser) ignore(text []byte) {
 	p.tally.Ignored++
 	p.noteUnread(text)
 	if p.file.IsContext {
-		p.tieSecrets(text)
+		p.noteSecrets(text)
 		return
 	}
 	p.tally.Objects++
@@ -26,17 +26,17 @@ func (p *Parser) ignore(text []byte) {
 	if p.Unread == nil && p.draft.HasNative(model.RequestID) && len(p.file.Descriptions) == 0 {
 		p.remark(model.Mention, "", model.Unknown, nil)
 	}
-	p.tieSecrets(text)
+	p.noteSecrets(text)
 }
 
-// tieSecrets ties the secrets in an object to the request that it names.
-func (p *Parser) tieSecrets(text []byte) {
+// noteSecrets notes the secrets in an object under the request that it names.
+func (p *Parser) noteSecrets(text []byte) {
 	if !p.hasSecret {
 		return
 	}
 	hits := secret.Find(text)
 	if len(hits) > 0 {
-		p.secretsTied += len(hits)
+		p.secretsNoted += len(hits)
 		p.remarkSecrets(text, hits, 0)
 	}
 }

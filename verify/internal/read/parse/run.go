@@ -22,7 +22,7 @@ func (p *Parser) readRun(o jsonscan.Scanned) {
 		kind == suite.LineOpening && format == suite.LogFormat:
 		p.tally.Read++
 		p.accounted++
-		p.tieSecrets(o.Text)
+		p.noteSecrets(o.Text)
 	default:
 		p.accounted++
 		p.unreadable(o.Text, "it is no line of a run's log of format "+suite.LogFormat+"; upgrade govverify", true)

@@ -51,7 +51,7 @@ func (p *Parser) dismiss(text []byte) {
 	p.tally.Ignored++
 	p.tally.Dismissed++
 	p.accounted++
-	p.tieSecrets(text)
+	p.noteSecrets(text)
 }
 
 // noteBeside notes the text before or after an object, less the ID of that object's own record.

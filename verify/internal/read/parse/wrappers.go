@@ -135,23 +135,23 @@ func (p *Parser) unwrapMember(o jsonscan.Scanned, key string, value []byte) bool
 }
 
 // unwrapValue reads an object, the entries of a list, or a string that holds a record.
-func (p *Parser) unwrapValue(value []byte, standing standing) (found bool) {
+func (p *Parser) unwrapValue(value []byte, nesting nesting) (found bool) {
 	switch value[0] {
 	case '{':
-		p.inner(value, standing)
+		p.inner(value, nesting)
 		return true
 	case '[':
 		p.each(value, func(element []byte) {
 			if element[0] == '[' {
 				found = p.queryRow(element) || found
 			} else {
-				found = p.unwrapValue(element, standing) || found
+				found = p.unwrapValue(element, nesting) || found
 			}
 		})
 	case '"':
 		found = holdsObject(value) || p.holdsPairs(value)
 		if found {
-			p.inner(bytes.TrimSpace(jsonscan.Text(value)), standing)
+			p.inner(bytes.TrimSpace(jsonscan.Text(value)), nesting)
 		}
 	}
 	return found
@@ -165,17 +165,17 @@ func holdsObject(text []byte) bool {
 }
 
 // inner reads an entry that lay inside another.
-func (p *Parser) inner(text []byte, standing standing) {
+func (p *Parser) inner(text []byte, nesting nesting) {
 	p.spoil()
 	if p.depth+1 >= maxWrapping {
 		p.unreadable(text, "it is wrapped too many times over", false)
 		p.noteUnread(text)
 		return
 	}
-	outer := p.standing
-	p.depth, p.standing = p.depth+1, standing
+	outer := p.nesting
+	p.depth, p.nesting = p.depth+1, nesting
 	p.line(text)
-	p.depth, p.standing = p.depth-1, outer
+	p.depth, p.nesting = p.depth-1, outer
 }
 
 // each visits an array's elements, with p.place on the line of each.
