@@ -128,7 +128,8 @@ func (s *splitter) vacancies(b batch, p preference) (found []vacancy) {
 			continue
 		}
 		events := filter(d.records, func(r *model.Record) bool {
-			return p.leaves(r) && !(p.isTimely && latest.IsTimed() && c.isTooLate(r, latest))
+			isLate := p.isTimely && latest.IsTimed() && c.isTooLate(r, latest)
+			return p.leaves(r) && !isLate
 		})
 		// A second source's account of the same events leaves no more room.
 		events = filter(events, func(r *model.Record) bool { return c.SameSource(events[0], r) })

@@ -33,15 +33,21 @@ func (w *worker) addUsual(group link.Group) (isUsual bool) {
 	}
 	c := w.newCall()
 	c.ID, c.Run, c.Session, c.Link = decision.ID, decision.Event.Run, decision.Party.Session, decision.Link
-	c.Records, c.Decisions, c.Denials = append(w.records[:0], decision), append(c.Decisions, decision), 1
-	if arrival != nil {
-		c.Records, c.Arrivals, c.Executions = append(c.Records, arrival), append(c.Arrivals, arrival), append(c.Executions, arrival)
-		c.Allows, c.Denials, c.RequestRan = 1, 0, true
+	w.records = append(w.records[:0], decision)
+	c.Decisions = append(c.Decisions, decision)
+	if arrival == nil {
+		c.Denials = 1
+	} else {
+		w.records = append(w.records, arrival)
+		c.Arrivals = append(c.Arrivals, arrival)
+		c.Executions = append(c.Executions, arrival)
+		c.Allows, c.RequestRan = 1, true
 	}
 	if receipt != nil {
-		c.Records, c.Receipts = append(c.Records, receipt), append(c.Receipts, receipt)
+		w.records = append(w.records, receipt)
+		c.Receipts = append(c.Receipts, receipt)
 	}
-	w.records = c.Records
+	c.Records = w.records
 	c.compareArguments()
 	c.Status = c.findStatus()
 	return true

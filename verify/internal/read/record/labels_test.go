@@ -29,7 +29,7 @@ func TestLabelsThatNeverRepeatKeepTheirOwnValues(t *testing.T) {
 	for n := range 2 * manyMisses {
 		check(n)
 	}
-	if !(in.partyMisses >= manyMisses) {
+	if in.partyMisses < manyMisses {
 		t.Error("new labels are still sought")
 	}
 	for range retryEvery {

@@ -101,8 +101,8 @@ func skipHop(s *suite.Scenario, i int) {
 // simplifyCalls makes each call smaller, and as like the last one as it can be. What still differs then matters.
 func (k *shrinker) simplifyCalls() {
 	for i := range k.best.Actions {
-		edit := func(change func(a *suite.Action, last suite.Action)) bool {
-			return k.try(func(s *suite.Scenario) { change(&s.Actions[i], s.Actions[len(s.Actions)-1]) })
+		edit := func(change func(a *suite.Action, last suite.Action)) {
+			k.try(func(s *suite.Scenario) { change(&s.Actions[i], s.Actions[len(s.Actions)-1]) })
 		}
 		if k.best.Actions[i].Calls() == 0 || k.best.Actions[len(k.best.Actions)-1].Calls() == 0 {
 			continue
