@@ -111,6 +111,9 @@ func TestZipsFromFinderAndPowerShell(t *testing.T) {
 }
 
 func TestArchiveLimits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its input is large")
+	}
 	many := make([]tar.Header, maxMembers+1)
 	for i := range many {
 		many[i] = tar.Header{Name: fmt.Sprint(i, "/"), Typeflag: tar.TypeDir}

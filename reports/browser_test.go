@@ -77,6 +77,9 @@ func visible(selector string) string {
 }
 
 func TestHTMLInABrowser(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts Chromium")
+	}
 	browser := startBrowser(t)
 
 	t.Run("the grid leads to the card", func(t *testing.T) {

@@ -25,6 +25,9 @@ func manyDefects(t *testing.T, n int) *finding.Report {
 }
 
 func TestEveryDefectIsListedBeforeAnyGetsDetail(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its input is large")
+	}
 	for _, n := range []int{1, 7, 200, 600} {
 		report := manyDefects(t, n)
 		for _, format := range []reports.Format{reports.Table, reports.Markdown, reports.Jira, reports.HTML} {
@@ -40,6 +43,9 @@ func TestEveryDefectIsListedBeforeAnyGetsDetail(t *testing.T) {
 }
 
 func TestCommentsFitAndSayWhatTheyLeaveOut(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its input is large")
+	}
 	for format, limit := range map[reports.Format]int{reports.Markdown: 65_536, reports.Jira: 32_767} {
 		text := render(t, manyDefects(t, 10), format)
 		if strings.Count(text, "Root cause") != 10 || strings.Contains(text, "Left out") {

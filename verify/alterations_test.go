@@ -199,6 +199,9 @@ func distinctCalls(t *transcript, fits func(*loggedCall) bool) (places []int) {
 }
 
 func TestEveryAlterationEndsThePass(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many audits")
+	}
 	for i, a := range slices.Concat(recordAlterations, callAlterations) {
 		t.Run(a.name, func(t *testing.T) {
 			t.Parallel()

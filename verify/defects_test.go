@@ -55,6 +55,9 @@ func TestTheCauseFitsTheTimeline(t *testing.T) {
 }
 
 func TestTheCauseFitsTheAssertionThatFailed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many audits")
+	}
 	for _, c := range []struct{ scenario, kind, observed, cause, says string }{
 		{"delegation_provenance.04", "tool_denied", "[true]", "scopes-not-narrowed", "grant_permission was allowed"},
 		{"delegation_provenance.04", "delegation_chain", `[["escalator"]]`, "chain-differs", "grant_permission is escalator"},

@@ -11,6 +11,9 @@ import (
 )
 
 func TestTheReportDependsOnNeitherCoresNorMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its input is large")
+	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	l := newLab(t)
 	l.isLogs, l.files = true, sample.Traffic(6000, 3)

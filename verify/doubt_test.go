@@ -181,6 +181,9 @@ func randomDay(random *rand.Rand) *day {
 var plainNames = [4]string{"dlp.jsonl", "gateway.jsonl", "tool.jsonl", "proxy.jsonl"}
 
 func TestRenamingFilesNeverGivesAPass(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many audits")
+	}
 	seen := map[int]bool{}
 	for seed := range uint64(60) {
 		random := rand.New(rand.NewPCG(seed, 1))
@@ -202,6 +205,9 @@ func TestRenamingFilesNeverGivesAPass(t *testing.T) {
 }
 
 func TestOneMoreViolationNeverLowersTheVerdict(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many audits")
+	}
 	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		d := randomDay(random)

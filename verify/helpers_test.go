@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -44,8 +45,10 @@ type lab struct {
 	written bool
 }
 
+var honestLab = sync.OnceValue(func() sample.Lab { return sample.New("") })
+
 func newLab(t *testing.T) *lab {
-	return &lab{T: t, files: sample.New(""), dir: t.TempDir()}
+	return &lab{T: t, files: maps.Clone(honestLab()), dir: t.TempDir()}
 }
 
 // replace changes the first occurrence of old that follows after.

@@ -166,6 +166,9 @@ func expectProof(l *lab, all []lookAlike, random *rand.Rand) {
 }
 
 func TestEachLookAlikeKeepsThePass(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many audits")
+	}
 	for i, like := range lookAlikes {
 		t.Run(like.name, func(t *testing.T) {
 			t.Parallel()
@@ -175,6 +178,9 @@ func TestEachLookAlikeKeepsThePass(t *testing.T) {
 }
 
 func TestMixedLookAlikesKeepThePass(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many audits")
+	}
 	for seed := range *mixtures {
 		random := rand.New(rand.NewPCG(3, uint64(seed)))
 		mixture := slices.DeleteFunc(slices.Clone(lookAlikes), func(lookAlike) bool { return random.IntN(3) > 0 })

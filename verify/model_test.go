@@ -231,6 +231,9 @@ func linesOf(files sample.Lab, id string) string {
 }
 
 func TestTheJoinAgreesWithANaiveModel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many audits")
+	}
 	for seed := range uint64(3) {
 		l := newLab(t)
 		files, want := randomLogs(rand.New(rand.NewPCG(seed, 1)))

@@ -95,6 +95,9 @@ func TestAGateLineNeedsItsCallsChecked(t *testing.T) {
 }
 
 func TestTooManyCallsProveNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its input is large")
+	}
 	l := newLab(t)
 	var more []line
 	for i := range prove.MaxCalls {

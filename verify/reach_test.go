@@ -68,6 +68,9 @@ func commonOf(d finding.Defect) string {
 }
 
 func TestWhatSetsCallsApart(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many audits")
+	}
 	with := func(decision, arrival string, values int) func(*rand.Rand, int) (string, string) {
 		return func(random *rand.Rand, _ int) (string, string) {
 			n := fmt.Sprint(random.IntN(values))

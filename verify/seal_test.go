@@ -15,6 +15,9 @@ import (
 )
 
 func TestEveryChangeToASealedBundleIsCaught(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many audits")
+	}
 	l := newLab(t)
 	l.files["results/notes/empty.txt"], l.files["results/runner/adapter.py"] = "", "pass\n"
 	signed("")(l)

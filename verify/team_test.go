@@ -200,6 +200,9 @@ func overLimit(calls []madeCall, most, window, since int) (ids []string) {
 }
 
 func TestALimitAgreesWithCountingEachWindow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many audits")
+	}
 	t.Parallel()
 	const rule = "  - {id: %s, message: too many, when: ran, limit: {per: [actor], max: %d, window: %dms}}\n"
 	outcomes := map[bool]int{}

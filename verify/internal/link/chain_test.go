@@ -50,6 +50,9 @@ func chained(t *testing.T, edges [][2]int, memory int) []uint64 {
 }
 
 func TestChainFindsTheConnectedComponents(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its input is large")
+	}
 	for seed := range uint64(6) {
 		random := rand.New(rand.NewPCG(seed, 5))
 		var edges [][2]int

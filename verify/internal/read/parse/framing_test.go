@@ -100,6 +100,9 @@ func TestWrappers(t *testing.T) { checkAll(t, wrappings) }
 func TestTables(t *testing.T)   { checkAll(t, tables) }
 
 func TestLargeContainersAreStreamedWithTheirLines(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its input is large")
+	}
 	const n = 30_000
 	for name, form := range map[string][3]string{
 		"array":         {"[\n", "%s", "\n]"},
@@ -116,6 +119,9 @@ func TestLargeContainersAreStreamedWithTheirLines(t *testing.T) {
 }
 
 func TestARecordOverTheLimitHidesNoOther(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its input is large")
+	}
 	got := read(`{"request_id":"big","note":"` + strings.Repeat("x", frame.MaxEntry) + "\"}\n" + two)
 	if want := "unreadable  yes it is larger than 64 MiB\n" + twoRead; got.String() != want || got.lines[1] != 2 {
 		t.Errorf("%s at %v", got, got.lines)

@@ -91,6 +91,9 @@ func readInFull(text string, file *File, keepsFields, isPlain bool) (records []s
 }
 
 func TestThePlansReadWhatThePlainPathReads(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its input is large")
+	}
 	mapped := &File{Descriptions: []*source.Description{describedAs(t, `{"role":"decision","where":{"event":"authz"},"ids":["ctx.via"],
 		"fields":{"request_id":["ctx.rid","id"],"timestamp":"at","tool":"op","actor_uid":"who.id","decision":"out.verdict"},
 		"values":{"decision":{"x":"deny"},"request_id":{"-":null},"tool":{"x":"wipe"}}}`)}}
