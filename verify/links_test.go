@@ -28,7 +28,22 @@ var (
 	twins    = []line{allow(0).id("one"), deny(1000).other().id("two")}
 )
 
+// said is a line of a backend's own log, which the user names as the tool's.
+func said(ms int, message, members string) line {
+	return noID(noArguments(arrive(ms))).with("received_at", "time").and(fmt.Sprintf(`"msg":%q%s`, message, members))
+}
+
+func backend(lines ...line) func(*lab) {
+	return configured("sources: [{files: tool.jsonl, role: fixture}]", apart(twoCalls, lines...))
+}
+
 var linkCases = []ruleCase{
+	{"link-ambiguous", "two lines of a backend's for a call", "~log-missing",
+		backend(said(5, "received", `,"user":"ada"`), said(9, "completed", `,"user":"ada"`))},
+	{"denied-but-executed", "a backend's line whose ID is empty", "denied-but-executed" + noReceipts,
+		backend(said(5, "received", `,"request_id":"one"`), said(20_005, "received", `,"request_id":""`))},
+	{"denied-but-executed", "a backend's word of a tool, and of no call", "~log-missing",
+		backend(said(5, "received", `,"request_id":"one"`), said(20_005, "registered", ""))},
 	{"link-ambiguous", "no ID at the tool", "~log-missing", apart(twoCalls, noID(arrive(5)))},
 	{"link-ambiguous", "an ID of the tool's own", "~log-missing", apart(twoCalls, arrive(5).id("own"))},
 	{"denied-but-executed", "inferred", "denied-but-executed" + noReceipts, apart(twoCalls, noID(arrive(5)), noID(arrive(20_005).other()))},

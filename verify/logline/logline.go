@@ -7,7 +7,9 @@ import (
 	"github.com/govverify/govverify/verify/internal/read/secret"
 )
 
-// Canonical is verify.CanonicalJSON.
+// Canonical returns a JSON value in the form that a witness's log has: compact, with sorted
+// keys, and with only the escapes that JSON requires. Numbers stay as they are written, and so
+// does a key that occurs twice. It refuses a value that is not UTF-8, or nests over 101 levels.
 func Canonical(text []byte) ([]byte, error) { return hashchain.Canonical(text) }
 
 // HashArguments is verify.HashArguments.

@@ -43,8 +43,8 @@ func forFile(name string, s *Suggestion) string {
 	case s.IDKey != "":
 		return s.IDKey + " may hold request IDs, although none that another log has; " + s.advice()
 	}
-	return fmt.Sprintf("none of its keys (%s) holds the other logs' request IDs; if it is no log of calls, configure %s",
-		phrase.List(s.Keys), dismissal(name, false))
+	return fmt.Sprintf("none of its keys (%s) holds the other logs' request IDs; if it is a tool's log, pass it with --fixture, "+
+		"and its calls are paired by counting; if it is no log of calls, configure %s", phrase.List(s.Keys), dismissal(name, false))
 }
 
 // ForMention gives the flag or the mapping that would read a line which names a denial under a key.

@@ -16,6 +16,8 @@ const (
 		1<<model.Timestamp | 1<<model.ReceivedAt
 	// tagFields are those that a harness may add to any product's entry.
 	tagFields = 1<<model.Run | 1<<model.Scenario
+	// callerFields tell a line about a call from one about a tool.
+	callerFields = 1<<model.RequestID | 1<<model.Actor | 1<<model.Tenant
 	// contextFields are those that a line of context inherits.
 	contextFields = 1<<model.RequestID | 1<<model.Timestamp | 1<<model.ReceivedAt | 1<<model.Run | 1<<model.Session
 )
@@ -151,6 +153,8 @@ func isRecord(d *record.Draft, role model.Role) bool {
 	case model.Receipt:
 		return has(model.Invoked)
 	}
-	// A program that says it has registered a tool has not been called.
-	return has(model.Arguments) || has(model.Tool) && !has(model.Message)
+	// A program that says it has registered a tool has not been called. A call that went around
+	// the gateway still has a key for its ID or its caller, although that may be empty.
+	isOfCall := !has(model.Message) || d.Keys&callerFields != 0
+	return has(model.Arguments) || has(model.Tool) && isOfCall
 }

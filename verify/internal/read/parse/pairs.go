@@ -66,11 +66,11 @@ func (p *Parser) holdsPairs(raw []byte) bool {
 	return p.isLogLine(found)
 }
 
-// isLogLine reports whether pairs name a request or, being several, may do so under the user's description.
+// isLogLine reports whether pairs name a request, or may give a record under the user's description.
 func (p *Parser) isLogLine(found []pair) bool {
 	for _, pair := range found {
 		meaning := p.keys.meaning(pair.key)
-		if meaning.rank > 0 && meaning.field == model.RequestID {
+		if meaning.rank > 0 && (meaning.field == model.RequestID || meaning.field == model.Tool && len(p.file.Descriptions) > 0) {
 			return true
 		}
 	}
