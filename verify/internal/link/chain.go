@@ -20,11 +20,27 @@ const refused = 0
 // An edge says that two IDs belong to one call. It is stored under both.
 type edge struct{ from, to uint64 }
 
-func compareEdges(a, b edge) int {
-	if a.from != b.from {
-		return cmp.Compare(a.from, b.from)
+// sortEdges puts each node's edges together and in order. Keys are hashes, so it first deals the edges
+// into even piles by some bits of the key, and sorts each small pile.
+func sortEdges(edges []edge) {
+	const piles = 1 << 12
+	pileOf := func(e edge) uint64 { return e.from >> partitionBits % piles }
+	var starts [piles + 1]int
+	for _, e := range edges {
+		starts[pileOf(e)]++
 	}
-	return cmp.Compare(a.to, b.to)
+	for pile := range piles {
+		starts[pile+1] += starts[pile]
+	}
+	for _, e := range slices.Clone(edges) {
+		starts[pileOf(e)]--
+		edges[starts[pileOf(e)]] = e
+	}
+	for pile := range piles {
+		slices.SortFunc(edges[starts[pile]:starts[pile+1]], func(a, b edge) int {
+			return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to))
+		})
+	}
 }
 
 // chain merges the groups whose IDs some record holds together, in any number of hops.
@@ -36,12 +52,20 @@ func (s *Store) chain(ctx context.Context) (err error) {
 	edges := &table{budget: s.table.budget}
 	defer func() { err = errors.Join(err, edges.close()) }()
 	err = s.eachPartition(ctx, func() func(int) error {
-		in, out := scanner{store: s}, edges.newWriter()
+		var buffer []byte
+		// The records of one call mostly repeat an edge, so the latest ones are not written again.
+		latest, out := make([]edge, 1<<13), edges.newWriter()
 		return func(partition int) error {
-			return in.scan(partition, func(key uint64, r *model.Record) {
-				for alias := range slices.Chunk(r.Aliases, 8) {
-					out.join(key, binary.LittleEndian.Uint64(alias))
+			return s.table.scan(partition, &buffer, func(key uint64, item []byte) bool {
+				_, packed := cutAddress(key, item)
+				for alias := range slices.Chunk(s.Codec.Aliases(packed), 8) {
+					e := edge{key, binary.LittleEndian.Uint64(alias)}
+					if slot := &latest[e.to%uint64(len(latest))]; *slot != e {
+						*slot = e
+						out.join(e.from, e.to)
+					}
 				}
+				return true
 			})
 		}
 	})
@@ -102,7 +126,7 @@ func (t *table) eachNode(partition int, visit func(own []edge)) error {
 	var edges []edge
 	// flush visits the nodes that have at least so many edges, and keeps the others.
 	flush := func(least int) {
-		slices.SortFunc(edges, compareEdges)
+		sortEdges(edges)
 		rest := slices.Compact(edges)
 		for edges = edges[:0]; len(rest) > 0; {
 			n := 1
@@ -141,12 +165,13 @@ func (t *table) moveToLeast(partition int) (move, error) {
 		}
 		return true
 	})
-	return func(key uint64, r *model.Record) uint64 {
-		root, isLinked := least[key]
+	return func(at address, _ []byte) address {
+		root, isLinked := least[at.group]
 		if isLinked && root == refused {
-			r.Link = model.Refused
+			at.link = model.Refused
 		}
-		return cmp.Or(root, key)
+		at.group = cmp.Or(root, at.group)
+		return at
 	}, err
 }
 

@@ -14,14 +14,22 @@ import (
 // Chain merges the groups that some record ties together, and returns the sides whose IDs are
 // still foreign. A side that decides is foreign if no other has any of its IDs, and another if no side that decides has.
 func (s *Store) Chain(ctx context.Context, e *evidence.Evidence) (foreign map[evidence.Side]bool, err error) {
-	foreign, err = s.findForeign(ctx, e)
+	var hasAliases, mustChain, hasTraceAsID bool
+	for _, f := range e.Files {
+		hasAliases = hasAliases || f.HasAliases
+		mustChain = mustChain || f.HasAliases && !f.HasOnlyOwnAliases
+		hasTraceAsID = hasTraceAsID || f.HasTraceAsID
+	}
+	if !mustChain || hasTraceAsID {
+		foreign, err = s.findForeign(ctx, e)
+	}
 	// An engine's own ID for a decision matters only if another log may have it too.
-	mayChain := func(f evidence.File) bool { return f.HasAliases && (len(foreign) > 0 || !f.HasOnlyOwnAliases) }
-	if err != nil || !slices.ContainsFunc(e.Files, mayChain) {
+	mustChain = mustChain || hasAliases && len(foreign) > 0
+	if err != nil || !mustChain {
 		return foreign, err
 	}
-	if len(foreign) > 0 && slices.ContainsFunc(e.Files, func(f evidence.File) bool { return f.HasTraceAsID }) {
-		err = s.regroup(ctx, func(int) (move, error) { return dropTraceAsID(e, foreign), nil })
+	if len(foreign) > 0 && hasTraceAsID {
+		err = s.regroup(ctx, func(int) (move, error) { return s.dropTraceAsID(e, foreign), nil })
 	}
 	if err = errors.Join(err, s.chain(ctx)); err != nil {
 		return nil, err
@@ -30,12 +38,15 @@ func (s *Store) Chain(ctx context.Context, e *evidence.Evidence) (foreign map[ev
 }
 
 // dropTraceAsID moves a record to its first alias, if its ID is that of a whole trace and no other log joins on it.
-func dropTraceAsID(e *evidence.Evidence, foreign map[evidence.Side]bool) move {
-	return func(_ uint64, r *model.Record) uint64 {
-		if r.Key == r.Trace && len(r.Aliases) > 0 && foreign[e.SideOf(r)] {
-			r.Key = binary.LittleEndian.Uint64(r.Aliases)
+func (s *Store) dropTraceAsID(e *evidence.Evidence, foreign map[evidence.Side]bool) move {
+	r, buffer := new(model.Record), new(model.Buffer)
+	return func(at address, packed []byte) address {
+		s.Codec.Unpack(packed, r, buffer)
+		if at.own == r.Trace && len(r.Aliases) > 0 && foreign[e.SideOf(r)] {
+			at.own = binary.LittleEndian.Uint64(r.Aliases)
 		}
-		return r.Key
+		at.group = at.own
+		return at
 	}
 }
 

@@ -294,11 +294,10 @@ func classOf(classes map[uint64]uint64, keys []uint64) (class uint64) {
 }
 
 // move puts a record under its unit's key. A record whose chain was refused is in the unit of its own key.
-func (g *gathered) move(key uint64, r *model.Record) uint64 {
-	u := cmp.Or(g.units[r.Key], g.units[key])
-	if u == nil || u.link <= model.Chained {
-		return key
+func (g *gathered) move(at address, _ []byte) address {
+	u := cmp.Or(g.units[at.own], g.units[at.group])
+	if u != nil && u.link > model.Chained {
+		at.group, at.link = u.key, u.link
 	}
-	r.Link = u.link
-	return u.key
+	return at
 }

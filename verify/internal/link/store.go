@@ -22,6 +22,8 @@ type Codec interface {
 	Append(out []byte, r *model.Record) []byte
 	// Unpack may write parts of the record into the buffer.
 	Unpack(packed []byte, r *model.Record, buffer *model.Buffer)
+	// Aliases returns those of a packed record.
+	Aliases(packed []byte) []byte
 	NewComparer() model.Comparer
 }
 
@@ -69,26 +71,43 @@ func (w *Writer) AddGroup(g Group) {
 	}
 }
 
-// hasOwnKey is set in an item's first byte, beside the link, if the record's own key follows.
-const hasOwnKey = 0x80
-
 func (w *Writer) addUnder(key uint64, r *model.Record) {
-	start := w.out.begin(key)
-	if key == r.Key {
-		w.out.staged = append(w.out.staged, byte(r.Link))
-	} else {
-		w.out.staged = binary.LittleEndian.AppendUint64(append(w.out.staged, byte(r.Link)|hasOwnKey), r.Key)
-	}
+	start := w.out.beginAt(address{group: key, own: r.Key, link: r.Link})
 	w.out.staged = w.codec.Append(w.out.staged, r)
 	w.out.end(start)
 }
 
-func (s *Store) unpack(key uint64, item []byte, r *model.Record, buffer *model.Buffer) {
-	r.Key, r.Link = key, model.Link(item[0]&^hasOwnKey)
-	if item[0]&hasOwnKey != 0 {
-		r.Key, item = binary.LittleEndian.Uint64(item[1:]), item[8:]
+// An address is the key of a record's group, with the record's own key and its link. An item begins with it.
+type address struct {
+	group, own uint64
+	link       model.Link
+}
+
+// hasOwnKey is set in an item's first byte, beside the link, if the record's own key follows.
+const hasOwnKey = 0x80
+
+func (w *tableWriter) beginAt(at address) (start int) {
+	start = w.begin(at.group)
+	if at.own == at.group {
+		w.staged = append(w.staged, byte(at.link))
+	} else {
+		w.staged = binary.LittleEndian.AppendUint64(append(w.staged, byte(at.link)|hasOwnKey), at.own)
 	}
-	s.Codec.Unpack(item[1:], r, buffer)
+	return start
+}
+
+func cutAddress(key uint64, item []byte) (_ address, packed []byte) {
+	link := model.Link(item[0] &^ hasOwnKey)
+	if item[0]&hasOwnKey == 0 {
+		return address{key, key, link}, item[1:]
+	}
+	return address{key, binary.LittleEndian.Uint64(item[1:]), link}, item[9:]
+}
+
+func (s *Store) unpack(key uint64, item []byte, r *model.Record, buffer *model.Buffer) {
+	at, packed := cutAddress(key, item)
+	r.Key, r.Link = at.own, at.link
+	s.Codec.Unpack(packed, r, buffer)
 }
 
 // Err returns the first failure to write to disk.
@@ -130,23 +149,31 @@ func (s *scanner) scan(partition int, visit func(key uint64, r *model.Record)) e
 	})
 }
 
-// A move returns the new key of a record that lies under some key. It may change the record's Key and Link.
-type move func(key uint64, r *model.Record) uint64
+// A move returns the new address of a packed record.
+type move func(at address, packed []byte) address
 
-// regroup stores every record again, under the key that its partition's move gives it.
+// regroup stores every record again, at the address that its partition's move gives it.
 func (s *Store) regroup(ctx context.Context, moveOf func(partition int) (move, error)) error {
-	next := s.Sibling()
+	next := &table{budget: s.table.budget}
 	err := s.eachPartition(ctx, func() func(int) error {
-		in, out := scanner{store: s}, next.NewWriter()
+		var buffer []byte
+		out := next.newWriter()
 		return func(partition int) error {
 			move, err := moveOf(partition)
 			if err != nil {
 				return err
 			}
-			return in.scan(partition, func(key uint64, r *model.Record) { out.addUnder(move(key, r), r) })
+			defer s.table.release(partition)
+			return s.table.scan(partition, &buffer, func(key uint64, item []byte) bool {
+				at, packed := cutAddress(key, item)
+				start := out.beginAt(move(at, packed))
+				out.staged = append(out.staged, packed...)
+				out.end(start)
+				return true
+			})
 		}
 	})
-	err = errors.Join(err, s.Close(), next.table.flush())
-	s.table = next.table
+	err = errors.Join(err, s.Close(), next.flush())
+	s.table = next
 	return err
 }

@@ -39,7 +39,6 @@ type tableWriter struct {
 	open    [partitions][]byte
 	parts   [partitions]partition
 	written int
-	charged int64
 	scratch scratch.File
 	err     error
 }
@@ -99,8 +98,8 @@ func (w *tableWriter) retire(p *partition, block []byte) []byte {
 		return block
 	}
 	p.bytes += len(block)
-	w.charged += int64(cap(block))
-	if w.budget.left.Add(-int64(cap(block))) >= 0 {
+	if w.budget.left.Load() >= int64(cap(block)) {
+		w.budget.left.Add(-int64(cap(block)))
 		p.blocks = append(p.blocks, block)
 		return nil
 	}
@@ -133,12 +132,24 @@ func (t *table) flush() (err error) {
 	return err
 }
 
-// close gives the table's memory back to the budget, and removes its scratch files.
+// release gives the memory of a partition back to the budget. The partition must not be read again.
+func (t *table) release(partition int) {
+	for _, w := range t.writers {
+		for _, block := range w.parts[partition].blocks {
+			t.budget.left.Add(int64(cap(block)))
+		}
+		w.parts[partition].blocks = nil
+	}
+}
+
+// close releases every partition, and removes the scratch files.
 func (t *table) close() error {
+	for partition := range partitions {
+		t.release(partition)
+	}
 	var group sync.WaitGroup // The system takes a while to free a large file.
 	errs := make([]error, len(t.writers))
 	for i, w := range t.writers {
-		t.budget.left.Add(w.charged)
 		group.Go(func() { errs[i] = w.scratch.Close() })
 	}
 	group.Wait()

@@ -121,7 +121,8 @@ func (env Env) options(c *cli.Context) (verify.Options, error) {
 		}
 	}
 	// The heap is mostly records that stay, so collecting is of use only near the limit.
-	debug.SetMemoryLimit(max(o.Memory, leastHeap))
+	// The program's own pages take the last eighth.
+	debug.SetMemoryLimit(max(o.Memory/8*7, leastHeap))
 	debug.SetGCPercent(400)
 
 	o.AsOf, err = parseTime("as-of", c.String("as-of"))

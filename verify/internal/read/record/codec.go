@@ -7,7 +7,7 @@ import (
 )
 
 // A packed record is a fixed head, its ID and its arguments. Then come whichever it has of these: its
-// fields, its aliases and trace, a wide digest, a wide place, and the labels that are not interned.
+// aliases, its fields, its trace, a wide digest, a wide place, and the labels that are not interned.
 const (
 	atTime, atLine, atFile, atParty       = 0, 8, 12, 14
 	atEvent, atNth, atArguments, atDigest = 18, 22, 23, 24
@@ -59,14 +59,14 @@ func (l *Labels) Append(out []byte, r *model.Record) []byte {
 		head[atNth] = wide
 	}
 	out = append(out, r.Arguments...)
+	if flags&hasAliases != 0 {
+		out = appendSized(out, r.Aliases)
+	}
 	if flags&hasFields != 0 {
 		out = appendSized(appendSized(out, r.Fields), r.ClearArguments)
 	}
 	if flags&hasInternedFields != 0 {
 		out = binary.LittleEndian.AppendUint32(out, uint32(r.FieldsOrdinal))
-	}
-	if flags&hasAliases != 0 {
-		out = appendSized(out, r.Aliases)
 	}
 	if flags&hasTrace != 0 {
 		out = binary.LittleEndian.AppendUint64(out, r.Trace)
@@ -105,6 +105,9 @@ func (l *Labels) Unpack(packed []byte, r *model.Record, buffer *model.Buffer) {
 	}
 	r.Fields, r.ClearArguments, r.Aliases, r.Trace, r.FieldsOrdinal = nil, nil, nil, 0, 0
 	r.Abridged, r.IsShipped, r.IsHashOnly = flags&isAbridged != 0, flags&isShipped != 0, IsHashOnly(r.Arguments)
+	if flags&hasAliases != 0 {
+		r.Aliases, rest = cutSized(rest)
+	}
 	if flags&hasFields != 0 {
 		r.Fields, rest = cutSized(rest)
 		r.ClearArguments, rest = cutSized(rest)
@@ -112,9 +115,6 @@ func (l *Labels) Unpack(packed []byte, r *model.Record, buffer *model.Buffer) {
 	if flags&hasInternedFields != 0 {
 		r.FieldsOrdinal, rest = int32(binary.LittleEndian.Uint32(rest)), rest[4:]
 		r.Fields = l.fields.list[r.FieldsOrdinal-1].Label
-	}
-	if flags&hasAliases != 0 {
-		r.Aliases, rest = cutSized(rest)
 	}
 	if flags&hasTrace != 0 {
 		r.Trace, rest = binary.LittleEndian.Uint64(rest), rest[8:]
@@ -139,6 +139,14 @@ func (l *Labels) Unpack(packed []byte, r *model.Record, buffer *model.Buffer) {
 	} else {
 		r.Event = l.fillEvent(&buffer.Event, model.Label{Text: string(rest)})
 	}
+}
+
+// Aliases returns those of a packed record.
+func (l *Labels) Aliases(packed []byte) (aliases []byte) {
+	if packed[atFlags]&hasAliases != 0 {
+		aliases, _ = cutSized(packed[headSize+int(binary.LittleEndian.Uint16(packed[atIDSize:]))+int(packed[atArguments]):])
+	}
+	return aliases
 }
 
 func cut(packed []byte, size int) (part, rest []byte) { return packed[:size], packed[size:] }
