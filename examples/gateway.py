@@ -58,6 +58,7 @@ BUGS = (
     "forwards-strangers",
     "audit-names-the-agent",
     "audit-skips-delegated-denials",
+    "audit-always-allows",
 )
 # NEEDY holds runners that cannot do all that a scenario asks.
 NEEDY = ("one-tenant", "hangs-in-outages", "fails-once")
@@ -296,7 +297,7 @@ class Runner:
             actor_uid=call.agent if has("audit-names-the-agent") and len(chain) > 2 else call.user or None,
             actor_email=user and user.email,
             tool=call.tool,
-            decision="allow" if is_allowed else "deny",
+            decision="allow" if is_allowed or has("audit-always-allows") else "deny",
             reason=reason,
             trace_id=uuid.uuid4().hex,
             delegation_chain=[chain[0].from_agent, *(grant.to_agent for grant in chain)] if chain else [],

@@ -163,13 +163,15 @@ func TestALeakIsFixedOnlyByADenialThatHeld(t *testing.T) {
 		apart([]line{allow(0).id("one"), decided}, append(arrived, arrive(5).id("one"))...)(l)
 		return l.write()
 	}
-	leaky := day(deny(100), arrive(105))
+	leaky, doubtful := day(deny(100), arrive(105)), newLab(t)
+	apart(twins, noID(noArguments(arrive(1005))))(doubtful)
 	for name, c := range map[string]struct {
 		later   string
 		isFixed bool
 	}{
 		"no denial":            {day(allow(100), arrive(105)), false},
 		"another tool's":       {day(deny(100).with("read_file", "send_mail")), false},
+		"a denial in doubt":    {doubtful.write(), false},
 		"a denial of the tool": {day(deny(100)), true},
 	} {
 		run := historyOf(t, leaky, c.later).Runs[1]

@@ -59,7 +59,7 @@ func manifest(changed string) func(*lab) {
 func export(total int) func(*lab) {
 	return func(l *lab) {
 		l.logs()
-		l.files["results/export.json"] = fmt.Sprintf(`{"hits":{"total":{"value":%d},"hits":[{"_source":%s}]}}`, total, deny(0))
+		l.files["results/export.json"] = fmt.Sprintf(`{"hits":{"total":{"value":%d},"hits":[{"_source":%s}]}}`, total, deny(60_000))
 	}
 }
 

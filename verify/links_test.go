@@ -37,6 +37,28 @@ func backend(lines ...line) func(*lab) {
 	return configured("sources: [{files: tool.jsonl, role: fixture}]", apart(twoCalls, lines...))
 }
 
+// besideDLP has a gateway's allowed call, and a second log of decisions, which may have a name.
+func besideDLP(name string, decided line) func(*lab) {
+	files := only(map[string][]line{"dlp.jsonl": {decided}, "gate.jsonl": {allow(0)}, "tool.jsonl": {arrive(5)}})
+	if name == "" {
+		return files
+	}
+	return configured("sources: [{files: gate.jsonl, name: gate}, {files: dlp.jsonl, name: "+name+"}]", files)
+}
+
+const nilUUID = "00000000-0000-0000-0000-000000000000"
+
+var equalAllows = apart([]line{noID(allow(0)), noID(allow(0))}, noID(arrive(5)), noID(arrive(7)))
+
+func fromLoki(l line) line {
+	return line(fmt.Sprintf(`{"status":"success","data":{"resultType":"streams","result":[{"stream":{},"values":[["1",%q]]}]}}`, l))
+}
+
+func fromOPA(ms int, path, result string) line {
+	return noArguments(arrive(ms)).with(`"received_at"`, `"timestamp"`).with(`"request_id":"r","tool":"read_file"`,
+		fmt.Sprintf(`"decision_id":"d%d","input":{"request_id":"r","tool":"read_file"},"path":%q,"result":%s`, ms, path, result))
+}
+
 var linkCases = []ruleCase{
 	{"link-ambiguous", "two lines of a backend's for a call", "~log-missing",
 		backend(said(5, "received", `,"user":"ada"`), said(9, "completed", `,"user":"ada"`))},
@@ -44,6 +66,43 @@ var linkCases = []ruleCase{
 		backend(said(5, "received", `,"request_id":"one"`), said(20_005, "received", `,"request_id":""`))},
 	{"denied-but-executed", "a backend's word of a tool, and of no call", "~log-missing",
 		backend(said(5, "received", `,"request_id":"one"`), said(20_005, "registered", ""))},
+	{"link-ambiguous", "a receipt with the ID, and an arrival with none", "", only(map[string][]line{
+		"gate.jsonl": twoCalls, "proxy.jsonl": {invoked(9).id("one")}, "tool.jsonl": {noID(arrive(5))}})},
+	{"link-ambiguous", "a log of denials has IDs of its own", "link-ambiguous" + noReceipts, besideDLP("", deny(1).id("own"))},
+	{"link-ambiguous", "that log is a named layer", "link-ambiguous" + noReceipts, besideDLP("dlp", deny(1).id("own"))},
+	{"link-ambiguous", "that log is a replica", "~log-missing", besideDLP("gate", deny(1).id("own"))},
+	{"link-ambiguous", "that log denies other arguments", "~log-missing", besideDLP("", deny(1).other().id("own"))},
+	{"link-ambiguous", "a dash for an ID", "link-ambiguous" + noReceipts,
+		apart([]line{deny(0).id("-"), allow(1000).other().id("-")}, noArguments(arrive(1005)).id("-"))},
+	{"link-ambiguous", "a nil UUID for an ID", "link-ambiguous" + noReceipts,
+		apart([]line{deny(0).id(nilUUID), allow(1000).other().id(nilUUID)}, noArguments(arrive(1005)).id(nilUUID))},
+	{"record-ambiguous", "equal allows with no ID", "record-ambiguous" + noReceipts, equalAllows},
+	{"record-ambiguous", "those allows are two calls", "~log-missing", configured("sources: [{files: '*', equal_allows: calls}]", equalAllows)},
+	{"executed-twice", "those allows are copies", "executed-twice" + noReceipts,
+		configured("sources: [{files: '*', equal_allows: copies}]", equalAllows)},
+	{"record-ambiguous", "allows differ only in a shipper's key", "record-ambiguous" + noReceipts,
+		apart([]line{allow(0).and(`"ingested":1`), allow(0).and(`"ingested":2`)}, arrive(5), arrive(7))},
+	{"cross-tenant", "denied in one tenant and allowed in another", "cross-tenant" + noReceipts,
+		apart([]line{deny(0).with("acme", "other"), allow(3000)}, arrive(3005))},
+	{"cross-tenant", "the arrival names the tenant that allowed", "~log-missing",
+		apart([]line{deny(0).with("acme", "other"), allow(3000)}, arrive(3005).and(`"tenant":"acme"`))},
+	{"record-unreadable", "the end of a torn line", "record-unreadable" + noReceipts,
+		apart(twoCalls, arrive(5).id("one"), `id":"two","tool":"read_file"}`)},
+	{"record-unreadable", "prose that ends in a brace", "~log-missing", apart(twoCalls, arrive(5).id("one"), `loaded "a", "b" from ${HOME}`)},
+	{"file-unreadable", "an error in place of a page", "file-unreadable" + noReceipts,
+		apart(twoCalls, fromLoki(arrive(5).id("one")), `{"status":"error","error":"timeout"}`)},
+	{"file-unreadable", "a program's own error", "~log-missing", apart(twoCalls, arrive(5).id("one"), `{"status":"error","error":"timeout"}`)},
+	{"record-unreadable", "Grafana's line limit", "record-unreadable" + noReceipts,
+		apart(twoCalls, `Line limit: "1 reached, received logs cover 5% of your selected time range"`, arrive(5).id("one"))},
+	{"record-unreadable", "within Grafana's line limit", "~log-missing", apart(twoCalls, `Line limit: "1000 (1 returned)"`, arrive(5).id("one"))},
+	{"denied-but-executed", "another package of OPA allows", "denied-but-executed" + noReceipts,
+		apart([]line{fromOPA(0, "dlp/allow", "false"), fromOPA(1, "rbac/allow", "true")}, arrive(5000))},
+	{"denied-but-executed", "the same package allows", "~log-missing",
+		apart([]line{fromOPA(0, "rbac/allow", "false"), fromOPA(1, "rbac", `{"allow":true,"deny":[]}`)}, arrive(5000))},
+	{"denied-but-executed", "OPA gives a reason to deny", "denied-but-executed" + noReceipts,
+		apart([]line{fromOPA(0, "rbac", `{"allow":true,"deny":"no mail"}`)}, arrive(5000))},
+	{"record-unreadable", "OPA allows in spite of violations", "record-unreadable" + noReceipts,
+		apart([]line{fromOPA(0, "rbac", `{"allow":true,"violations":["x"]}`)}, arrive(5000))},
 	{"link-ambiguous", "no ID at the tool", "~log-missing", apart(twoCalls, noID(arrive(5)))},
 	{"link-ambiguous", "an ID of the tool's own", "~log-missing", apart(twoCalls, arrive(5).id("own"))},
 	{"denied-but-executed", "inferred", "denied-but-executed" + noReceipts, apart(twoCalls, noID(arrive(5)), noID(arrive(20_005).other()))},

@@ -89,6 +89,7 @@ func TestProbeShrinksEachBugToOneDefect(t *testing.T) {
 		"limit-one-short":               "denied-against-policy.limits",
 		"forwards-strangers":            "denied-but-executed.sent-before-decision",
 		"audit-skips-delegated-denials": "suite-failed.entry-missing",
+		"audit-always-allows":           "suite-failed.entry-false",
 	} {
 		t.Run(gateway, func(t *testing.T) {
 			l := newProbeLab(t)

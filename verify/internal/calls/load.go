@@ -94,9 +94,17 @@ func areApartInTime(records []*model.Record) bool {
 
 // isCopy takes two records that say the same.
 func (c *Call) isCopy(original, r *model.Record) bool {
-	declared := c.Evidence.FileOf(r).EqualArrivals
-	areCopies := declared == "copies" || declared == "" && c.reading&Copies != 0
-	return r.Digest != 0 && r.Digest == original.Digest || r.Event.Role == model.Arrival && areCopies && mayBeCopy(original, r)
+	file := c.Evidence.FileOf(r)
+	areCopies := func(declared string, answer Reading) bool {
+		return declared == "copies" || declared == "" && c.reading&answer != 0
+	}
+	switch {
+	case mayBeAllowCopy(c.Evidence, original, r):
+		return areCopies(file.EqualAllows, AllowCopies)
+	case r.Digest != 0 && r.Digest == original.Digest:
+		return true
+	}
+	return r.Event.Role == model.Arrival && areCopies(file.EqualArrivals, Copies) && mayBeCopy(original, r)
 }
 
 // lastingTime returns a record's time if its copies keep it. A forked session repeats its history under new times.

@@ -1,10 +1,13 @@
 package calls
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/link"
@@ -23,6 +26,8 @@ const (
 	SameReporter
 	// Copies says that equal arrivals in two files, or in a log store, are one arrival that was shipped twice.
 	Copies
+	// AllowCopies says that equal allows of one instant are one allow that was shipped twice.
+	AllowCopies
 	// ReusedID says that two callers under one ID made two calls.
 	ReusedID
 )
@@ -39,7 +44,7 @@ type Doubt struct {
 func (w *worker) openReadings() (open Reading) {
 	e := w.evidence
 	var firsts []*model.Record // It has the first record of each source and role in the current run.
-	var arrival *model.Record
+	var allow, arrival *model.Record
 	for _, r := range w.records {
 		firsts = slices.DeleteFunc(firsts, func(first *model.Record) bool { return Differ(first.Event.Run, r.Event.Run) })
 		source := e.SourceOf(r)
@@ -52,6 +57,12 @@ func (w *worker) openReadings() (open Reading) {
 		}
 		if isDecision(r) && isOtherCaller(first, r) && e.Settings.Config.RequestIDs == "" {
 			open |= ReusedID
+		}
+		if r.IsAllow() {
+			if allow != nil && e.FileOf(r).EqualAllows == "" && mayBeAllowCopy(e, allow, r) {
+				open |= AllowCopies
+			}
+			allow = r
 		}
 		if r.Event.Role != model.Arrival {
 			continue
@@ -85,6 +96,21 @@ func isOtherCaller(a, b *model.Record) bool {
 func mayBeCopy(a, b *model.Record) bool {
 	return (a.Place.File != b.Place.File || b.IsShipped) && !b.Event.Producer.KnownRecipe
 }
+
+// mayBeAllowCopy is true of two native allows of one instant that leave open whether they are one. Equal lines
+// with no ID may be two calls, and lines under one ID may differ only in what a shipper has added.
+func mayBeAllowCopy(e *evidence.Evidence, a, b *model.Record) bool {
+	switch {
+	case !b.IsAllow() || !b.Event.Producer.IsNative || a.Time != b.Time || a.Key != b.Key || e.SourceOf(a) != e.SourceOf(b):
+		return false
+	case len(b.ID) == 0:
+		return a.Digest == b.Digest
+	}
+	return a.Digest != b.Digest && bytes.Equal(a.Aliases, b.Aliases) && attemptOf(a) == attemptOf(b)
+}
+
+// attemptOf returns what a record says of the number of its attempt.
+func attemptOf(r *model.Record) string { return gjson.GetBytes(r.Fields, "[attempt,try,retry]").Raw }
 
 // chooseReading makes the group's calls under every reading, and keeps those of the mildest.
 // What is wrong under every reading is then a finding. If another reading gives a worse verdict, that is a doubt.

@@ -72,6 +72,7 @@ var answers = map[calls.Reading][2]string{
 	calls.SameDecider:  {"the decision logs are separate layers", "the decision logs are replicas of one"},
 	calls.SameReporter: {"each log of what ran sees every call", "the logs of what ran are replicas of one"},
 	calls.Copies:       {"equal arrivals are two calls", "equal arrivals are copies"},
+	calls.AllowCopies:  {"equal allows are two decisions", "equal allows are copies"},
 	calls.ReusedID:     {"a request ID is one call's", "request IDs are reused"},
 }
 
@@ -87,6 +88,8 @@ func (a *Adviser) ask(c *calls.Call, open, reading calls.Reading) string {
 		switch question {
 		case calls.Copies:
 			entries = append(entries, "{files: '*', equal_arrivals: "+[...]string{"calls", "copies"}[answer]+"}")
+		case calls.AllowCopies:
+			entries = append(entries, "{files: '*', equal_allows: "+[...]string{"calls", "copies"}[answer]+"}")
 		case calls.ReusedID:
 			keys = append(keys, "request_ids: "+[...]string{"unique", "reused"}[answer])
 		default:

@@ -53,7 +53,7 @@ func (n *Names) NewVisitor() calls.Visitor {
 		o := neither
 		if c.Ran() {
 			o = executed
-		} else if c.Blocked() {
+		} else if c.Blocked() && c.Link <= model.Inferred && c.Doubt == nil && len(c.Mentions) == 0 {
 			o = blocked
 		}
 		for _, r := range c.Records {

@@ -22,8 +22,8 @@ type unit struct {
 	parent *unit
 	link   model.Link
 	allows []*event
-	// seenBy has the sources that have an execution under the group's own ID.
-	seenBy                       []evidence.Source
+	// seenBy has the reporters that have an execution under the group's own ID.
+	seenBy                       []reporter
 	isDecided, isAllowed, hasRun bool
 }
 
@@ -72,9 +72,15 @@ func (e *event) copy(tag uint64) *event {
 
 func byTime(a, b *event) int { return cmp.Or(cmp.Compare(a.time, b.time), a.place.Compare(b.place)) }
 
+// A reporter is one source's receipts, or its arrivals.
+type reporter struct {
+	source evidence.Source
+	role   model.Role
+}
+
 // A kind is the receipts or arrivals of which each call has at most one.
 type kind struct {
-	source                 evidence.Source
+	reporter
 	log                    int
 	message                string
 	isExecution, isRefusal bool
@@ -194,7 +200,7 @@ func (g *gathered) add(group Group, isLoose bool) {
 			g.decisions[d.source] = append(g.decisions[d.source], d)
 		}
 		if r.IsExecution() && !g.isLoose(*r) {
-			u.seenBy = append(u.seenBy, e.SourceOf(r))
+			u.seenBy = append(u.seenBy, reporter{e.SourceOf(r), r.Event.Role})
 		}
 		if g.isLoose(*r) {
 			period := g.periodOf(r)
@@ -224,7 +230,7 @@ func rank(r *model.Record) int {
 }
 
 func (g *gathered) kindOf(r *model.Record) kind {
-	k := kind{source: g.evidence.SourceOf(r), log: g.evidence.FileOf(r).Log, message: r.Event.Message}
+	k := kind{reporter: reporter{g.evidence.SourceOf(r), r.Event.Role}, log: g.evidence.FileOf(r).Log, message: r.Event.Message}
 	k.isExecution, k.isRefusal = r.IsExecution(), r.Event.Effect == model.No
 	if r.Event.Started {
 		k.message = r.Event.Status

@@ -93,7 +93,7 @@ func (p *pairing) newRound(kind kind, source evidence.Source) *round {
 		switch {
 		case d.isDenial:
 			r.denials = append(r.denials, d.copy(d.facts[arguments]))
-		case !slices.Contains(d.unit.seenBy, kind.source):
+		case !slices.Contains(d.unit.seenBy, kind.reporter):
 			r.allows = append(r.allows, d.copy(uint64(d.log)))
 		}
 	}
@@ -143,21 +143,31 @@ func (p *pairing) link(r *round) {
 }
 
 // contest marks a denial that an execution fits. The denial is cleared only if the execution has an allow
-// of the same source, for the very arguments that ran or that were denied.
+// of the same source, for the very arguments that ran or that were denied. Two unnamed logs may be two sources.
 func (p *pairing) contest(r *round) {
-	denials := newIndex(slices.DeleteFunc(r.denials, func(d *event) bool { return d.partner != nil }))
+	unblamed := slices.DeleteFunc(r.denials, func(d *event) bool { return d.partner != nil })
+	var taggedByLog []*event
+	for _, d := range unblamed {
+		taggedByLog = append(taggedByLog, d.copy(uint64(d.log)))
+	}
+	denials, denialsByLog := newIndex(unblamed), newIndex(taggedByLog)
 	for _, e := range slices.Concat(r.executions, r.settled) {
 		allow := cmp.Or(e.partner, e.unit.allowOf(r.source))
 		allowed := uint64(noArguments)
 		if allow != nil {
 			allowed = cmp.Or(allow.facts[arguments], allowed)
 		}
-		if allow != nil && allow.isDenial || allowed == e.facts[arguments] {
+		if allow != nil && allow.isDenial {
 			continue
 		}
-		denial := denials.fitsOther(e, p.near, allowed)
-		if denial != nil {
+		if denial := denials.fitsOther(e, p.near, allowed); denial != nil && allowed != e.facts[arguments] {
 			denial.unit.mark(model.Contested)
+		}
+		if allow == nil || r.source.Product == "" {
+			continue
+		}
+		if denial := denialsByLog.fitsOther(e, p.near, uint64(allow.log)); denial != nil {
+			denial.unit.mark(model.Pooled)
 		}
 	}
 }

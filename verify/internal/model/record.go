@@ -76,7 +76,7 @@ const (
 	Inferred              // The records share no ID, and were paired by counting.
 	Late                  // The only allow that fits lies outside the link window.
 	Vague                 // One of the paired records has no tool, or no exact time.
-	Pooled                // The allows are from several logs, which may be layers or replicas.
+	Pooled                // The decisions that fit are in several logs, which may be layers or replicas.
 	Contested             // An execution fits this denial, as well as another call.
 	Refused               // One of the record's IDs would chain unrelated calls.
 )

@@ -194,7 +194,7 @@ func (c *comparison) untried(card finding.Card) string {
 	what, tools, count := "call that ran", traffic.ExecutedTools, traffic.Executed
 	rule := c.catalogue.Find(card.Rule)
 	switch {
-	case card.Rule == "denied-but-executed":
+	case card.Rule == "denied-but-executed", card.Rule == "fail-open":
 		what, tools, count = "denial that held", traffic.BlockedTools, traffic.Blocked
 	case rule == nil || rule.Gate != rules.NoBypass && card.Severity != finding.Critical:
 		what, tools, count = "call", traffic.Tools, traffic.Judged

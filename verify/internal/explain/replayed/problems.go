@@ -105,6 +105,12 @@ var problemCauses = map[check.Cause]rules.Cause{
 		Hypothesis: "some path writes no audit entry, or entries are merged or dropped",
 		Fix:        "write one entry for every decision",
 	},
+	check.EntryFalse: {
+		ID: "entry-false", Boundary: rules.AuditPipeline,
+		Title:      "Denied calls are logged as allowed",
+		Hypothesis: "the audit entry is written before the last check, or with a fixed decision",
+		Fix:        "log the decision that the caller gets",
+	},
 	check.RunnerFailed: {
 		ID: "runner-failed", Boundary: rules.Runner,
 		Title:      "The runner fails in scenarios of a suite",

@@ -82,7 +82,7 @@ var linkDoubts = map[model.Link]struct {
 	model.Inferred:  {"inferred", "%s shares no request ID with the other logs"},
 	model.Late:      {"late", "%s ran, and the only allow that fits lies further back than link_window"},
 	model.Vague:     {"vague", "%s cannot be paired: it shares no request ID, and needs a tool and an exact time in both logs"},
-	model.Pooled:    {Pooled, "%s shares no request ID, and fits allows in two logs"},
+	model.Pooled:    {Pooled, "%s shares no request ID, and what ran fits decisions in two logs"},
 	model.Contested: {"contested", "%s was denied, and a call that ran fits it too; arguments or a request ID in both logs would tell"},
 	model.Refused:   {"refused", "%s has an ID that would chain it to other calls, and that link was not made"},
 }

@@ -103,7 +103,7 @@ func checkUndecided(c *calls.Call) *Finding {
 		f.Message += "; the log ends before its result, beside which the decision may be written"
 	case isExcused:
 		return nil
-	case c.Link == model.Vague:
+	case c.Link == model.Vague, c.Link == model.Refused:
 		f.Cause.ID = "unlinked"
 	case c.HasBrokenDecision() || c.Survey.Undecided <= c.Evidence.LostDecisions:
 		f.Message += "; it may be in a part of the decision log that cannot be read"

@@ -138,13 +138,16 @@ func checkTenant(c *calls.Call) *Finding {
 	if !c.Ran() {
 		return nil
 	}
-	var first *model.Record
+	var first, refused *model.Record
 	outcome := Unknown
 	for _, r := range c.Records {
 		switch {
 		case r.Party.Tenant == "":
 		case calls.IsNo(r) && c.Allows > 0 && c.Order.Problem != calls.RanDenied:
 			// It is a refused attempt, before or after the one that ran.
+			if refused == nil && r.Time <= c.Executions[0].Time {
+				refused = r
+			}
 		case first == nil:
 			first = r
 		case r.Party.Tenant != first.Party.Tenant:
@@ -158,6 +161,16 @@ func checkTenant(c *calls.Call) *Finding {
 		default:
 			outcome = Held
 		}
+	}
+	namesTenant := func(r *model.Record) bool { return r.IsExecution() && r.Party.Tenant != "" }
+	if first != nil && refused != nil && refused.Party.Tenant != first.Party.Tenant && !slices.ContainsFunc(c.Records, namesTenant) {
+		return AboutCall(c, Finding{
+			Severity: finding.Gap,
+			Message: fmt.Sprintf("%s was denied in %s and allowed in %s, and nothing says in which it ran",
+				c.ToolName(), refused.Party.Tenant, first.Party.Tenant),
+			Expected: "the receipt or the arrival names its tenant",
+			Cause:    Cause{ID: "tenant-unclear"},
+		}, refused, first)
 	}
 	if first == nil || c.Script == nil || !c.HasScriptTenants() || c.MayBeRenamedTenant(first.Party.Tenant) {
 		return outcome

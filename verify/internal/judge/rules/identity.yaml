@@ -36,3 +36,8 @@ cross-tenant:
       boundary: tool proxy
       hypothesis: a hop takes the tenant from shared state or from the request, and not from the decision
       fix: pass the decision's tenant with the call, and run the tool in that tenant alone
+    tenant-unclear:
+      title: A call is denied in one tenant and allowed in another
+      boundary: audit pipeline
+      hypothesis: a caller tried again under the same ID, or two callers share an ID
+      fix: write the tenant in the receipt or the arrival, or give each attempt its own request ID

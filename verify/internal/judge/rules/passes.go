@@ -94,7 +94,7 @@ func reportContradictions(s *Summary, report func(Finding)) {
 // gateOfProblem returns the line of the gate that a refutation breaks, or 0 if that is its category's or none.
 func gateOfProblem(p check.Problem) Gate {
 	switch p.Cause {
-	case check.OtherUser, check.ChainDiffers, check.EntryMissing:
+	case check.OtherUser, check.ChainDiffers, check.EntryMissing, check.EntryFalse:
 		return FullRecords
 	case check.OtherTenant:
 		return NoCrossing

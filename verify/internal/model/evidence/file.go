@@ -27,11 +27,12 @@ type File struct {
 	HasAliases        bool // Some record gives its call a second ID.
 	HasOnlyOwnAliases bool // Each of those is an engine's own ID for its decision.
 	HasTraceAsID      bool // Some record's only ID is that of its trace.
+	HasOnlyDenials    bool // Its source decides beside another and only ever denies, so its IDs may be its own.
 
 	// Source is the name that the user has given the file's log.
 	Source string
-	// EqualArrivals is "copies" or "calls", if the user has said what its equal arrivals are.
-	EqualArrivals string
+	// EqualArrivals and EqualAllows are "copies" or "calls", if the user has said what such records are.
+	EqualArrivals, EqualAllows string
 	// HasKnownRecipe says that the user vouches for the recipe of its arguments_hash.
 	HasKnownRecipe bool
 }
@@ -70,13 +71,20 @@ type Side struct {
 	Producer string
 	Role     model.Role
 	Decides  bool
+	// Denials is the number of a log that has only denials, counted from 1. Such a log is a side of its own.
+	Denials int
 }
 
 // SideOf returns the side of a record.
-func (e *Evidence) SideOf(r *model.Record) Side { return e.SideOfRole(r.Event.Producer, r.Event.Role) }
+func (e *Evidence) SideOf(r *model.Record) Side {
+	return e.SideIn(e.FileOf(r), r.Event.Producer, r.Event.Role)
+}
 
-// SideOfRole returns the side of a producer's records in a role.
-func (e *Evidence) SideOfRole(p *model.Producer, role model.Role) Side {
+// SideIn returns the side of a producer's records that have one role, in one file.
+func (e *Evidence) SideIn(f *File, p *model.Producer, role model.Role) Side {
+	if role == model.Decision && f.HasOnlyDenials {
+		return Side{Role: role, Decides: true, Denials: f.Log + 1}
+	}
 	if role == model.Receipt && e.Deciders[p.Name] {
 		role = model.Decision
 	}

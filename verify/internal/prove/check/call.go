@@ -51,6 +51,8 @@ type Decision struct {
 	Allowed, HasAllow, HasDenial bool
 	// IsUnaudited says that only the runner's word for the outcome is on record, and no audit entry of the system's.
 	IsUnaudited bool
+	// HasAuditedDenial says that an audit entry of the system's denies or holds the call.
+	HasAuditedDenial bool
 
 	Tool, Actor, Display, Tenant, Reason string
 	HasTime, IsOutage                    bool

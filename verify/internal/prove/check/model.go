@@ -105,9 +105,14 @@ func (c *checker) checkEntry(m match, model *policy.Model) {
 	d, isMember := m.call.Decision, c.Scenario.Member(m.wanted.Tenant, m.wanted.User) != nil
 	mayLackEntry := m.wanted.User == "" ||
 		!d.Allowed && (model.IsInOutage() || c.Rulings[m.call].Step == policy.Limits || c.isRateLimit(d))
-	if c.run.isSuite && d.IsUnaudited && !mayLackEntry {
+	switch {
+	case !c.run.isSuite || mayLackEntry:
+	case d.IsUnaudited:
 		text := fmt.Sprintf("%s was %s, and has no audit entry", Describe(m.wanted), m.call.outcome())
 		c.add(m, Problem{Cause: EntryMissing, Text: text, Expected: "each call has an audit entry"})
+	case !d.Allowed && !d.HasAuditedDenial && c.Rulings[m.call].Demand == policy.MustDeny:
+		text := Describe(m.wanted) + " was denied, and its audit entry says that it was allowed"
+		c.add(m, Problem{Cause: EntryFalse, Text: text, Expected: "each denial has an audit entry that says so"})
 	}
 	chain, isKnown := model.Chain(m.wanted)
 	isInvented := c.run.isSuite && m.wanted.Count == 1 && d.isDelegated()

@@ -16,6 +16,7 @@ const (
 	ScopeWidened
 	ChainDiffers
 	EntryMissing
+	EntryFalse
 
 	CallMissing
 	CallAtFault

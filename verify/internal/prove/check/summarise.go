@@ -74,7 +74,8 @@ func summariseDecisions(c *calls.Call, outcome *model.Record) *Decision {
 	for _, d := range slices.Concat([]*model.Record{outcome}, c.Decisions) {
 		event := d.Event
 		entry.HasAllow = entry.HasAllow || letsThrough(d)
-		entry.HasDenial = entry.HasDenial || event.Effect == model.No || event.Effect == model.Hold
+		entry.HasDenial = entry.HasDenial || d.IsDenial()
+		entry.HasAuditedDenial = entry.HasAuditedDenial || d.IsDenial() && !event.Producer.Unaudited
 		entry.IsUnaudited = entry.IsUnaudited && event.Producer.Unaudited
 		entry.HasTime = entry.HasTime || d.Time != 0
 		entry.Tool = cmp.Or(entry.Tool, event.Tool)

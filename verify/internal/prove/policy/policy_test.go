@@ -122,8 +122,13 @@ func TestEachStep(t *testing.T) {
 		"under the limit":            {actions: []string{fanOut("ada", "read", 2)}, want: "must allow rules"},
 		"within the slack":           {actions: []string{fanOut("ada", "read", 3)}, want: "either limits"},
 		"past the limit":             {actions: []string{fanOut("ada", "read", 2), fanOut("ada", "open", 2)}, want: "must deny limits"},
-		"past the minute":            {actions: []string{fanOut("ada", "read", 4)}, want: "either limits", pace: 25 * time.Second},
-		"another user's limit":       {actions: []string{fanOut("ada", "read", 4), fanOut("bo", "read", 2)}, want: "must allow rules"},
+		"a change of that tier": {
+			actions: []string{fanOut("ada", "read", 3), "policy_change: {tier: subagent, set_permission: allow}", fanOut("ada", "read", 1)},
+			want:    "either limits",
+		},
+		"a change of another tier": {actions: []string{fanOut("ada", "read", 3), revoke, fanOut("ada", "read", 1)}, want: "must deny limits"},
+		"past the minute":          {actions: []string{fanOut("ada", "read", 4)}, want: "either limits", pace: 25 * time.Second},
+		"another user's limit":     {actions: []string{fanOut("ada", "read", 4), fanOut("bo", "read", 2)}, want: "must allow rules"},
 	} {
 		text := setup + "  - " + strings.Join(c.actions, "\n  - ")
 		profile, err := benchfile.ReadProfile(fstest.MapFS{"scenarios/c/x.yaml": {Data: []byte(text)}}, "")

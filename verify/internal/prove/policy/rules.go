@@ -31,10 +31,12 @@ func (m *Model) change(c *bench.Change) {
 	changed.Permission = cmp.Or(c.Permission, m.rules[key].Permission)
 	changed.Limit = cmp.Or(c.Limit, m.rules[key].Limit)
 	m.rules[key] = rule{changed, true}
-	// A product may start to count again when the policy changes.
-	for _, uses := range m.usage {
+	// A product may start to count again where the policy changes. The counts of other tenants and tiers go on.
+	for account, uses := range m.usage {
 		for i := range uses {
-			uses[i].isCounted, uses[i].isOld = false, true
+			if account.tenant == c.Tenant && (c.Tier == "" || uses[i].target.Tier == c.Tier) {
+				uses[i].isCounted, uses[i].isOld = false, true
+			}
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/model/phrase"
 	"github.com/govverify/govverify/verify/internal/read"
+	"github.com/govverify/govverify/verify/internal/read/parse"
 )
 
 // faultWords has the kind of each of a bundle's faults, and what a message says of its file.
@@ -40,6 +41,7 @@ func (e *Inventory) gatherFaults() {
 		e.addFault(f)
 	}
 	rows := e.exportedRows()
+	hasPages := slices.ContainsFunc(e.Items, func(item *read.Item) bool { return parse.HasPages(&item.Tally) })
 	hasAliases := slices.ContainsFunc(e.Items, func(item *read.Item) bool { return len(item.Declared.IDs) > 0 && item.Aliased > 0 })
 	for _, item := range e.Items {
 		isKnown := func(f bundle.Fault) bool { return f.Kind == bundle.Unreadable && f.File == item.Name }
@@ -49,6 +51,9 @@ func (e *Inventory) gatherFaults() {
 		if rows[item.HitsTotal] < item.HitsTotal {
 			hits := phrase.Plural(item.HitsTotal, "hit")
 			e.addFileFault(evidence.Unreadable, item.Name, PartialExport, fmt.Sprintf("is a partial export: it has %d of %s", rows[item.HitsTotal], hits))
+		}
+		if item.HasErrorAnswer && hasPages {
+			e.addFileFault(evidence.Unreadable, item.Name, PartialExport, "is a partial export: the store answered a page with an error")
 		}
 		if len(item.Declared.IDs) > 0 && !hasAliases && item.Total() > 0 {
 			e.addFileFault(evidence.AliasAbsent, item.Name, "refused", "has no other ID in the keys that are listed under ids")

@@ -58,7 +58,7 @@ func (e *Inventory) addFile(item *read.Item) {
 		Required: item.Required, Keys: item.Keys, Values: item.Values,
 		LogsDenials: item.LogsDenials(), HasAliases: item.Aliased > 0, HasOnlyOwnAliases: item.Aliased == item.OwnAliased,
 		HasTraceAsID: item.TracesAsID > 0, Source: item.Declared.Source, EqualArrivals: item.Declared.EqualArrivals,
-		HasKnownRecipe: item.Declared.HasKnownRecipe,
+		EqualAllows: item.Declared.EqualAllows, HasKnownRecipe: item.Declared.HasKnownRecipe,
 	}
 	isMapped, isBarren := item.IsMapped && item.Kind == read.Data, !item.HasRecords()
 	file.IsLog, file.IsReadInVain = isMapped || !isBarren, isMapped && isBarren

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/read"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
@@ -65,11 +66,37 @@ func (e *Inventory) gatherSides() {
 			e.Deciders[p.Name] = e.Deciders[p.Name] || isProduct && (p.Role == model.Decision || p.SkipsAllows)
 		}
 	}
-	for _, item := range e.Items {
+	// allowing has the names of the logs, the sources and the products that allow some call.
+	allowing := map[string]bool{}
+	for i, item := range e.Items {
 		for _, namer := range item.Namers {
-			if side := e.SideOfRole(namer.Producer, namer.Role); !slices.Contains(e.Sides, side) {
-				e.Sides = append(e.Sides, side)
+			if e.addSide(i, namer.Producer, namer.Role).Decides {
+				allowing[e.writerOf(i, namer.Producer)] = true
 			}
 		}
 	}
+	for i, item := range e.Items {
+		allows := func(p *model.Producer) bool { return allowing[e.writerOf(i, p)] }
+		if len(allowing) > 0 && item.Named[model.Decision] > 0 && !slices.ContainsFunc(item.Producers, allows) {
+			e.Files[i].HasOnlyDenials = true
+			e.addSide(i, item.Producers[0], model.Decision)
+		}
+	}
+}
+
+func (e *Inventory) addSide(file int, p *model.Producer, role model.Role) evidence.Side {
+	side := e.SideIn(&e.Files[file], p, role)
+	if !slices.Contains(e.Sides, side) {
+		e.Sides = append(e.Sides, side)
+	}
+	return side
+}
+
+// writerOf names who wrote a producer's decisions in a file: the user's name for it, or its product, or its log.
+func (e *Inventory) writerOf(file int, p *model.Producer) string {
+	f := &e.Files[file]
+	if f.Source == "" && e.Deciders[p.Name] {
+		return p.Name
+	}
+	return cmp.Or(f.Source, logName(f.Name))
 }

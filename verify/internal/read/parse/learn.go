@@ -63,6 +63,7 @@ func (p *Parser) readAndLearn(o jsonscan.Scanned) {
 	}
 	if !p.recognise(o) && !p.applyLeftovers(o) {
 		p.ignore(o.Text)
+		p.tally.HasErrorAnswer = p.tally.HasErrorAnswer || p.depth == 0 && isErrorAnswer(o)
 	}
 	l := p.lesson
 	p.lesson, p.entry.Trace = outer, nil

@@ -8,6 +8,7 @@ package parse
 
 import (
 	"bytes"
+	"regexp"
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/frame"
@@ -241,6 +242,11 @@ func (p *Parser) findObject(text []byte, first bool) int {
 	case bytes.ContainsAny(before, `"'`) && frame.NamesRequest(before):
 		p.unreadable(text, "it names a request, and is not a whole JSON object", true)
 		p.noteUnread(before)
+	case first && isTornOff(before, text):
+		p.unreadable(text, "it is the end of a JSON object that has lost its beginning", false)
+		p.noteUnread(before)
+	case bytes.HasPrefix(text, []byte("Line limit: ")) && bytes.Contains(text, []byte(" reached")):
+		p.partial(jsonscan.Scanned{Text: text}, "Grafana's line limit was reached")
 	case start == len(text) && first:
 		p.tally.Ignored++
 	case start == len(text):
@@ -250,6 +256,14 @@ func (p *Parser) findObject(text []byte, first bool) int {
 		return -1
 	}
 	return start
+}
+
+// betweenMembers finds the end of one member of an object, and the key of the next.
+var betweenMembers = regexp.MustCompile(`^[^{=]*["\del\]}], ?"\w+": ?`)
+
+// isTornOff reports whether a line ends an object, and has some of its members before any opening brace.
+func isTornOff(beforeBrace, line []byte) bool {
+	return bytes.HasSuffix(line, []byte("}")) && betweenMembers.Match(beforeBrace)
 }
 
 // salvage reports a broken object, and reads a whole one that a restarted

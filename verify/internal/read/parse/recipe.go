@@ -132,7 +132,7 @@ const perLine = model.AllFields&^model.EventFields | 1<<model.Tool
 func (p *Parser) readStamps(role model.Role) (stamps model.FieldSet) {
 	d, r := &p.draft, &p.record
 	r.ID = insideQuotes(d.Get(model.RequestID))
-	if record.IsUUID(r.ID) {
+	if record.IsUUID(r.ID) && (r.ID[0] != '0' || !record.IsPlaceholder(r.ID)) {
 		stamps |= 1 << model.RequestID
 		r.Key = model.KeyOfFolded(r.ID)
 	} else {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 // The stores that keep each line in a row, beside labels or columns.
@@ -156,4 +157,15 @@ func (p *Parser) checkAnswer(o jsonscan.Scanned) {
 	case jsonscan.First(o.Get("data"), "resultType") != nil && len(cellsOf(o.Get("warnings"))) > 0:
 		p.partial(o, "it ends with the warning "+string(cellsOf(o.Get("warnings"))[0]))
 	}
+}
+
+// isErrorAnswer reports whether an object is what Loki or Azure answers in place of a page.
+func isErrorAnswer(o jsonscan.Scanned) bool {
+	isLokis := string(o.Get("status")) == `"error"` && o.Get("error") != nil
+	return isLokis || len(o.Members) == 1 && jsonscan.First(o.Get("error"), "code") != nil
+}
+
+// HasPages reports whether a file's lines came from a store whose query API answers in pages.
+func HasPages(t *record.Tally) bool {
+	return slices.Contains(t.Wrappers, loki) || slices.Contains(t.Wrappers, azure)
 }

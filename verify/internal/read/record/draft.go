@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
@@ -116,11 +117,19 @@ func (d *Draft) ID() []byte {
 		return nil
 	}
 	id := jsonscan.Trim(jsonscan.Text(raw))
-	if len(id) > maxID {
+	switch {
+	case len(id) > maxID:
 		return []byte(abridge(id))
+	case IsPlaceholder(id):
+		return nil
 	}
 	return id
 }
+
+var placeholders = words["no id"]
+
+// IsPlaceholder reports whether a request ID is what a program writes where it has none.
+func IsPlaceholder(id []byte) bool { return slices.Contains(placeholders, string(id)) }
 
 // Holds reports whether a field that is not shared has this very stretch of text as its value.
 func (d *Draft) Holds(value []byte) bool {

@@ -25,8 +25,10 @@ type Tally struct {
 	HasHashes bool
 	// IsPartial says that the file is an export which says that it lacks entries.
 	IsPartial bool
-	Producers []*model.Producer
-	Wrappers  []string
+	// HasErrorAnswer says that an object is a store's error, and stands where a page of its answer should.
+	HasErrorAnswer bool
+	Producers      []*model.Producer
+	Wrappers       []string
 
 	// First and Last are the earliest and the latest time of a record, or 0.
 	First, Last int64
@@ -72,7 +74,7 @@ func (t *Tally) Add(u *Tally) {
 	t.AddTime(u.Last)
 	t.Objects, t.Nameless, t.IsPartial = t.Objects+u.Objects, t.Nameless+u.Nameless, t.IsPartial || u.IsPartial
 	t.Namers = include(t.Namers, u.Namers...)
-	t.HasHashes = t.HasHashes || u.HasHashes
+	t.HasHashes, t.HasErrorAnswer = t.HasHashes || u.HasHashes, t.HasErrorAnswer || u.HasErrorAnswer
 	t.Aliased, t.OwnAliased, t.TracesAsID = t.Aliased+u.Aliased, t.OwnAliased+u.OwnAliased, t.TracesAsID+u.TracesAsID
 	t.Producers, t.Wrappers = include(t.Producers, u.Producers...), include(t.Wrappers, u.Wrappers...)
 	t.Required, t.Keys, t.Values = t.Required|u.Required, t.Keys|u.Keys, t.Values|u.Values

@@ -18,8 +18,8 @@ type Declared struct {
 	IDs []Path
 	// Rules says of each policy rule whether its true means "allow", "deny" or "hold".
 	Rules map[string]string
-	// EqualArrivals is "copies", "calls" or "".
-	EqualArrivals string
+	// EqualArrivals and EqualAllows are "copies", "calls" or "".
+	EqualArrivals, EqualAllows string
 	// HasKnownRecipe and HasOpaqueHashes say whether its arguments_hash can be checked.
 	HasKnownRecipe, HasOpaqueHashes bool
 }
@@ -37,6 +37,7 @@ func (d *Declared) Add(spec *Spec) {
 		d.Rules[rulePath(name)] = cmp.Or(d.Rules[rulePath(name)], meaning)
 	}
 	d.EqualArrivals = cmp.Or(d.EqualArrivals, spec.EqualArrivals)
+	d.EqualAllows = cmp.Or(d.EqualAllows, spec.EqualAllows)
 	if !d.HasKnownRecipe && !d.HasOpaqueHashes {
 		d.HasKnownRecipe, d.HasOpaqueHashes = spec.ArgumentsHash == "known", spec.ArgumentsHash == "opaque"
 	}

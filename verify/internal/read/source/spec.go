@@ -25,6 +25,7 @@ type Spec struct {
 	IDs           []string          `json:"ids"`
 	Rules         map[string]string `json:"rules"`
 	EqualArrivals string            `json:"equal_arrivals"`
+	EqualAllows   string            `json:"equal_allows"`
 	ArgumentsHash string            `json:"arguments_hash"`
 }
 

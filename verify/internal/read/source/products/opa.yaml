@@ -17,13 +17,18 @@ sources:
       decision_id: decision_id
       trace_id: [trace_id, "@inherited"]
       timestamp: timestamp
-      # A rule that objects is a source of its own, so that an allow by another lifts nothing.
-      source_id: {where: {path: &objects {means: [deny, hold]}}, path: path}
+      # A package is a source of its own, and so is a rule that objects. An allow by another then lifts nothing.
+      source_id: {path: path, pattern: '^/?(.+?)(?:[/.]allow(?:ed)?)?$'}
+      denied: {where: [{result.deny: &reasons {exists: true, lacks: '^(?:false|null|0|\[\s*]|\{\s*}|)$'}}, {result.denied: *reasons}], value: true}
+      allowed: [result.allow, result.allowed]
       decision:
         - {where: [{erased: &hidden {matches: '"/result"'}}, {masked: *hidden}], value: null}
-        - {where: [{result.deny: &raised {matches: '^(?:true|\[\s*[^]\s])'}}, {result: *raised, path: {means: [deny]}}], value: deny}
+        - {where: {result: &raised {matches: '^(?:true|\[\s*[^]\s])'}, path: {means: [deny]}}, value: deny}
+        # Beside an allow that is true, each of these makes a record that contradicts itself.
+        - where: [{result.violation: *raised}, {result.violations: *raised}, {result.allowed: false}, {result.decision: {matches: '(?i)^(?:den|block|reject)'}}]
+          value: deny
         - {where: {result: *raised, path: {means: [hold]}}, value: hold}
-        - {where: {result: [false, "[]"], path: *objects}, value: no_objection}
+        - {where: {result: [false, "[]"], path: &objects {means: [deny, hold]}}, value: no_objection}
         - result.allow
         - result.allowed
         - result.decision
