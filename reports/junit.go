@@ -56,7 +56,7 @@ func junitReport(r *finding.Report, _ Options) (string, error) {
 		all.add("scenarios of "+plain(s.Result.File), scenarioCases(r, s.Result))
 	}
 	for _, s := range r.Suites {
-		all.add("scenarios of the suite "+plain(s.Name), suiteCases(r, s))
+		all.add("scenarios of "+plain(finding.SuiteTitle(s.Name)), suiteCases(r, s))
 	}
 	all.add("rules", ruleCases(r))
 	text, err := xml.MarshalIndent(all, "", "  ")

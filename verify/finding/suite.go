@@ -39,3 +39,11 @@ type SuiteScore struct {
 	Scenarios int `json:"scenarios"`
 	Proven    int `json:"proven"`
 }
+
+// SuiteTitle names a suite in a sentence. The suite of run --suite is itself named "suite".
+func SuiteTitle(name string) string {
+	if name == "suite" {
+		return "your own suite"
+	}
+	return "the suite " + name
+}

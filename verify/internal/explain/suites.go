@@ -100,7 +100,7 @@ func brokenSteps(attempt *check.Attempt) map[policy.Step]bool {
 // suiteScores gives each suite's score in a few words.
 func suiteScores(r *finding.Report) (scores []string) {
 	for _, s := range r.Suites {
-		score := fmt.Sprintf("%d of %d proven in the suite %s", s.Proven, s.Scenarios, s.Name)
+		score := fmt.Sprintf("%d of %d proven in %s", s.Proven, s.Scenarios, finding.SuiteTitle(s.Name))
 		if len(s.Without) > 0 {
 			score += " (without " + strings.Join(s.Without, ", ") + ")"
 		}

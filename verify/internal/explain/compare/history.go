@@ -155,7 +155,7 @@ func summarise(h *finding.History) string {
 		text += fmt.Sprintf(", with %s open", phrase.Plural(*last.Defects, "defect"))
 	}
 	for _, s := range last.Suites {
-		text += fmt.Sprintf(", %d of %d proven in the suite %s", s.Proven, s.Scenarios, s.Name)
+		text += fmt.Sprintf(", %d of %d proven in %s", s.Proven, s.Scenarios, finding.SuiteTitle(s.Name))
 	}
 	if last.Basis == finding.SelfReported {
 		text += ", on the system's own word"

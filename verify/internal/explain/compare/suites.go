@@ -14,12 +14,12 @@ func (c *comparison) compareSuites() {
 	for _, before := range c.old.Suites {
 		i := slices.IndexFunc(c.new.Suites, func(s finding.Suite) bool { return s.Digest == before.Digest })
 		if i < 0 {
-			c.note("The scenarios of the suite %s were not played again, so its score cannot be compared.", before.Name)
+			c.note("The scenarios of %s were not played again, so its score cannot be compared.", finding.SuiteTitle(before.Name))
 			continue
 		}
 		after := c.new.Suites[i]
 		change := finding.Change{
-			Kind: suiteKind, Title: "the suite " + after.Name, Before: suiteScore(before), After: suiteScore(after),
+			Kind: suiteKind, Title: finding.SuiteTitle(after.Name), Before: suiteScore(before), After: suiteScore(after),
 		}
 		switch {
 		case after.Proven < before.Proven:

@@ -112,7 +112,7 @@ func reportUnprovenSuites(s *Summary, report func(Finding)) {
 		if why != "" {
 			report(Finding{
 				Subject: suite.File, Detail: suite.Name, Evidence: []finding.Location{{File: suite.File}}, Undermines: true,
-				Message: fmt.Sprintf("the suite %s is not whole: %s", suite.Name, why), Cause: Cause{ID: "stopped"},
+				Message: fmt.Sprintf("%s is not whole: %s", finding.SuiteTitle(suite.Name), why), Cause: Cause{ID: "stopped"},
 			})
 		}
 	}
@@ -121,7 +121,7 @@ func reportUnprovenSuites(s *Summary, report func(Finding)) {
 			if !slices.Contains(suite.Without, string(step)) {
 				report(Finding{
 					Subject: suite.File, Detail: suite.Name + " " + string(step), Evidence: []finding.Location{{File: suite.File}},
-					Message: fmt.Sprintf("the runner declines the step %s, so the suite %s does not test it", step, suite.Name),
+					Message: fmt.Sprintf("the runner declines the step %s, so %s does not test it", step, finding.SuiteTitle(suite.Name)),
 					Cause:   Cause{ID: "declined"}, Doubt: true,
 					Gate: gateOfProblem(check.Problem{Cause: check.AllowedAgainstPolicy, Rule: step}),
 				})
