@@ -203,7 +203,7 @@ func environment(variables []string) []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, urlVariable+"=") || strings.HasPrefix(variable, logVariable+"=")
 	})
-	python := []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONUNBUFFERED=1", "PYTHONIOENCODING=utf-8"}
+	python := []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONUNBUFFERED=1", "PYTHONIOENCODING=utf-8", "PYTHONUTF8=1"}
 	return slices.Concat(inherited, python, bypassProxy(), variables)
 }
 
