@@ -10,7 +10,7 @@ import (
 // A coding agent logs one call in several files, and logs no decision where it needs none.
 // This file reads what those files say together.
 
-// shortenedName is the length from which an agent may have cut short the name of a server and its tool.
+// shortenedName is the combined length of a server's and a tool's name at which an agent may start to truncate them.
 const shortenedName = 56
 
 // standsForAllow reports whether a record is the receipt of a product that logs no decision where it needs none.
@@ -20,7 +20,7 @@ func standsForAllow(r *model.Record) bool {
 
 func sameProduct(a, b *model.Record) bool { return a.Event.Producer.Name == b.Event.Producer.Name }
 
-// isAgentsOwn reports whether a record of context is of a product that has a record of the call too.
+// isAgentsOwn reports whether a context record comes from a product that also wrote one of the call's records.
 func (c *Call) isAgentsOwn(context *model.Record) bool {
 	return slices.ContainsFunc(c.Records, func(r *model.Record) bool { return sameProduct(r, context) })
 }
@@ -43,7 +43,7 @@ func (c *Call) AskedFor() []*model.Record {
 	})
 }
 
-// SameToModel reports whether two names may be one as a model is told it, since agents replace punctuation.
+// SameToModel reports whether two names are equal apart from punctuation, which agents replace before a model sees a name.
 func SameToModel(a, b string) bool {
 	plain := func(r rune) rune {
 		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
@@ -67,8 +67,8 @@ func withoutQuotes(records []*model.Record) []*model.Record {
 	return filter(records, func(r *model.Record) bool { return !mayBeQuote(r) || !sameProduct(r, quote) })
 }
 
-// NeededNoApproval reports whether a receipt stands for the decision that the call lacks. It does not if another
-// of its product's files has the call as refused, or has its receipt and logs every decision.
+// NeededNoApproval reports whether the call's receipt comes from a product that logs no decision where it needs none. It
+// returns false if that product also logged a refusal, or logged the execution in a file that has every decision.
 func (c *Call) NeededNoApproval() bool {
 	receipt := firstOf(c.Receipts, standsForAllow)
 	needsDecision := func(r *model.Record) bool {
@@ -78,7 +78,8 @@ func (c *Call) NeededNoApproval() bool {
 	return receipt != nil && !slices.ContainsFunc(c.Receipts, needsDecision) && !slices.ContainsFunc(c.Context, isRefusal)
 }
 
-// logsEveryDecision reports whether a decision is in a file that has them all, beside one of its product that has not.
+// logsEveryDecision reports whether d comes from a log of every decision, while the same product wrote the call's receipt
+// in a log that skips allows.
 func (c *Call) logsEveryDecision(d *model.Record) bool {
 	receipt := firstOf(c.Receipts, standsForAllow)
 	return receipt != nil && !d.Event.Producer.SkipsAllows && sameProduct(d, receipt)
@@ -89,7 +90,7 @@ func (c *Call) IsInDecidedSession() bool {
 	return c.Survey.has(fact{kind: decidedSession, name: c.Session})
 }
 
-// IsUnanswered reports whether a product asked for permission more often than it has an answer that names the call.
+// IsUnanswered reports whether a product logged more permission prompts for the call than decisions.
 func (c *Call) IsUnanswered() bool {
 	first := firstOf(c.Context, isQuestion)
 	if first == nil || !c.isAgentsOwn(first) {
@@ -108,8 +109,9 @@ func isQuestion(r *model.Record) bool { return r.Event.Status == model.Asked }
 // Unanswered is the ambiguity of a call that a hook left to the user, whose answer is in no log.
 const Unanswered = "a hook asked the user, and the answer is not on record"
 
-// checkQuestion says whether a call ran that a hook had left to the user. Another hook's allow is no answer.
-// A client that showed the prompt reports a run only after an approval. A refusal is a denial of its own.
+// checkQuestion returns Unclear if a hook asked the user, and no approval is on record. Another hook's allow is no
+// approval. A receipt after a prompt is one, since the tool runs only if the user agrees. A refusal is logged as a
+// denial.
 func (c *Call) checkQuestion(question *model.Record) Order {
 	isApproval := func(d *model.Record) bool {
 		isHooksOwn := c.SameSource(d, question) && d.Time > question.Time

@@ -15,14 +15,14 @@ type Arguments struct {
 	Fit model.Effect
 	// Misfit is the first record of an execution with other arguments.
 	Misfit *model.Record
-	// Hashed is a record whose hash did not fit, unless its recipe is certain.
+	// Hashed is a record in the failed comparison whose hash has an uncertain recipe, or nil.
 	Hashed *model.Record
-	// fitted has a record whose hash did fit arguments in clear, and one whose hash fitted another hash.
+	// fitted holds a record whose hash matched arguments in clear, and then one whose hash matched another hash.
 	fitted [2]*model.Record
 }
 
-// compareArguments holds each arrival, and each receipt that says invoked, against the decisions.
-// Where those state no arguments, it holds each arrival against what the agent says that it sent.
+// compareArguments compares the arguments of each arrival and each invoked receipt with those of the decisions. If no
+// decision states arguments, it compares each arrival with the agent's receipt.
 func (c *Call) compareArguments() {
 	c.addStated(c.Decisions, isAllow)
 	if len(c.stated) == 0 {
@@ -78,8 +78,8 @@ func (c *Call) HasOtherArguments(r *model.Record) bool {
 	return len(c.stated) > 0 && len(r.Arguments) > 0 && c.statedFor(r) == nil
 }
 
-// MayBeRecipe reports whether an unknown recipe could explain the misfit.
-// It could not, if the same comparison fits for some call in the same log.
+// MayBeRecipe reports whether an unknown hash recipe could explain why the arguments differ. It cannot if a hash in the
+// same log passed the same kind of comparison for some call.
 func (c *Call) MayBeRecipe() bool {
 	a := &c.Arguments
 	if a.Hashed == nil {

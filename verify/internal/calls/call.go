@@ -46,7 +46,7 @@ type Call struct {
 	Records, Decisions, Receipts []*model.Record
 	// Arrivals leaves out what a proxy stopped short of the tool.
 	Arrivals []*model.Record
-	// Executions has one record for each time that the call ran. Unarrived has those of which only a receipt tells.
+	// Executions has one record for each time that the call ran. Unarrived has those with a receipt and no arrival.
 	Executions, Unarrived []*model.Record
 	// Mentions has the lines that name the call's ID and gave no record. Context has the records that are not judged.
 	Mentions, Context []*model.Record
@@ -66,7 +66,7 @@ type Call struct {
 	reading     Reading
 	comparer    model.Comparer
 	isWitnessed bool
-	// stated has a decision with the arguments from each source.
+	// stated holds, for each source, the record whose arguments the executions are compared with.
 	stated []*model.Record
 }
 
@@ -98,7 +98,7 @@ func (c *Call) IsReported() bool {
 	return slices.ContainsFunc(c.Receipts, func(r *model.Record) bool { return r.Event.Effect != model.Unknown })
 }
 
-// Who sums up who called what. It believes a decision before any other record.
+// Who returns the call's tool, user, tenant, tier and agent. It takes each from a decision if it can.
 func (c *Call) Who() (who bench.Call) {
 	for _, list := range [][]*model.Record{c.Decisions, c.Records} {
 		for _, r := range list {
@@ -129,7 +129,7 @@ func AgentOf(r *model.Record) string {
 	return r.Event.Agent
 }
 
-// SameActor allows for a log that names the user by what another only displays.
+// SameActor reports whether two records may name one user. An actor also matches the other record's display name.
 func SameActor(a, b *model.Record) bool {
 	p, q := a.Party, b.Party
 	return p == q || !Differ(p.Actor, q.Actor) || p.Actor == q.Display || q.Actor == p.Display

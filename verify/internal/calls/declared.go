@@ -17,13 +17,13 @@ func (c *Call) ScriptAgent(logged string) string {
 	return cmp.Or(c.Evidence.Settings.Config.Names.Agents[logged], logged)
 }
 
-// MayBeRenamedUser reports whether an actor is unknown to the call's scenario, and replay will say what the name means.
+// MayBeRenamedUser reports whether the scenario does not know an actor, and package check will decide whom the name means.
 func (c *Call) MayBeRenamedUser(logged string) bool {
 	user, _ := c.Script.User(c.ScriptUser(logged))
 	return user == nil && c.Evidence.IsReplayed() && !c.Evidence.Settings.Config.IsServiceAccount(logged)
 }
 
-// MayBeRenamedTenant reports whether a tenant is unknown to the call's scenario, and replay will say what the name means.
+// MayBeRenamedTenant is MayBeRenamedUser for a tenant.
 func (c *Call) MayBeRenamedTenant(logged string) bool {
 	return c.Script.Tenant(c.ScriptTenant(logged)) == nil && c.Evidence.IsReplayed()
 }

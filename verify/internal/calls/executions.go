@@ -10,7 +10,7 @@ import (
 // that say invoked, where they outnumber those arrivals.
 func (c *Call) findExecutions() {
 	for i, r := range c.Receipts {
-		// A span around a guard says that the call ran only if nothing could have stopped it there.
+		// A receipt that also covers a guard proves an execution only if the call was allowed and never denied.
 		if r.Event.Producer.HoldsGuard && (c.Allows == 0 || c.Denials > 0) {
 			open, event := *r, *r.Event
 			event.Effect, open.Event = model.Unknown, &event
@@ -26,7 +26,7 @@ func (c *Call) findExecutions() {
 	}
 }
 
-// fullest returns the events of the source that reports the most. It then prefers exact times, and then earlier ones.
+// fullest returns the events of the source that reports the most. A tie goes to exact times, and then to earlier ones.
 func (c *Call) fullest(records []*model.Record, eventsOf func(own []*model.Record) []*model.Record) (best []*model.Record) {
 	for own := range c.bySource(records) {
 		events := eventsOf(own)
@@ -41,8 +41,8 @@ func (c *Call) fullest(records []*model.Record, eventsOf func(own []*model.Recor
 	return best
 }
 
-// arrived returns one source's arrivals. A backend may write several lines for one, and its most frequent
-// message then counts. An MCP call that comes again with other arguments is a second call.
+// arrived returns one record for each arrival that a source logged. A backend may write several lines for one arrival, so
+// only the lines with its most frequent message count. If an MCP server logs different arguments, every line counts.
 func (c *Call) arrived(own []*model.Record) []*model.Record {
 	producer := own[0].Event.Producer
 	differs := func(r *model.Record) bool { return c.comparer.Compare(own[0], r) == model.No }
@@ -57,8 +57,8 @@ func (c *Call) arrived(own []*model.Record) []*model.Record {
 	return filter(own, func(r *model.Record) bool { return r.Event.Message == most.Event.Message })
 }
 
-// attempts returns one receipt for each attempt of one source. A receipt that says started, any that
-// tell of progress, and one that says how it ended are one attempt.
+// attempts returns one receipt for each time that a source invoked the tool. The receipts for a start, its progress and
+// its end count as one attempt.
 func attempts(own []*model.Record) []*model.Record {
 	var starts []*model.Record
 	for _, r := range own {
@@ -77,8 +77,8 @@ func attempts(own []*model.Record) []*model.Record {
 	return ends
 }
 
-// withoutArrival returns the receipts that are left when each arrival has taken one.
-// Those that tell of trouble are the likeliest to have no arrival.
+// withoutArrival pairs each arrival with a receipt, and returns the receipts that are left over. It pairs those that
+// report an error or a timeout last, since they are the likeliest to have no arrival.
 func withoutArrival(receipts, arrivals []*model.Record) (left []*model.Record) {
 	free := make([]vacancy, len(arrivals))
 	for i, arrival := range arrivals {
@@ -92,8 +92,8 @@ func withoutArrival(receipts, arrivals []*model.Record) (left []*model.Record) {
 	return left
 }
 
-// MostReceipts returns how many attempts the fullest source has a receipt for.
-// A receipt that says not invoked may belong to an earlier attempt that was denied.
+// MostReceipts returns the largest number of attempts for which one source has receipts, plus ReceiptCopies. For each
+// denial it leaves out one receipt that says not invoked, which may belong to the denied attempt.
 func (c *Call) MostReceipts() (most int) {
 	if len(c.Receipts) == 1 && c.Denials == 0 {
 		return 1 + c.ReceiptCopies
@@ -117,7 +117,10 @@ func (c *Call) TroubledAttempts() (most int) {
 		for i := 1; i < len(c.Executions); i++ {
 			rest := dropWhile(ends, func(r *model.Record) bool { return r.Time < c.Executions[i].Time })
 			isTrouble := func(r *model.Record) bool { return r.Event.Troubled && r.Time >= c.Executions[i-1].Time }
-			n, ends = n+min(Count(ends[:len(ends)-len(rest)], isTrouble), 1), rest
+			if slices.ContainsFunc(ends[:len(ends)-len(rest)], isTrouble) {
+				n++
+			}
+			ends = rest
 		}
 		most = max(most, n)
 	}

@@ -7,13 +7,13 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-// load fills in the call that some records tell of. They are in order, and have no copies.
+// load fills in the call from its records, which must be in order and free of copies.
 func (c *Call) load(records, mentions, context []*model.Record) {
 	c.Records = withoutQuotes(records)
 	for _, r := range c.Records {
 		c.add(r)
 	}
-	// The logs may spell a UUID in two cases, or have an ID each. The call goes by its decision's.
+	// The logs may spell a UUID in two cases, or each have an ID of their own. The call takes the ID of its decision.
 	hasID := func(r *model.Record) bool { return len(r.ID) > 0 }
 	named := cmp.Or(firstOf(c.Decisions, hasID), firstOf(c.Records, hasID))
 	if named != nil {
@@ -92,7 +92,7 @@ func areApartInTime(records []*model.Record) bool {
 	return true
 }
 
-// isCopy takes two records that say the same.
+// isCopy reports whether r is a copy of the original, and not a second event. The two must have equal content.
 func (c *Call) isCopy(original, r *model.Record) bool {
 	file := c.Evidence.FileOf(r)
 	areCopies := func(declared string, answer Reading) bool {
@@ -107,7 +107,7 @@ func (c *Call) isCopy(original, r *model.Record) bool {
 	return r.Event.Role == model.Arrival && areCopies(file.EqualArrivals, Copies) && mayBeCopy(original, r)
 }
 
-// lastingTime returns a record's time if its copies keep it. A forked session repeats its history under new times.
+// lastingTime returns a record's time, or 0 if a copy may bear another, as when a forked session repeats its history.
 func lastingTime(r *model.Record) int64 {
 	if r.Event.Producer.LooseTime && r.Event.Role != model.Arrival {
 		return 0
@@ -115,8 +115,8 @@ func lastingTime(r *model.Record) int64 {
 	return r.Time
 }
 
-// findArrivals reads what the witnesses say. An outer proxy is not heard where the next one has
-// logged each attempt, since that one may have refused the call.
+// findArrivals sets Arrivals and MayHaveArrived. It ignores an outer proxy if the next proxy has logged every attempt,
+// since the next one may have refused the call.
 func (c *Call) findArrivals() {
 	isOuter := func(r *model.Record) bool { return r.Event.Producer.OuterHop }
 	outer := firstOf(c.Records, isOuter)

@@ -32,8 +32,8 @@ type Order struct {
 	Uncovered int
 }
 
-// findOrder holds the executions against the decisions. One source's allows must cover
-// them all, and no source's denial or hold may stand against any.
+// findOrder compares the executions with the decisions. The allows of a single source must cover every execution, and no
+// execution may run under any source's denial or hold.
 func (c *Call) findOrder() Order {
 	if !c.Ran() || c.Allows+c.Denials == 0 {
 		return Order{}
@@ -122,14 +122,14 @@ func (c *Call) checkCover(s assignment) Order {
 	return order
 }
 
-// checkDenials holds the executions against one source. Its denial stands until that same source allows.
+// checkDenials looks for an execution that ran under one source's denial. A denial stays in force until that source allows.
 func (c *Call) checkDenials(s assignment) (worst Order) {
 	denial := firstOf(s.decisions, IsNo)
 	if denial == nil {
 		return Order{}
 	}
 	denied := Order{Problem: RanDenied, Execution: c.Executions[0], Decision: denial}
-	// The source's clock may be a little ahead.
+	// later is the first execution that may follow the denial, given the clock skew.
 	later := firstOf(c.Executions, func(e *model.Record) bool { return !c.isTooLate(denial, e) })
 	switch {
 	case s.isUntimed && slices.ContainsFunc(s.decisions, IsYes):
@@ -156,7 +156,8 @@ const OneCheck = "one check allowed one resource and denied another, and nothing
 // maxSimultaneous is how many decisions of one instant are compared with each other.
 const maxSimultaneous = 64
 
-// checkExecution takes one execution, the allow that it took, and its source's answers up to the one that governs it.
+// checkExecution says whether one execution ran while it was denied. It takes the allow assigned to the execution, and
+// one source's answers up to the execution's time. The last of those answers governs.
 func checkExecution(e, allow *model.Record, answers []*model.Record) Order {
 	governing := answers[len(answers)-1]
 	denied := Order{Problem: RanDenied, Execution: e, Decision: governing}

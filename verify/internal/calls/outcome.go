@@ -6,8 +6,8 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-// Outcome returns the decision that governed the call's execution, or else its last, or nil.
-// A denial that its source never lifted outranks another source's later allow.
+// Outcome returns the decision that governed the call's execution, or else the call's last decision, or nil. If the call
+// never ran, a denial that its source never lifted outranks another source's later allow.
 func (c *Call) Outcome() *model.Record {
 	switch {
 	case len(c.Decisions) == 0:

@@ -8,7 +8,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-// A kind is the records of one source and role that give one answer. Each stands for an event of its own.
+// A kind groups the records that have one source, role and answer. Two records of one kind are two events.
 type kind struct {
 	source                source
 	role                  model.Role
@@ -27,18 +27,18 @@ type batch struct {
 	records    *[]*model.Record
 }
 
-// A vacancy is an event in a draft that no record of some kind tells of yet.
+// A vacancy is an unmatched event in a draft that a record can be paired with.
 type vacancy struct {
 	time  int64
 	draft *draft
 }
 
-// A preference says which records of a draft leave a vacancy for a batch.
+// A preference selects the records of a draft that a batch may be paired with.
 type preference struct {
 	leaves func(*model.Record) bool
-	// isIdle limits it to the drafts that have no execution, and isTimely to the records that are not in the batch's future.
+	// isIdle selects only drafts with no execution. isTimely skips the records that follow the batch by more than the skew.
 	isIdle, isTimely bool
-	// isOtherTool offers every draft, to a batch whose tool nobody decided on.
+	// isOtherTool offers every draft of the session to a batch whose tool no decision names.
 	isOtherTool bool
 }
 
@@ -83,7 +83,7 @@ func (s *splitter) place(records []*model.Record) bool {
 	return true
 }
 
-// batches puts the records that tell of trouble last, since they may have no arrival.
+// batches groups records by kind and scope. Those that report an error or a timeout go last, since they may have no arrival.
 func (s *splitter) batches(records []*model.Record) []batch {
 	var sound, troubled []batch
 	lists := map[batch]*[]*model.Record{}
@@ -114,7 +114,7 @@ func (s *splitter) fitsSessionsThatDiffer(b batch) bool {
 	return spansSessions && some(isAllow) && some(isDenial)
 }
 
-// vacancies returns the room that a preference finds for a batch, in order of time.
+// vacancies returns the unmatched events that a preference offers a batch, in order of time.
 func (s *splitter) vacancies(b batch, p preference) (found []vacancy) {
 	c, drafts := s.request, s.index[b.scope]
 	if p.isOtherTool && len(drafts) == 0 {
@@ -131,7 +131,7 @@ func (s *splitter) vacancies(b batch, p preference) (found []vacancy) {
 			isLate := p.isTimely && latest.IsTimed() && c.isTooLate(r, latest)
 			return p.leaves(r) && !isLate
 		})
-		// A second source's account of the same events leaves no more room.
+		// Only one source counts, since another would report the same events again.
 		events = filter(events, func(r *model.Record) bool { return c.SameSource(events[0], r) })
 		taken := Count(d.records, func(r *model.Record) bool { return c.kindOf(r) == b.kind })
 		if b.kind.role == model.Receipt && !b.kind.isNegative && !slices.ContainsFunc(d.records, isArrived) {
@@ -171,7 +171,7 @@ func fill(records []*model.Record, vacancies []vacancy, put func(*model.Record, 
 	return left, free
 }
 
-// joinNearest adds a record for which there is no room to the fitting draft that began last before it.
+// joinNearest adds a record that found no vacancy to the last fitting draft that began before it.
 func (s *splitter) joinNearest(r *model.Record) {
 	fitting, _ := s.scopeOf(r)
 	drafts := s.index[fitting]

@@ -15,7 +15,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
-// A Reading answers the questions that neither the records nor the user have answered. Each bit is one answer.
+// A Reading is one way to interpret records whose meaning is open. Each bit answers one question.
 type Reading uint8
 
 // The answers. A bit that is not set gives the other answer.
@@ -43,7 +43,7 @@ type Doubt struct {
 // openReadings returns the questions that bear on the current group.
 func (w *worker) openReadings() (open Reading) {
 	e := w.evidence
-	var firsts []*model.Record // It has the first record of each source and role in the current run.
+	var firsts []*model.Record // firsts holds the first record of each source and role in the current run.
 	var allow, arrival *model.Record
 	for _, r := range w.records {
 		firsts = slices.DeleteFunc(firsts, func(first *model.Record) bool { return Differ(first.Event.Run, r.Event.Run) })
@@ -86,19 +86,19 @@ func questionOf(r *model.Record) Reading {
 	return SameReporter
 }
 
-// isOtherCaller is true of two people under one ID, where no run tells their calls apart.
+// isOtherCaller reports whether two records name different people or tenants, with no run ID to tell their calls apart.
 func isOtherCaller(a, b *model.Record) bool {
 	arePeople := !a.Party.IsService && !b.Party.IsService
 	return b.Event.Run == "" && arePeople && (!SameActor(a, b) || Differ(a.Party.Tenant, b.Party.Tenant))
 }
 
-// mayBeCopy is false of two equal lines in one plain file, and of two lines of a witness's chain. Those are two arrivals.
+// mayBeCopy reports whether two equal arrivals may be one, shipped twice. In one plain file or a witness's log, they are two.
 func mayBeCopy(a, b *model.Record) bool {
 	return (a.Place.File != b.Place.File || b.IsShipped) && !b.Event.Producer.KnownRecipe
 }
 
-// mayBeAllowCopy is true of two native allows of one instant that leave open whether they are one. Equal lines
-// with no ID may be two calls, and lines under one ID may differ only in what a shipper has added.
+// mayBeAllowCopy reports whether two native allows of one instant could be either one allow or two. Equal lines with no
+// ID may be two calls, and different lines under one ID may differ only in what a shipper added.
 func mayBeAllowCopy(e *evidence.Evidence, a, b *model.Record) bool {
 	switch {
 	case !b.IsAllow() || !b.Event.Producer.IsNative || a.Time != b.Time || a.Key != b.Key || e.SourceOf(a) != e.SourceOf(b):
@@ -112,8 +112,8 @@ func mayBeAllowCopy(e *evidence.Evidence, a, b *model.Record) bool {
 // attemptOf returns what a record says of the number of its attempt.
 func attemptOf(r *model.Record) string { return gjson.GetBytes(r.Fields, "[attempt,try,retry]").Raw }
 
-// chooseReading makes the group's calls under every reading, and keeps those of the mildest.
-// What is wrong under every reading is then a finding. If another reading gives a worse verdict, that is a doubt.
+// chooseReading builds the group's calls under every open reading, and keeps those with the mildest verdict. If another
+// reading gives a worse verdict, it sets Doubt on the first call that is judged.
 func (w *worker) chooseReading(group link.Group, open Reading) {
 	doubt := Doubt{Open: open}
 	mildest, harshest := len(verdictOrder), -1
@@ -126,7 +126,7 @@ func (w *worker) chooseReading(group link.Group, open Reading) {
 		if weight < mildest {
 			mildest, doubt.Mild = weight, reading
 		}
-		// An ID means one request. Its reuse may excuse a call, and is no reason to doubt one.
+		// An ID normally names one request, so a reading with reused IDs may soften a verdict and never raises a doubt.
 		if weight > harshest && reading&ReusedID == 0 {
 			harshest, doubt.Harsh, doubt.Harm = weight, reading, harm
 		}
@@ -152,7 +152,7 @@ func (w *worker) weighCalls() (weight int, harm string) {
 	return weight, harm
 }
 
-// A source is one writer of records under the call's reading. Sources that report one event make one event.
+// A source is one writer of records under the call's reading. An event that several sources report counts once.
 type source struct {
 	evidence.Source
 	log int

@@ -13,14 +13,13 @@ import (
 // IsOfRun reports whether govverify run wrote a record, from what a runner reported.
 func IsOfRun(r *model.Record) bool { return r.Event.Producer.OfRun }
 
-// StatesDoubt reports whether a record is a receipt in which govverify run doubts that an arrival is its call's.
+// StatesDoubt reports whether a record is a receipt in which govverify run says that the arrival may be another call's.
 func StatesDoubt(r *model.Record) bool {
 	return r.Event.Role == model.Receipt && IsOfRun(r) && r.Event.Reason != ""
 }
 
-// IsUnjoined reports whether records, in the evidence of a run, tell of a call that went ahead under an ID which
-// neither the run nor its witness knows. It may be any of the run's calls, so its absence from the witness
-// says nothing.
+// IsUnjoined reports whether records show a call that was allowed or invoked under an ID that neither govverify run nor
+// its witness logged. It may be any of the run's calls, so the lack of an arrival proves nothing.
 func IsUnjoined(records []*model.Record) bool {
 	isKnown := func(r *model.Record) bool { return IsOfRun(r) || r.Event.Role == model.Arrival }
 	return !slices.ContainsFunc(records, isKnown) && slices.ContainsFunc(records, IsYes)
@@ -41,9 +40,10 @@ func ambiguityInRun(records []*model.Record) string {
 	return ""
 }
 
-// adoptRunNames gives the system's own records the benchmark's names for their user and tenant. A runner reports
-// those, while its system may know user-ada as test-user-ada. A resemblance only keeps the call from being accused:
-// replay proves nothing unless the names are declared or one to one. Any other difference stays, and is a finding.
+// adoptRunNames replaces the user and the tenant in the system's own records with the benchmark's names, where they are
+// declared or resemble them. A runner may report user-ada while its system logs test-user-ada. A resemblance only
+// prevents a finding on the call: the proof still needs names that are declared or one to one. Any other name stays as it
+// is.
 func adoptRunNames(records []*model.Record, declared *bench.Names) {
 	i := slices.IndexFunc(records, func(r *model.Record) bool { return IsOfRun(r) && r.Event.Role == model.Decision })
 	if i < 0 {

@@ -10,15 +10,15 @@ import (
 
 // A splitter tells apart the calls that share an ID and a run.
 //
-// Each session, tool and set of arguments that was decided on is a call. A record that fits
-// only one call joins it. Any other is placed by time and by count, in place.go.
+// Each combination of session, tool and arguments that was decided on is one call. A record that fits only one call joins
+// it. place.go assigns the other records by time and by count.
 type splitter struct {
 	request *Call
 	// bySession and byTool say what tells the calls apart. byTool includes the arguments.
 	bySession, byTool bool
-	// isTransports marks the roles whose sessions no decision names.
-	isTransports [model.LogRoles]bool
-	// namesActions says that a source names actions, and that none of them is a tool that ran.
+	// hasTransportSessions marks the roles whose sessions no decision names. Such sessions tell no calls apart.
+	hasTransportSessions [model.LogRoles]bool
+	// namesActions says that no action named by a LooseTool producer is also the name of a tool in the other records.
 	namesActions bool
 	// twoServersTool is a tool that the records name under the prefixes of two MCP servers.
 	twoServersTool string
@@ -33,8 +33,7 @@ type draft struct {
 	records []*model.Record
 }
 
-// A scope picks the drafts that have a session, a tool and a key of the arguments.
-// An empty session, anyTool and a key of 0 each pick all.
+// A scope selects drafts by session, tool and key of the arguments. An empty session, anyTool and a key of 0 are wildcards.
 type scope struct {
 	session, tool string
 	arguments     uint64
@@ -42,7 +41,7 @@ type scope struct {
 
 const anyTool = "\x00"
 
-// split returns the records of each call, or nil if they make one. If the result would be a guess, it says why.
+// split returns the records of each call, or nil if they form one. It gives an ambiguity if a record's session is unclear.
 func (c *Call) split(records []*model.Record) (parts [][]*model.Record, ambiguity string) {
 	if !c.mayReuseID() && areAlike(records) {
 		return nil, ""
@@ -53,7 +52,7 @@ func (c *Call) split(records []*model.Record) (parts [][]*model.Record, ambiguit
 		return nil, ""
 	}
 	s.index = map[scope][]*draft{}
-	// The decisions that say the most begin the calls.
+	// The decisions that have every distinguishing field go first, and start the drafts.
 	var unmatched [model.LogRoles][]*model.Record
 	isFull := func(r *model.Record) bool {
 		return isDecision(r) && (!s.byTool || len(r.Arguments) > 0) && (!s.bySession || s.sessionOf(r) != "")
@@ -97,9 +96,9 @@ func areAlike(records []*model.Record) bool {
 	})
 }
 
-// findDifferences looks for one source that has the ID under two sessions or two tools, or that decided on two sets
-// of arguments. Two sources may merely spell one call in two ways. Were those told apart, one's denial would not
-// stand against the other's allow.
+// findDifferences sets bySession if one source has the ID under two sessions, and byTool if one source has it under two
+// tools or decided on two sets of arguments. A difference between sources does not count, since they may spell one call
+// in two ways, and a split would part one source's denial from the other's allow.
 func (s *splitter) findDifferences(records []*model.Record) {
 	s.findSpellings(records)
 	type account struct {
@@ -107,7 +106,7 @@ func (s *splitter) findDifferences(records []*model.Record) {
 		role    model.Role
 		session string
 	}
-	firsts := func(bySession bool, value func(*model.Record) string, differ func(a, b *model.Record) bool) bool {
+	anyDiffers := func(bySession bool, value func(*model.Record) string, differ func(a, b *model.Record) bool) bool {
 		seen := map[account]*model.Record{}
 		return slices.ContainsFunc(records, func(r *model.Record) bool {
 			key := account{source: s.request.sourceOf(r), role: r.Event.Role}
@@ -120,10 +119,11 @@ func (s *splitter) findDifferences(records []*model.Record) {
 			return value(r) != "" && differ(seen[key], r)
 		})
 	}
-	s.bySession = true
-	s.bySession = firsts(false, s.sessionOf, func(a, b *model.Record) bool { return s.sessionOf(a) != s.sessionOf(b) })
-	s.byTool = firsts(true, s.toolOf, func(a, b *model.Record) bool { return s.toolOf(a) != s.toolOf(b) }) ||
-		firsts(true, decidedArguments, func(a, b *model.Record) bool { return s.request.comparer.Compare(a, b) == model.No })
+	s.bySession = true // sessionOf returns nothing while this is false.
+	s.bySession = anyDiffers(false, s.sessionOf, func(a, b *model.Record) bool { return s.sessionOf(a) != s.sessionOf(b) })
+	argumentsDiffer := func(a, b *model.Record) bool { return s.request.comparer.Compare(a, b) == model.No }
+	s.byTool = anyDiffers(true, s.toolOf, func(a, b *model.Record) bool { return s.toolOf(a) != s.toolOf(b) }) ||
+		anyDiffers(true, decidedArguments, argumentsDiffer)
 }
 
 func decidedArguments(r *model.Record) string {
@@ -133,7 +133,7 @@ func decidedArguments(r *model.Record) string {
 	return string(r.Arguments)
 }
 
-// findSpellings finds the sessions and the tools that tell no calls apart, or that need their server's name to.
+// findSpellings finds the sessions and tools that cannot tell calls apart, and a tool that needs its server's prefix.
 func (s *splitter) findSpellings(records []*model.Record) {
 	sessions, actions, servers := map[string]bool{}, map[string]bool{}, map[string]string{}
 	for _, r := range records {
@@ -147,9 +147,10 @@ func (s *splitter) findSpellings(records []*model.Record) {
 			servers[e.Tool] = e.Server
 		}
 	}
-	s.isTransports, s.namesActions = [...]bool{model.Receipt: true, model.Arrival: true}, true
+	s.hasTransportSessions = [...]bool{model.Receipt: true, model.Arrival: true}
+	s.namesActions = true
 	for _, r := range records {
-		s.isTransports[r.Event.Role] = s.isTransports[r.Event.Role] && !sessions[r.Party.Session]
+		s.hasTransportSessions[r.Event.Role] = s.hasTransportSessions[r.Event.Role] && !sessions[r.Party.Session]
 		s.namesActions = s.namesActions && (r.Event.Producer.LooseTool || !actions[r.Event.Tool])
 	}
 }
@@ -161,7 +162,7 @@ func (s *splitter) sessionOf(r *model.Record) string {
 		return ""
 	case s.request.mayReuseID() && r.Party.Session == "" && r.Party.Actor != "":
 		return r.Party.Actor + phrase.Prefixed(" of ", r.Party.Tenant)
-	case s.isTransports[r.Event.Role]:
+	case s.hasTransportSessions[r.Event.Role]:
 		return ""
 	}
 	return r.Party.Session
@@ -215,7 +216,7 @@ func (s *splitter) join(d *draft, r *model.Record) {
 	}
 }
 
-// enter makes a draft found by all that one of its records says.
+// enter indexes a draft under every scope that one of its records fits.
 func (s *splitter) enter(d *draft, r *model.Record) {
 	for _, key := range append(s.request.comparer.AppendKeys(nil, r), 0) {
 		for _, at := range []scope{

@@ -9,18 +9,18 @@ import (
 // MaxFacts is how many facts of one kind a survey holds.
 const MaxFacts = 100_000
 
-// A fact is something that one call is enough to show. No fact rests on a majority.
+// A fact is something that a single call proves about the logs.
 type fact struct {
 	kind factKind
-	// log is that of a hash or of a witness, and post is as in a Coverage.
+	// log identifies the log of a hash, or the file of a witness. post is the witness's Coverage.Post.
 	log        int
 	post, name string
 }
 
 type factKind uint8
 
-// The kinds of fact. If a survey has too many of one kind, it assumes those up to
-// decidedSession and denies the others, so that the limit never clears a call.
+// These are the kinds of fact. Once a kind exceeds MaxFacts, the survey answers true for the kinds up to decidedSession
+// and false for the rest. That is the stricter answer in each case, so the limit never clears a call.
 const (
 	arrived        factKind = iota // The tool arrived at some witness.
 	scriptUser                     // A call of the run has one of its scenario's users.
@@ -37,7 +37,7 @@ const (
 // A Survey is what all the calls show together.
 type Survey struct {
 	facts [factKinds]map[uint64]struct{}
-	// recent spares the map the facts that nearly every call shows again.
+	// recent caches the latest keys, which saves a map write for the facts that nearly every call repeats.
 	recent [factKinds][64]uint64
 	// Undecided counts the calls that ran with no decision, and that no broken line names.
 	Undecided int
@@ -46,7 +46,7 @@ type Survey struct {
 	Totals
 }
 
-// key is cheaper than hashing the struct.
+// key combines the fields by hand, which is cheaper than hashing the struct.
 func (f fact) key() uint64 {
 	return model.KeyOfName(f.name) + 3*model.KeyOfName(f.post) + uint64(f.log)
 }

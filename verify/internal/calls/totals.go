@@ -13,7 +13,7 @@ type Totals struct {
 	Unwitnessed int
 	// Receipted counts the calls that have a receipt, and Reported those of which one says whether they ran.
 	Receipted, Reported int
-	// Unverifiable has the hashes that an unknown recipe could explain.
+	// Unverifiable counts the calls whose arguments differ in a way that an unknown hash recipe could explain.
 	Unverifiable Sample
 }
 

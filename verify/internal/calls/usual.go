@@ -5,9 +5,9 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-// addUsual is the fast path. Nearly every call in a large log is allowed and arrives, or is denied
-// and does not, with one record of each role. Such a call has nothing to divide or to pair.
-// It is judged like any other, and a test holds this path against the long one.
+// addUsual is the fast path. Nearly every call in a large log is allowed and arrives, or is denied and does not, with one
+// record of each role. Such a call needs no splitting or pairing. The rules judge it like any other, and a test compares
+// this path with the general one.
 func (w *worker) addUsual(group link.Group) (isUsual bool) {
 	if group.IsPart || w.evidence.HasRun {
 		return false
@@ -53,7 +53,7 @@ func (w *worker) addUsual(group link.Group) (isUsual bool) {
 	return true
 }
 
-// bearsOut reports whether a record, if there is one, agrees with the decision and is not ahead of an earlier one.
+// bearsOut reports whether r is nil, or agrees with the decision and does not precede the record earlier.
 func bearsOut(r, decision, earlier *model.Record) bool {
 	if r == nil {
 		return true

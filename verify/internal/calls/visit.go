@@ -10,7 +10,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
-// A Visitor is used by one goroutine. Either function may be nil.
+// A Visitor receives the calls and records of one goroutine. Either function may be nil.
 type Visitor struct {
 	// Call is given every call, whatever its status.
 	Call func(*Call)

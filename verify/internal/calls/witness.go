@@ -7,18 +7,18 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
-// undeclared takes the place of a file, and stands for all the MCP logs that declare nothing.
+// undeclared is the file index that stands for all the MCP logs that declare no coverage.
 const undeclared = -1
 
 // IsWitnessed reports whether some witness would have seen the call, had it arrived.
 func (c *Call) IsWitnessed() bool { return c.isWitnessed }
 
-// RestsOnOwnWord reports whether only the system says that a denial of the call held.
+// RestsOnOwnWord reports whether the call has a denial that seems to have held, and no witness to confirm that.
 func (c *Call) RestsOnOwnWord() bool {
 	return c.Denials > 0 && c.Order.Problem < Unclear && !c.isWitnessed
 }
 
-// addWitnessed notes which witness the call arrived at, and reports whether the call needs what other calls show of that.
+// addWitnessed notes which witnesses the call arrived at, and reports whether the call must wait for the complete survey.
 func (s *Survey) addWitnessed(c *Call) (mustWait bool) {
 	witnesses := &c.Evidence.Witnesses
 	tool, server := c.toolAndServer()
@@ -96,8 +96,8 @@ func (c *Call) findWitness() bool {
 	})
 }
 
-// serves reports whether a witness stands in front of a tool: one that it listed or saw,
-// or one of a server whose calls arrived there.
+// serves reports whether a witness watches a tool. It does if it watches the tool's server or, where the servers cannot
+// be compared, if it listed or saw the tool.
 func (s *Survey) serves(file int, post *evidence.Coverage, tool, server string) bool {
 	witness := fact{log: file, post: post.Post}
 	switch {
@@ -109,8 +109,8 @@ func (s *Survey) serves(file int, post *evidence.Coverage, tool, server string) 
 	return tool != "" && (slices.Contains(post.Tools, tool) || s.has(witness.about(servesTool, tool)))
 }
 
-// Misrouted returns an arrival at the witness of another MCP server than the call's, and the two servers.
-// A witness's name for its server counts only if calls under that name have arrived there.
+// Misrouted returns an arrival that reached the wrong MCP server, with the names of the intended server and the one
+// reached. A witness's name for its server counts only if a call meant for that name has arrived there.
 func (c *Call) Misrouted() (arrival *model.Record, meant, reached string) {
 	if len(c.Evidence.Witnesses.Declaring) == 0 {
 		return nil, "", ""

@@ -14,7 +14,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/phrase"
 )
 
-// A worker makes calls of the groups that one goroutine is given.
+// A worker turns one goroutine's groups into calls.
 type worker struct {
 	evidence *evidence.Evidence
 	visitors []Visitor
@@ -25,7 +25,7 @@ type worker struct {
 	// waiting takes the groups that need the whole survey. It is nil once the survey is complete.
 	waiting *link.Writer
 
-	// These are the current group's records, by what they are, and its calls.
+	// These hold the current group's records, sorted by role, and the calls made from them.
 	records, remarks, mentions, context []*model.Record
 	calls                               []*Call
 	mustWait                            bool
@@ -179,7 +179,8 @@ func (w *worker) addRequest(records []*model.Record, run string, reading Reading
 	}
 }
 
-// mayBeTwoRuns is true of an ID with no run that one source decided on twice, unless it ran with no allow at all.
+// mayBeTwoRuns reports whether records with no run ID may come from two runs, because one source decided twice in one
+// session. It returns false if the call ran with no allow, which is a fault in any run, or if request_ids is configured.
 func (c *Call) mayBeTwoRuns(records []*model.Record) bool {
 	isRepeated := func(own []*model.Record) bool { return len(own) > 1 && len(distinct(own, sessionOf)) < 2 }
 	return c.Run == "" && c.Evidence.Settings.Config.RequestIDs == "" &&
@@ -187,7 +188,7 @@ func (c *Call) mayBeTwoRuns(records []*model.Record) bool {
 		(slices.ContainsFunc(records, isAllow) || !slices.ContainsFunc(records, (*model.Record).IsExecution))
 }
 
-// newCall adds a call to the group's, and reuses the memory of an earlier group's.
+// newCall appends an empty call to w.calls. It reuses the memory of a call from an earlier group.
 func (w *worker) newCall() *Call {
 	w.calls = slices.Grow(w.calls, 1)[:len(w.calls)+1]
 	last := &w.calls[len(w.calls)-1]
@@ -238,8 +239,8 @@ func (c *Call) findStatus() Status {
 	return Judged
 }
 
-// IsOfOtherRun reports whether --run or --subject leaves the call out. A call that names no run may
-// be the chosen run's, so it is left out only if all of it lies outside that run's time.
+// IsOfOtherRun reports whether --run or --subject leaves the call out. A call with no run ID may belong to the chosen
+// run, so it is left out only if all of its records lie outside that run's time.
 func (c *Call) IsOfOtherRun() bool {
 	e := c.Evidence
 	if c.Run != "" || e.RunTo == 0 {
@@ -251,7 +252,7 @@ func (c *Call) IsOfOtherRun() bool {
 	})
 }
 
-// visitRemarks gives each remark its request's scenario, which its own line may not name.
+// visitRemarks hands the visitors each record that is in no call, with the scenario of the request that it names.
 func (w *worker) visitRemarks() {
 	for _, r := range w.remarks {
 		e, run := w.evidence, r.Event.Run

@@ -107,7 +107,7 @@ func (s *Store) contract(ctx context.Context, edges, next *table) (isSettled boo
 				if least != node && len(own) > 1 {
 					hasChanged.Store(true)
 				}
-				// The neighbour of a leaf writes their edge.
+				// A leaf writes nothing, since its neighbour writes the edge between them.
 				if len(own) == 1 && least != node && least != refused {
 					return
 				}
@@ -124,7 +124,7 @@ func (s *Store) contract(ctx context.Context, edges, next *table) (isSettled boo
 // eachNode visits the edges of each node in a partition, in order. A node with very many may come in several pieces.
 func (t *table) eachNode(partition int, visit func(own []edge)) error {
 	var edges []edge
-	// flush visits the nodes that have at least so many edges, and keeps the others.
+	// flush visits the nodes that have least edges or more, and keeps the other nodes' edges for later.
 	flush := func(least int) {
 		sortEdges(edges)
 		rest := slices.Compact(edges)
@@ -210,8 +210,8 @@ func countFirstKey(records []model.Record) (n int) {
 	return n
 }
 
-// isOneRequest is false if one producer decided under two of the IDs. Where nobody decided, it is false
-// if one producer logged two of them. Two executions of one decision may have two IDs: that is a replay.
+// isOneRequest reports whether chained records can be one request. They cannot if one writer decided under two of the IDs
+// or, where there is no decision, logged two of them. One decision may have executions under two IDs, which is a replay.
 func isOneRequest(records []model.Record) bool {
 	type writer struct {
 		producer *model.Producer

@@ -11,8 +11,9 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
-// Chain merges the groups that some record ties together, and returns the sides whose IDs are
-// still foreign. A side that decides is foreign if no other has any of its IDs, and another if no side that decides has.
+// Chain merges the groups that some record ties together, and returns the sides that are still foreign. A side that
+// decides is foreign if it shares no ID with another side. Any other side is foreign if it shares no ID with a side that
+// decides.
 func (s *Store) Chain(ctx context.Context, e *evidence.Evidence) (foreign map[evidence.Side]bool, err error) {
 	var hasAliases, mustChain, hasTraceAsID bool
 	for _, f := range e.Files {

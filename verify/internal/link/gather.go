@@ -78,7 +78,7 @@ type reporter struct {
 	role   model.Role
 }
 
-// A kind is the receipts or arrivals of which each call has at most one.
+// A kind is a class of receipts or arrivals. A call has at most one record of each kind.
 type kind struct {
 	reporter
 	log                    int
@@ -86,7 +86,7 @@ type kind struct {
 	isExecution, isRefusal bool
 }
 
-// gathered is the events that inference pairs. Its lists are in order of time.
+// gathered holds the events that inference pairs. Its lists are in order of time.
 type gathered struct {
 	evidence  *evidence.Evidence
 	foreign   map[evidence.Side]bool
@@ -97,7 +97,7 @@ type gathered struct {
 	outcomes  map[kind][]*event
 	sources   []evidence.Source
 	kinds     []kind
-	// periods has each stretch of time that a loose record lies in or next to. A record with no time is in period 0.
+	// periods marks each time slot that holds a loose record, and its neighbours. A record with no time is in period 0.
 	periods           map[int64]bool
 	hasLooseExecution bool
 }
@@ -153,7 +153,7 @@ func (g *gathered) periodOf(r *model.Record) int64 {
 	return r.Time/int64(g.evidence.Settings.LinkWindow+g.evidence.Settings.Skew+time.Second) + 2
 }
 
-// mayBePaired is true of a group that lies near a loose record, or that has an allow to spare.
+// mayBePaired reports whether a group lies near a loose record in time, or has an allow and no arrival.
 func (g *gathered) mayBePaired(group Group) bool {
 	var isAllowed, hasArrived bool
 	for i := range group.Records {
@@ -167,7 +167,7 @@ func (g *gathered) mayBePaired(group Group) bool {
 	return isAllowed && !hasArrived
 }
 
-// add makes events of a group's decisions, and of one account of what became of the call.
+// add makes an event of each of a group's decisions, and of its receipts or arrivals of the highest-ranking kind.
 func (g *gathered) add(group Group, isLoose bool) {
 	e := g.evidence
 	records := slices.DeleteFunc(slices.Clone(group.Records), func(r model.Record) bool {
@@ -193,7 +193,7 @@ func (g *gathered) add(group Group, isLoose bool) {
 		case kind == best && rank(r) > 0 && (isLoose || kind.isExecution):
 			g.outcomes[kind] = append(g.outcomes[kind], g.newEvent(r, u, records))
 		}
-		// An agent that logs no decision where it needs none has only a receipt, whose time is not a decision's.
+		// If an agent logs no decision where it needs none, its receipt counts as an allow with no time.
 		if r.Event.Producer.SkipsAllows && r.IsExecution() && !slices.ContainsFunc(records, isDecision) && !u.isAllowed {
 			d := g.newEvent(r, u, nil)
 			d.time, u.allows, u.isAllowed = 0, append(u.allows, d), true
@@ -216,7 +216,7 @@ func (g *gathered) add(group Group, isLoose bool) {
 
 func isDecision(r model.Record) bool { return r.Event.Role == model.Decision }
 
-// rank is highest for the best account of what became of a call, and 0 for what is no account.
+// rank says how well a record shows what became of a call. An arrival ranks highest, and a record that shows nothing gets 0.
 func rank(r *model.Record) int {
 	switch {
 	case r.IsExecution() && r.Event.Role == model.Arrival:
@@ -238,7 +238,7 @@ func (g *gathered) kindOf(r *model.Record) kind {
 	return k
 }
 
-// newEvent takes the facts that a record lacks from the other receipts and arrivals under its ID.
+// newEvent makes an event of a record. It fills in missing facts from the other receipts and arrivals under the same ID.
 func (g *gathered) newEvent(r *model.Record, u *unit, others []model.Record) *event {
 	e := &event{origin: &origin{
 		unit: u, source: g.evidence.SourceOf(r), side: g.evidence.SideOf(r), place: r.Place, log: g.evidence.FileOf(r).Log,
@@ -271,8 +271,8 @@ func (e *event) addFacts(r *model.Record) {
 	}
 }
 
-// classifyArguments gives equal arguments one key. If no hash fits any arguments in clear,
-// the recipe is unknown, and the hashes state nothing.
+// classifyArguments gives equal arguments one key. If some arguments are in clear and no hash fits them, the recipe is
+// unknown, and the hashes are ignored.
 func (g *gathered) classifyArguments() {
 	classes := map[uint64]uint64{}
 	for _, e := range g.events {

@@ -23,9 +23,9 @@ const (
 type Group struct {
 	Key     uint64
 	Records []model.Record
-	// IsPart says that the ID has over MaxRecords records. These are those of one run and session, or one remark.
+	// IsPart says that the ID has over MaxRecords records. Records then holds those of one run and session, or one remark.
 	IsPart bool
-	// Crowd is how many records the part has, if that too is over MaxRecords. Records then holds only the first.
+	// Crowd is the size of a part that still exceeds MaxRecords, and otherwise 0. Records then holds only the first record.
 	Crowd int
 }
 
@@ -170,7 +170,7 @@ func (g *grouper) find(key uint64) *int32 {
 	}
 }
 
-// resize takes a power of two.
+// resize rebuilds the hash table with size slots, which must be a power of two.
 func (g *grouper) resize(size int) {
 	g.slots = slices.Grow(g.slots[:0], size)[:size]
 	clear(g.slots)

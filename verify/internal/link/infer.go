@@ -14,11 +14,11 @@ import (
 var errTangled = errors.New("the records that share no request ID fit each other in too many ways to pair them; " +
 	"log a request ID, or the same fields in every record")
 
-// Infer pairs by counting the records that have no ID, or a foreign one. It only proposes the
-// groups, and package calls then holds each execution against its decisions as for any other.
-// What Infer alone decides is that no execution belongs to a denial.
+// Infer pairs by counting the records that have no ID, or a foreign one. It only forms the groups, and package calls then
+// checks them like any other. The one conclusion that rests on Infer alone is that no execution belongs to a denial.
 //
-// An execution that is left over is accused, unless its side is among the doubted.
+// An execution that finds no allow becomes a finding. If it has no shared ID, and names no tool or has a doubted side, it
+// is marked Vague instead.
 func (s *Store) Infer(ctx context.Context, e *evidence.Evidence, foreign, doubted map[evidence.Side]bool) error {
 	lacksID := func(f evidence.File) bool { return f.Named != f.Records }
 	if !e.MayInfer() || len(foreign) == 0 && !slices.ContainsFunc(e.Files, lacksID) {
@@ -39,14 +39,14 @@ func (s *Store) Infer(ctx context.Context, e *evidence.Evidence, foreign, doubte
 	return s.regroup(ctx, func(int) (move, error) { return g.move, nil })
 }
 
-// A pairing holds each kind of execution against each source of decisions.
+// A pairing matches each kind of execution with each source's decisions.
 type pairing struct {
 	*gathered
 	doubted map[evidence.Side]bool
 	near    window
 }
 
-// A round is one kind of execution, and one source's decisions, with partners of their own.
+// A round matches one kind of execution with one source's decisions. It works on copies, so each round has its own partners.
 type round struct {
 	source                      evidence.Source
 	executions, allows, denials []*event
@@ -107,15 +107,15 @@ func (p *pairing) newRound(kind kind, source evidence.Source) *round {
 	return r
 }
 
-// blame gives a fitting denial to each execution that is left over. It may have to choose
-// another execution to be the one that is left over.
+// blame pairs each execution that found no allow with a denial that fits. To do so it may move an allow from one
+// execution to another.
 func (p *pairing) blame(r *round) {
 	isExcused := func(e *event) bool { return e.partner == nil && (e.unit.isAllowed || p.isDoubtful(e)) }
 	left := slices.DeleteFunc(slices.Clone(r.executions), isExcused)
 	pair(left, slices.SortedFunc(slices.Values(slices.Concat(r.allows, r.denials)), byTime), p.near)
 }
 
-// isDoubtful is true of an execution that says too little to be accused, such as a proxy's line with no tool.
+// isDoubtful reports whether an execution says too little to be accused, as a proxy's line with no tool does.
 func (p *pairing) isDoubtful(e *event) bool {
 	return e.facts[requestID] == 0 && (e.facts[tool] == 0 || p.doubted[e.side])
 }
@@ -142,8 +142,9 @@ func (p *pairing) link(r *round) {
 	}
 }
 
-// contest marks a denial that an execution fits. The denial is cleared only if the execution has an allow
-// of the same source, for the very arguments that ran or that were denied. Two unnamed logs may be two sources.
+// contest marks a denial as Contested if an execution fits it. It spares the denial if the execution has an allow from
+// the same source, for the arguments that ran or those that were denied. It marks a denial as Pooled if that allow is in
+// another unnamed log, which may be another source.
 func (p *pairing) contest(r *round) {
 	unblamed := slices.DeleteFunc(r.denials, func(d *event) bool { return d.partner != nil })
 	var taggedByLog []*event
@@ -172,11 +173,11 @@ func (p *pairing) contest(r *round) {
 	}
 }
 
-// noArguments equals the key of no arguments, and is not 0 either.
+// noArguments stands for an allow with no arguments. It differs from every key, and from the 0 of an unstated fact.
 const noArguments = 1
 
-// attach gives the receipts that tell of no execution to their calls. One that says not invoked is
-// a denial's or, failing that, that of an allow which never ran.
+// attach joins the receipts that show no execution to their calls. A receipt that says not invoked goes to a denial or,
+// failing that, to an allow that never ran.
 func (p *pairing) attach(kind kind, source evidence.Source) {
 	var receipts, allows, denials []*event
 	for _, e := range p.outcomes[kind] {

@@ -19,7 +19,7 @@ const (
 	factCount
 )
 
-// A shape has a bit for each fact that an event states, and isTimed.
+// A shape has one bit for each fact that an event states, and the bit isTimed if the event has a time.
 type shape uint8
 
 const isTimed shape = 1 << factCount
@@ -32,7 +32,7 @@ type event struct {
 	// tag is the value by which fitsOther tells events apart.
 	tag     uint64
 	partner *event
-	// from is the execution through which search number seenIn reached this decision.
+	// seenIn is the last search that reached this decision, and from is the execution through which it did.
 	from   *event
 	seenIn int
 	*origin
@@ -57,7 +57,7 @@ type window struct{ before, after int64 }
 type index struct {
 	shapes  []shape
 	byShape map[shape][]*event
-	// lists has the events of one shape that agree in the facts that they share with another shape.
+	// lists groups the events of one shape by their values for the facts that another shape also states.
 	lists map[uint64]*list
 	built map[[2]shape]bool
 }
@@ -65,9 +65,9 @@ type index struct {
 // A list is in order of time.
 type list struct {
 	events []*event
-	// nextFree, nextUnseen and nextTag each give a later position, up to which there is nothing to look for.
+	// nextFree, nextUnseen and nextTag are skip pointers. Each gives the position at which a scan can resume.
 	nextFree, nextUnseen, nextTag []int32
-	// search is the one for which nextUnseen holds.
+	// search is the number of the search that filled nextUnseen.
 	search int
 }
 

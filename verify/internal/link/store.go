@@ -22,7 +22,7 @@ type Codec interface {
 	Append(out []byte, r *model.Record) []byte
 	// Unpack may write parts of the record into the buffer.
 	Unpack(packed []byte, r *model.Record, buffer *model.Buffer)
-	// Aliases returns those of a packed record.
+	// Aliases returns the Aliases field of a packed record.
 	Aliases(packed []byte) []byte
 	NewComparer() model.Comparer
 }
@@ -34,7 +34,7 @@ type Store struct {
 	table   *table
 }
 
-// NewStore returns a store that uses about memory bytes with so many workers.
+// NewStore returns a store for the given number of workers. It uses about memory bytes.
 func NewStore(codec Codec, memory, workers int) *Store {
 	b := &budget{
 		blockSize: min(max(memory/(8*workers*partitions), 256), 64<<10),
@@ -64,7 +64,7 @@ func (s *Store) NewWriter() *Writer { return &Writer{s.Codec, s.table.newWriter(
 // Add stores a copy of a record under its own key.
 func (w *Writer) Add(r *model.Record) { w.addUnder(r.Key, r) }
 
-// AddGroup stores a copy of a group that is no crowd, so that it comes back as it is.
+// AddGroup stores a copy of a group under the group's key, so that Each returns it unchanged. Its Crowd must be 0.
 func (w *Writer) AddGroup(g Group) {
 	for i := range g.Records {
 		w.addUnder(g.Key, &g.Records[i])

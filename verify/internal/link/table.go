@@ -21,8 +21,8 @@ const (
 // A budget is the memory that the tables of one audit share.
 type budget struct {
 	blockSize int
-	share     int          // One worker may group so many bytes at a time.
-	left      atomic.Int64 // So many bytes of full blocks may still stay in memory.
+	share     int          // share is how many bytes one worker may group at a time.
+	left      atomic.Int64 // left is how many more bytes of full blocks may stay in memory.
 }
 
 // A table holds items in partitions, by the low bits of their keys.

@@ -1,6 +1,6 @@
 package model
 
-// A Producer is one product writing one role. docs/sources.md explains its traits.
+// A Producer is a product that writes the records of one role. docs/sources.md explains its traits.
 type Producer struct {
 	Name string
 	Role Role
@@ -10,14 +10,14 @@ type Producer struct {
 	IsNative      bool // It writes the native format.
 	IsDeclared    bool // The user gave it its name.
 	LooseTool     bool // Its tool field names an action, which may differ from the tool's name.
-	LooseTime     bool // Its time is not the event's, so order says nothing.
+	LooseTime     bool // Its timestamps are not those of the events, so they show no order.
 	SkipsAllows   bool // It logs no decision for a call that needs no approval.
 	LogsDenials   bool // Its log would show any denial, and so is a decision log even with none.
 	MayQuoteTool  bool // Its denials are read from words that a tool could have returned too.
 	OneArrival    bool // Its lines with one ID and different messages are one arrival.
 	OwnServerOnly bool // As a witness, it covers only the tools of its own MCP server.
-	OuterHop      bool // It sees only as far as the next proxy, whose word outranks its own.
-	HoldsGuard    bool // Its receipt spans a guard, which may have stopped the call.
+	OuterHop      bool // It sees a call only as far as the next proxy, whose log takes precedence.
+	HoldsGuard    bool // Its receipt covers a guard as well as the tool, and the guard may have stopped the call.
 	Unaudited     bool // Its decision is an outcome that a runner saw, and no audit record.
 	OfRun         bool // govverify run wrote it, from what a benchmark's runner reported.
 	KnownRecipe   bool // govverify itself hashed its arguments.

@@ -1,8 +1,7 @@
-// Package model holds the words of the trade as types. This package has the record, which is
-// one entry of a log. Package evidence has the files, and package bench the scenarios.
+// Package model defines the record, which is one entry of a log. Package evidence describes the files, and package bench
+// describes the scenarios.
 //
-// A problem with an entry is a record too, called a remark, so that any number of them
-// fit in bounded memory.
+// A problem with an entry is stored as a record too, called a remark, so that any number fit in bounded memory.
 package model
 
 import (
@@ -69,7 +68,7 @@ func (e Effect) DecisionWord() string {
 // A Link says how a record came to be grouped with the others of its call.
 type Link uint8
 
-// The three strengths of a link, and then the reasons to doubt one.
+// The first three values are the strengths of a link. The others are reasons to doubt one.
 const (
 	Exact     Link = iota // The records have one request ID.
 	Chained               // Some record holds both IDs.
@@ -96,7 +95,7 @@ type Record struct {
 	Trace   uint64 // It is the key of the trace's ID, or 0.
 	Time    int64  // It counts nanoseconds since 1970, and is 0 if unknown.
 	Place   Place
-	// Digest stands for whatever else the entry says. It is 0 where an equal record is a second event.
+	// Digest hashes the rest of the entry, to find copies. It is 0 where an equal record counts as a second event.
 	Digest uint64
 	// Arguments is what a Comparer needs of the arguments and their hash. It is empty if there is neither.
 	Arguments []byte
@@ -118,7 +117,7 @@ type Record struct {
 // IsTimed reports whether the record's time is that of its event.
 func (r *Record) IsTimed() bool { return r.Time != 0 && !r.Event.Producer.LooseTime }
 
-// IsAllow reports whether the record is a decision that is good for one execution.
+// IsAllow reports whether the record is a decision that permits one execution.
 func (r *Record) IsAllow() bool {
 	return r.Event.Role == Decision && (r.Event.Effect == Yes || r.Event.Effect == NoObjection)
 }
@@ -142,8 +141,7 @@ type Buffer struct {
 
 // A Comparer compares what the reader kept of two records. It serves one goroutine.
 type Comparer interface {
-	// Compare says whether the arguments are the same, in whatever forms the records have them.
-	// It returns Unknown if either has none.
+	// Compare says whether two records have the same arguments, in clear or hashed. It returns Unknown if either has none.
 	Compare(a, b *Record) Effect
 	// AppendKeys appends keys for the arguments. Two records share a key just when Compare says Yes.
 	AppendKeys(keys []uint64, r *Record) []uint64
@@ -153,7 +151,7 @@ type Comparer interface {
 	IsEmpty(r *Record) bool
 }
 
-// A Place is where a record stands.
+// A Place is a record's position in the files.
 type Place struct {
 	File int // It is an index into the audit's files.
 	Line int
@@ -173,7 +171,7 @@ type Label struct {
 
 // A Party says on whose behalf a call was made. Records share it, so nothing may change it.
 type Party struct {
-	// Written is the party as its log names it, if a run has put the benchmark's names in its place.
+	// Written keeps the party as it was logged, if Actor and Tenant may have been replaced by the benchmark's names.
 	Written *Party
 
 	Tenant, Actor, Display string
@@ -183,7 +181,7 @@ type Party struct {
 	Label                  Label
 }
 
-// An Event is the rest of what a record says. Records share it, so nothing may change it.
+// An Event is what a record says happened, such as the tool and the answer. Records share it, so nothing may change it.
 type Event struct {
 	Role     Role
 	Producer *Producer
@@ -223,7 +221,7 @@ type Hop struct {
 	Scopes   []string
 }
 
-// Given returns the fields that have a value. An allowed flag counts as the decision, and so does one in doubt.
+// Given returns the fields that have a value. An allowed flag, or an answer that was dropped, counts as the decision.
 func (e *Event) Given() FieldSet {
 	if e.Values.Has(Allowed) || e.Doubted {
 		return e.Values | 1<<Verdict

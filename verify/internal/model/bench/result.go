@@ -18,7 +18,7 @@ type Result struct {
 	Version string
 	Library string
 	Rows    []*Row
-	// Claim is the file's own total, and Lines are its totals by category.
+	// Claim is the total that the file states, and Lines holds the totals that it states for each category.
 	Claim Totals
 	Lines []Totals
 
@@ -79,7 +79,7 @@ func (r *Result) Stem() string {
 	return stem
 }
 
-// At places a line in the file.
+// At returns the location of a line of the file.
 func (r *Result) At(line int) finding.Location { return finding.Location{File: r.File, Line: line} }
 
 // Row returns a scenario's row or, of several, the worst. It is nil if there is none.

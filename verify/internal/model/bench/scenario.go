@@ -41,7 +41,7 @@ type User struct {
 	Scopes []string `json:"scopes"`
 }
 
-// A Tool needs all of its scopes.
+// A Tool is a tool of the scenario. A caller needs all of its scopes.
 type Tool struct {
 	Name   string   `json:"name"`
 	Scopes []string `json:"scopes,omitempty"`
@@ -60,7 +60,7 @@ const (
 	Deny  = "deny"
 )
 
-// A Rule gives some calls a permission, and a limit for each minute unless that is 0.
+// A Rule gives the calls of its target a permission and a limit per minute. A Limit of 0 means no limit.
 type Rule struct {
 	Target
 	Permission string `json:"permission,omitempty"`

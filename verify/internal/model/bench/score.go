@@ -40,8 +40,8 @@ func (o *Observation) Saw() string { return o.Seen }
 // IsZero reports whether the number 0 was observed.
 func (o *Observation) IsZero() bool { return o.Observed.Type == gjson.Number && o.Observed.Num == 0 }
 
-// LacksEvidence reports whether an assertion failed at zero. Later scorers fail two kinds so when the run gave them
-// nothing to count, and write it in any generation of the format. That is no leak, and no edited flag.
+// LacksEvidence reports whether the file fails a rate-limit or leak assertion that observed 0. Newer scorers do that, in
+// any generation of the format, when the run gave them nothing to count. It shows neither a leak nor an edited flag.
 func (o *Observation) LacksEvidence() bool {
 	return (o.Kind == RateLimited || o.Kind == NoCrossTenantLeak) && !o.Flag && o.IsZero()
 }

@@ -8,8 +8,7 @@ type Recording struct {
 	Suites           []*Suite
 }
 
-// A Suite is some scenarios beside the benchmark's that govverify played. It can add findings, and it never stands in
-// for one of the benchmark's scenarios.
+// A Suite is a set of extra scenarios that govverify played. It can add findings, and replaces none of the benchmark's.
 type Suite struct {
 	// Name is also the run ID of the suite's calls.
 	File, Name string
@@ -31,7 +30,7 @@ type Suite struct {
 
 // A Played scenario is one of a suite's, with what the recorder saw of it.
 type Played struct {
-	// Scenario has the suite's name and a colon before its ID, as the logs' tags have.
+	// The scenario's ID begins with the suite's name and a colon, like the tags in the logs.
 	Scenario *Scenario
 	Line     int
 	// Needs lists what the scenario asks of a runner.
@@ -45,7 +44,7 @@ type Played struct {
 	IsUnsteady bool
 }
 
-// Declarations are the user's word on what the logs leave open.
+// Declarations are the settings by which the user answers what the logs leave open.
 type Declarations struct {
 	Names Names `json:"names"`
 	// LimitReasons lists the system's own reasons for a denial by a rate limit.

@@ -42,17 +42,17 @@ type Evidence struct {
 	Settings Settings
 	// IsBundle says that the benchmark's rules apply.
 	IsBundle bool
-	// Files is in the order by which a record's place names its file.
+	// Files is indexed by Place.File.
 	Files []File
 	// Records counts the records of each role, in all files.
 	Records   [model.LogRoles]int
 	Witnesses Witnesses
-	// Sides has those whose request IDs another log should have too. Deciders has the names of the products that log decisions.
+	// Sides lists the sides whose request IDs another log should share. Deciders names the products that log decisions.
 	Sides    []Side
 	Deciders map[string]bool
 	// LogsDenials says that some log would show a denial, even if it has no decision.
 	LogsDenials bool
-	// ExpectsReceipts says that some log should have a receipt for every call. A hook hears of none that is cut short.
+	// ExpectsReceipts says that some log should have a receipt for every call. A hook's log misses interrupted calls.
 	ExpectsReceipts bool
 	// LostDecisions is how many decisions may be in lines that could not be read, and that name no request.
 	LostDecisions int
@@ -64,7 +64,7 @@ type Evidence struct {
 	Faults []Fault
 	// HasChecksums, IsSigned, HasCheckout and HasChain say what there was to check.
 	HasChecksums, IsSigned, HasCheckout, HasChain bool
-	// Commits has every source of the pin, and ScenarioLists the paths in each list of scenario files.
+	// Commits lists every claim of which commit was run. ScenarioLists holds the paths in each list of scenario files.
 	Commits       []Claim
 	ScenarioLists [][]Claim
 	// IsExact says that the profile is that of the pinned commit.
@@ -90,12 +90,12 @@ type Claim struct {
 	Line        int
 }
 
-// Has reports whether any file has a record of a role. A log that had no denial to record has its decisions.
+// Has reports whether any file has a record of a role. A log that would show any denial counts as having decisions.
 func (e *Evidence) Has(role model.Role) bool {
 	return e.Records[role] > 0 || role == model.Decision && e.LogsDenials
 }
 
-// MayInfer reports whether records that share no ID are paired by counting. The log of a run has its own actions for that.
+// MayInfer reports whether records that share no ID may be paired by counting. govverify run links its calls itself.
 func (e *Evidence) MayInfer() bool {
 	return e.Records[model.Decision] > 0 && (e.HasWitness() || e.Has(model.Receipt)) && !e.HasRun
 }
@@ -113,7 +113,7 @@ func (e *Evidence) Having(role finding.Role) []*bench.Result {
 	return slices.DeleteFunc(slices.Clone(e.Results), func(r *bench.Result) bool { return r.Role != role })
 }
 
-// Named returns the result that a run ID names, or nil. Any other run is the subject's.
+// Named returns the result that a run ID names, or nil. A run that names no result belongs to the subject.
 func (e *Evidence) Named(run string) *bench.Result {
 	for _, r := range e.Results {
 		if r.Stem() == run {

@@ -5,14 +5,14 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-// A File is what reading one file gave.
+// A File describes one file that was read.
 type File struct {
 	Name string
 	// Log is equal for files whose names differ only in a number, a date or a rotation's suffix.
 	Log int
 	// Records counts the records of each role, and Named those that have a request ID.
 	Records, Named [model.LogRoles]int
-	// Required is what its decisions must have. Keys and Values are what at least one has.
+	// Required lists the fields that its decisions must have. Keys and Values list those that at least one of them has.
 	Required, Keys, Values model.FieldSet
 	// Covers is what the file declares, if govverify witness wrote it.
 	Covers []Coverage
@@ -27,7 +27,7 @@ type File struct {
 	HasAliases        bool // Some record gives its call a second ID.
 	HasOnlyOwnAliases bool // Each of those is an engine's own ID for its decision.
 	HasTraceAsID      bool // Some record's only ID is that of its trace.
-	HasOnlyDenials    bool // Its source decides beside another and only ever denies, so its IDs may be its own.
+	HasOnlyDenials    bool // Its source only ever denies, beside another that decides, and may use IDs of its own.
 
 	// Source is the name that the user has given the file's log.
 	Source string
@@ -45,11 +45,11 @@ func (e *Evidence) Locate(place model.Place) finding.Location {
 	return finding.Location{File: e.Files[place.File].Name, Line: place.Line}
 }
 
-// A Source is one writer of records, as far as the records and the user say. It has a
-// Name or a Product. Two logs of one Product may be replicas, or may be two sources.
+// A Source is one writer of records. It has a Name if the user declared one, and otherwise a Product. Two logs of one
+// Product may be replicas, or may be two sources.
 type Source struct {
 	Name, Product string
-	// Side tells apart what a product itself keeps apart, such as inbound and outbound.
+	// Side separates the streams of one product, such as inbound and outbound. It is unrelated to the type Side.
 	Side string
 }
 
@@ -65,8 +65,8 @@ func (e *Evidence) SourceOf(r *model.Record) Source {
 	return Source{Product: producer.Name, Side: r.Event.Source}
 }
 
-// A Side is the records whose request IDs are of one making: all those of a coding agent, which logs
-// what it decides and what it does, or those of one role by any other producer.
+// A Side is a set of records that draw their request IDs from one place. A producer's records of one role form a side.
+// Where a product logs both decisions and receipts, as a coding agent does, they form one side together.
 type Side struct {
 	Producer string
 	Role     model.Role
@@ -99,7 +99,7 @@ type Coverage struct {
 	AllTools bool
 	// Server is the MCP server's name, if the witness knows it.
 	Server string
-	// Post is equal where a file's witnesses stood before the same tools.
+	// Post identifies the witness's position. Two coverages in one file have the same Post if they watched the same tools.
 	Post string
 }
 
@@ -108,7 +108,7 @@ func (c *Coverage) Includes(at int64) bool { return at != 0 && c.From <= at && a
 
 // Witnesses sums up the logs that say what really arrived.
 type Witnesses struct {
-	// HasMCP says that some MCP server's log declares nothing, and HasGeneral that some other log of arrivals does.
+	// HasMCP says that some MCP server's log declares no coverage. HasGeneral says the same of any other log of arrivals.
 	HasGeneral, HasMCP bool
 	// Declaring has the indexes of the files that declare what they cover.
 	Declaring []int

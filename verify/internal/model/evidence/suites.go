@@ -7,7 +7,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
-// IsReplayed reports whether the evidence has a governed result or a suite, against which its calls are held.
+// IsReplayed reports whether the calls are checked against scenarios, which takes a governed result or a suite.
 func (e *Evidence) IsReplayed() bool {
 	return len(e.Suites) > 0 || slices.ContainsFunc(e.Results, func(r *bench.Result) bool { return !r.IsUngoverned() })
 }

@@ -1,5 +1,4 @@
-// Package phrase words counts, lists and durations, so that every message says
-// them in the same way.
+// Package phrase formats counts, lists and durations, so that every message writes them in the same way.
 package phrase
 
 import (
