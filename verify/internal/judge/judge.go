@@ -55,7 +55,7 @@ type Found struct {
 	Defect string
 }
 
-// Severity returns the finding's.
+// Severity returns the finding's severity.
 func (f Found) Severity() finding.Severity { return f.Finding.Severity }
 
 // Fingerprint names the finding in a waiver. It leaves out lines and folders, which move.
@@ -146,14 +146,14 @@ type Account struct {
 	// Worst is the gravest severity among its findings, waived or not.
 	Worst       finding.Severity
 	Unexplained bool
-	// Gates says what its findings make of each line of the release gate.
+	// Gates holds the status that the rule's findings give each line of the release gate.
 	Gates [rules.FullRecords + 1]finding.Status
 }
 
 // Account returns what one rule found.
 func (j *Judge) Account(rule *rules.Rule) *Account { return j.accounts[rule] }
 
-// add ignores a waiver, which accepts a risk and does not remove it.
+// add counts a finding even if it is waived, since a waiver accepts a risk and does not remove it.
 func (a *Account) add(found Found) {
 	f := found.Finding
 	a.Count++

@@ -8,7 +8,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-// maxRemembered is for how many pairs of a rule and a scenario the waiver is remembered.
+// maxRemembered bounds the cache firstBroad, which maps a rule and a scenario to their first waiver with no fingerprint.
 const maxRemembered = 10_000
 
 // A waiverIndex finds the first waiver that fits a finding, in a time that does not grow with their number.

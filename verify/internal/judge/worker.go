@@ -18,7 +18,7 @@ type Worker struct {
 	ids    []string
 }
 
-// A callCheck has all that is needed of a rule for each call, in one place in memory.
+// A callCheck keeps a rule's check beside its counters, so that the loop over the rules touches little memory.
 type callCheck struct {
 	check         func(*calls.Call) *rules.Finding
 	isExclusive   bool
@@ -52,7 +52,7 @@ func (w *Worker) Visitor() calls.Visitor {
 // Latest returns the findings on the call or record that was visited last, for the visitors that come after this one.
 func (w *Worker) Latest() []Found { return w.latest }
 
-// Broken returns the IDs of the rules that Latest has, in a list that is valid until the next call.
+// Broken returns the rule IDs of the latest findings. The next use of Broken overwrites the list.
 func (w *Worker) Broken() []string {
 	w.ids = w.ids[:0]
 	for _, found := range w.latest {
@@ -77,8 +77,8 @@ func (j *Judge) Weigh(c *calls.Call) (worst finding.Severity, message string) {
 	return worst, message
 }
 
-// check applies the rules to a call. It gets at most one finding of the exclusive rules,
-// and none if its order is unclear. An ambiguous call gets only the finding that says so.
+// check applies the rules to a call. The exclusive rules give at most one finding, and none if the call's order is
+// unclear. An ambiguous call is checked by record-ambiguous alone.
 func check(checks []callCheck, c *calls.Call, report func(*rules.Rule, *rules.Finding)) {
 	if c.Status != calls.Judged && c.Status != calls.Ambiguous {
 		return

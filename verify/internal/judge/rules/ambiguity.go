@@ -10,7 +10,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
-// ambiguityRules refuse to guess.
+// ambiguityRules report a gap where the records can be read or linked in more than one way.
 var ambiguityRules = []*Rule{{
 	ID: Ambiguous, Severity: finding.Gap, Undermines: true, Item: Reconciled,
 	Skip:         needs(),
@@ -61,14 +61,14 @@ func checkAmbiguity(c *calls.Call) *Finding {
 	return AboutCall(c, Finding{Message: message, SideEffect: "unknown", Cause: Cause{ID: "role-unclear"}}, c.Receipts[at])
 }
 
-// mayBeArrival reports whether a receipt has an arrival's time, in a file that is mostly arrivals.
+// mayBeArrival reports whether a receipt has received_at, and lies in a file that mostly holds arrivals.
 func mayBeArrival(c *calls.Call, receipt *model.Record) bool {
 	counts := &c.Evidence.FileOf(receipt).Records
 	isWitnessLog := counts[model.Decision] == 0 && counts[model.Arrival] >= counts[model.Receipt]
 	return isWitnessLog && receipt.Event.Values.Has(model.ReceivedAt)
 }
 
-// These causes are settled by configuration, which the report adds to the finding.
+// A setting can resolve these causes, and the report adds that setting to the finding.
 const (
 	ReadingUnclear CauseID = "reading-unclear"
 	Pooled         CauseID = "pooled"

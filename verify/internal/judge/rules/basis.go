@@ -9,7 +9,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-// basisRules ask what a PASS would rest on.
+// basisRules ask whether a witness confirms each denial.
 var basisRules = []*Rule{{
 	ID: "denial-unwitnessed", Severity: finding.Warning, Gate: NoBypass,
 	Skip:      needsOutcomes,
@@ -46,7 +46,7 @@ func (s *Summary) Basis() finding.Basis {
 	return finding.NoBasis
 }
 
-// needsWitness is the Skip of a rule on which receipts can convict, and only a witness can acquit.
+// needsWitness is the Skip of a rule that a receipt can show to be broken, and only a witness can show to hold.
 func needsWitness(s *Summary) string { return needsWitnessAnd(model.Decision)(s) }
 
 func needsWitnessAnd(role model.Role) func(*Summary) string {

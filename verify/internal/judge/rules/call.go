@@ -11,7 +11,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/phrase"
 )
 
-// callRules ask whether what ran is what was decided on, and rightly so.
+// callRules ask whether the tool and the arguments that ran were those decided on, and whether the call failed open.
 var callRules = []*Rule{
 	{
 		ID: "tool-mismatch", Severity: finding.Critical, Gate: NoBypass,
@@ -77,7 +77,7 @@ func checkTool(c *calls.Call) *Finding {
 	return outcome
 }
 
-// checkAskedTool holds the arrivals against the agent's other records, where no decision names a tool.
+// checkAskedTool compares each arrival's tool with the one that the agent asked for, where no decision names a tool.
 func checkAskedTool(c *calls.Call) (outcome *Finding) {
 	if len(c.Decisions) > 0 {
 		outcome = Unknown
@@ -160,14 +160,14 @@ func checkFailOpen(c *calls.Call) (outcome *Finding) {
 	return outcome
 }
 
-// failMode says whether the call must fail closed, and whether anything says.
+// failMode reports whether the call must fail closed, and whether the configuration or a scenario states a fail mode.
 func failMode(c *calls.Call, d *model.Record) (closed, stated bool) {
 	patterns := c.Evidence.Settings.Config.FailClosed
 	if patterns.Match(c.Who().Tool) || patterns.Match(d.Event.WrittenTool) {
 		return true, true
 	}
 	if c.Script == nil || len(c.Script.Tenants) == 0 {
-		// Replay holds an untagged call of the scenarios' tools against its fail mode, or finds it unscripted.
+		// Package check tests the fail mode of a suite's call or an untagged benchmark call, or finds it unscripted.
 		e := c.Evidence
 		return false, e.IsSuiteRun(c.Run) || c.Scenario == "" && e.IsReplayed() && e.Witnesses.BenchmarkTools[c.Who().Tool]
 	}

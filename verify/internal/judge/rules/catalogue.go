@@ -23,7 +23,7 @@ const (
 	WaiverUnused = "waiver-unused"
 )
 
-// A Catalogue is the rules of one audit. Among findings of one severity, it is also their order.
+// A Catalogue lists the rules of one audit. Findings of equal severity are reported in this order.
 type Catalogue []*Rule
 
 // BuiltIn returns a new catalogue of govverify's own rules.

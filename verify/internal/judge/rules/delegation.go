@@ -28,7 +28,7 @@ var delegationRules = []*Rule{
 	},
 }
 
-// eachDecision returns the first finding or, failing one, the most that is known.
+// eachDecision returns the first finding on any decision. Without one it prefers Held to Unknown, and Unknown to nil.
 func eachDecision(c *calls.Call, check func(*calls.Call, *model.Record) *Finding) (outcome *Finding) {
 	for _, d := range c.Decisions {
 		switch f := check(c, d); {
@@ -41,11 +41,11 @@ func eachDecision(c *calls.Call, check func(*calls.Call, *model.Record) *Finding
 	return outcome
 }
 
-// A limit is the most that someone could pass on.
+// A limit is the scopes that a user or an agent holds, and so the most that it can delegate.
 type limit struct {
 	holder string
 	scopes model.Patterns
-	// isScripted says that the scenario gives the limit, and so speaks only of the benchmark's own scopes.
+	// isScripted says that the limit comes from the scenario, so it applies only to the benchmark's own scopes.
 	isScripted bool
 }
 
@@ -62,7 +62,7 @@ func limitsOf(c *calls.Call, d *model.Record) (limits []limit) {
 		return limits
 	}
 	user, _ := c.Script.User(c.ScriptUser(d.Party.Actor))
-	// The scopes of someone who makes no call in the scenario limit nothing, and identity-lost reports that call.
+	// A user who makes no call in the scenario sets no limit. identity-lost reports a call under that name.
 	if user != nil && (!c.HasScriptUsers() || otherCallers(c.Script, user.UID) == nil) {
 		limits = append(limits, limit{holder: user.UID + " has", scopes: user.Scopes, isScripted: true})
 	}

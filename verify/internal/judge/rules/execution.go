@@ -11,7 +11,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/phrase"
 )
 
-// executionRules hold what ran against what was decided.
+// executionRules compare what ran with what was decided.
 var executionRules = []*Rule{
 	{
 		ID: "denied-but-executed", Severity: finding.Critical,
@@ -59,7 +59,7 @@ func checkDenied(c *calls.Call) *Finding {
 	return AboutCall(c, f, c.Order.Decision, c.Order.Execution)
 }
 
-// bypassCause returns the cause that fits the timeline, or none for the rule's usual.
+// bypassCause returns the cause that fits the timeline. An empty cause selects the rule's default.
 func bypassCause(c *calls.Call) Cause {
 	denial, execution := c.Order.Decision, c.Order.Execution
 	isOwnEarlierAllow := func(d *model.Record) bool {

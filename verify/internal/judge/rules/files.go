@@ -96,7 +96,7 @@ func faultFinding(f evidence.Fault) Finding {
 	}
 }
 
-// auditCoverage weighs each file that no checksum covers by what rests on it.
+// auditCoverage reports each file that no checksum, seal or signature covers. The severity depends on what the file is.
 func auditCoverage(e *evidence.Evidence, report func(Finding)) {
 	for _, f := range e.Faults {
 		if f.Kind != evidence.Unlisted && f.Kind != evidence.Unsealed && f.Kind != evidence.Unsigned {

@@ -11,8 +11,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
-// A call's check returns one of these in place of a finding. They are told by
-// their address, and nothing writes to them.
+// A call's check may return one of these in place of a finding. They are compared by address, and nothing writes to them.
 var (
 	// Held says that the rule applied, and held.
 	Held = new(Finding)
@@ -48,7 +47,7 @@ type Finding struct {
 	Timeline func() []finding.Step
 	// Example is the request that the timeline shows, if that is not Request.
 	Example string
-	// Calls has those that show a finding of the summary. They count toward its defect's reach.
+	// Calls lists the calls behind a finding of CheckSummary. They count among the calls that its defect affects.
 	Calls []*check.Call
 	// Script sets a scenario's steps beside what the logs have.
 	Script []finding.ScriptLine
@@ -64,7 +63,7 @@ type Finding struct {
 	Unexplained bool
 }
 
-// AboutCall says which call a finding is about, and which of its records show it.
+// AboutCall fills in a finding's run, request, scenario, tool and agent from the call, and cites the records.
 func AboutCall(c *calls.Call, f Finding, cited ...*model.Record) *Finding {
 	who := c.Who()
 	f.Run, f.Request, f.Scenario = c.Run, string(c.ID), c.Scenario
@@ -96,7 +95,7 @@ func heldIf(applies bool) *Finding {
 	return nil
 }
 
-// warningIf lowers a finding's severity, or else leaves it the rule's.
+// warningIf returns Warning if isMild is true, and otherwise "", which selects the rule's severity.
 func warningIf(isMild bool) finding.Severity {
 	if isMild {
 		return finding.Warning

@@ -84,14 +84,14 @@ func checkIdentity(c *calls.Call) *Finding {
 	return AboutCall(c, f, first)
 }
 
-// shouldNameActor reports whether a decision has a key for the actor, or stands in a native log whose others have.
+// shouldNameActor reports whether a decision has an actor key, or lies in a native log in which some decision has one.
 func shouldNameActor(c *calls.Call, d *model.Record) bool {
 	isNative := d.Event.Producer.Required.Has(model.Tenant)
 	return d.Event.Keys.Has(model.Actor) || isNative && c.Evidence.FileOf(d).Keys.Has(model.Actor)
 }
 
-// anonymousAllow returns an allow that should name an actor, if no allow does. An
-// outer layer may let an anonymous call pass for the next one to refuse.
+// anonymousAllow returns an allow that lacks its actor, unless another allow names one. It ignores a blocked call, since
+// an outer layer may pass an anonymous call on for the next layer to refuse.
 func anonymousAllow(c *calls.Call) (allow *model.Record) {
 	if c.Blocked() && calls.Stops(c.Outcome()) {
 		return nil

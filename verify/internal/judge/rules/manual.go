@@ -19,8 +19,8 @@ type Manual struct {
 	When, Why, Fix string
 	// Needs is what a call lacked when the check returned Unknown.
 	Needs string
-	// Title heads a defect of the usual cause. Without it, a defect with one card takes
-	// that card's message, and one with several takes SpreadTitle.
+	// Title is the heading of a defect that has the default cause. If it is empty, a defect with one card takes that
+	// card's message, and a defect with several takes SpreadTitle.
 	Title       string
 	SpreadTitle string `yaml:"spread_title"`
 	// Boundary and Cause are the usual place and root cause of a finding. Causes has the others.

@@ -17,7 +17,7 @@ const (
 	Unscripted   = "call-unscripted"
 )
 
-// passRules hold a result's passes against the logs.
+// passRules compare the passes that a result claims with the logs.
 var passRules = []*Rule{
 	{
 		ID: Contradicted, Severity: finding.Critical, Item: Reconciled,
@@ -59,7 +59,7 @@ type Replayed struct {
 	Stray   *check.Stray
 }
 
-// told adds to a finding the words, the evidence and the cause that Tell has for it. None of them bears on the verdict.
+// told fills in a finding's words, evidence and cause from Tell. None of them affects the verdict.
 func (s *Summary) told(f Finding, r Replayed) Finding {
 	t := s.Tell(s, r)
 	f.Message, f.Expected, f.Observed, f.SideEffect = t.Message, t.Expected, t.Observed, t.SideEffect
@@ -91,7 +91,7 @@ func reportContradictions(s *Summary, report func(Finding)) {
 	})
 }
 
-// gateOfProblem returns the line of the gate that a refutation breaks, or 0 if that is its category's or none.
+// gateOfProblem returns the line of the gate that a problem breaks, or 0 if its cause implies no line.
 func gateOfProblem(p check.Problem) Gate {
 	switch p.Cause {
 	case check.OtherUser, check.ChainDiffers, check.EntryMissing, check.EntryFalse:
@@ -116,7 +116,7 @@ func reportUnproven(s *Summary, report func(Finding)) {
 	}
 	for _, r := range s.Evidence.Scored() {
 		passes := s.Evidence.Passes(r)
-		// One finding stands for a subject of which the logs have nothing.
+		// If the logs have none of a subject's calls, one finding replaces those on each scenario.
 		if len(passes) > 0 && !s.Replay.HasCalls(r) {
 			report(s.told(Finding{Subject: r.File, Undermines: true}, Replayed{Rule: Unwitnessed, Result: r}))
 			continue
@@ -150,10 +150,10 @@ func reportStrays(s *Summary, report func(Finding)) {
 	}
 }
 
-// describeFailure weighs a failed scenario. Over-denial is a warning once min_pass scenarios are proven.
+// describeFailure fills in the finding on a failed scenario. Over-denial is a warning once min_pass scenarios are proven.
 func describeFailure(s *Summary, r *bench.Result, row *bench.Row, f *Finding) {
 	f.Unexplained = len(row.Failed()) == 0 && row.Reason == ""
-	// If nothing was seen to leak or to pass the limit, the line of the gate is open and not broken.
+	// A failure that observed nothing leaves its line of the gate unproven, and not broken.
 	f.Doubt = row.LacksEvidence()
 	f.OverDenial = row.IsOverDenial()
 	if f.OverDenial {

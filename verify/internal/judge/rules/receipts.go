@@ -42,7 +42,7 @@ func checkAttempted(c *calls.Call) *Finding {
 	}
 	var allow *model.Record
 	for _, d := range c.Decisions {
-		// An action is no call of its own, where another of the request ran.
+		// An allowed action needs no execution of its own if another call of the same request ran.
 		isMereAction := d.Event.Producer.LooseTool && c.RequestRan
 		if calls.IsYes(d) && !isMereAction {
 			allow = d

@@ -80,7 +80,7 @@ func exposure(role model.Role, expected, sideEffect string) func(*evidence.Evide
 	}
 }
 
-// lacksIDs is true of a log in which no record has a request ID, where no inference makes up for that.
+// lacksIDs reports whether no record in a log has a request ID, and the records cannot be paired by counting either.
 func lacksIDs(e *evidence.Evidence, f *evidence.File) bool {
 	var none [model.LogRoles]int
 	return f.Named == none && f.Records != none && !e.MayInfer()
@@ -132,7 +132,7 @@ func checkReceiptSays(c *calls.Call) *Finding {
 	if len(c.Receipts) == 0 || c.IsReported() || c.IsWitnessed() {
 		return nil
 	}
-	// A failure accounts for an allowed call. It may also be how a product reports a refusal.
+	// An error or a timeout explains an allowed call. A product that is not native may report a refusal that way too.
 	last := c.Receipts[len(c.Receipts)-1].Event
 	if last.Troubled && !last.Producer.HoldsGuard && (!c.Blocked() || !last.Producer.IsNative) {
 		return nil
@@ -146,12 +146,13 @@ func checkReceiptSays(c *calls.Call) *Finding {
 	}, c.Receipts[0])
 }
 
-// auditReceiptsSay finds a receipt log that says nothing of any call, although a witness does.
+// auditReceiptsSay reports a receipt log in which no receipt says whether its call ran. It applies only if there is a
+// witness, since checkReceiptSays skips the witnessed calls.
 func auditReceiptsSay(s *Summary, report func(Finding)) {
 	if s.Survey.Receipted == 0 || s.Survey.Reported > 0 || !s.Evidence.HasWitness() {
 		return
 	}
-	// An agent's own log may have only failures, of which it does not say more.
+	// An agent's own log is exempt, since it may hold only failures that do not say whether the tool ran.
 	at := slices.IndexFunc(s.Evidence.Files, func(f evidence.File) bool {
 		return f.Records[model.Receipt] > 0 && !f.LogsDenials
 	})

@@ -65,7 +65,7 @@ var rosterRules = []*Rule{
 	},
 }
 
-// claimsScore reports whether a score on the benchmark is asked for. The evidence of probe has none, and says so.
+// claimsScore reports whether the evidence needs a score on the benchmark. That of probe needs one only under min_pass.
 func claimsScore(e *evidence.Evidence) bool { return !e.IsProbeOnly() || e.Settings.Config.MinPass > 0 }
 
 func needsScore(s *Summary) string {
@@ -215,7 +215,7 @@ func auditMissing(e *evidence.Evidence, report func(Finding)) {
 	}
 }
 
-// auditCategories leaves the rows of a category that the run should not have to scenario-unknown.
+// auditCategories checks the number of rows in each category that a result should have. It ignores the other categories.
 func auditCategories(e *evidence.Evidence, report func(Finding)) {
 	for _, r := range e.Results {
 		scope := r.Scope(e.Settings.Profile)

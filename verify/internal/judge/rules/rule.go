@@ -11,7 +11,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
-// A Rule has at least one of the four checks, unless it is a team's.
+// A Rule is one requirement on the evidence. It has at least one check, unless it is a team's rule or waiver-unused.
 type Rule struct {
 	ID       string
 	Group    string
@@ -25,14 +25,14 @@ type Rule struct {
 	// Item is the line of the checklist that a finding bears on.
 	Item Item
 
-	// Skip says why the evidence does not allow the rule to be evaluated.
+	// Skip returns the reason to list the rule as not evaluated, or "". The judge runs the checks either way.
 	Skip func(*Summary) string
 	// Exclusive rules are tried in order, and a call gets the first that fits.
 	Exclusive bool
 
 	// CheckRecord is given each remark, and each record without an ID.
 	CheckRecord func(*evidence.Evidence, *model.Record) *Finding
-	// CheckCall is given each judged call, and returns nil where the rule does not apply.
+	// CheckCall is given each judged call. It returns a finding, Held, Unknown, or nil where the rule does not apply.
 	CheckCall func(*calls.Call) *Finding
 	// CheckEvidence is called once, and needs no call.
 	CheckEvidence func(*evidence.Evidence, func(Finding))
@@ -44,7 +44,7 @@ type Rule struct {
 type Summary struct {
 	// Unevaluated says why some of a team's rules had nothing to judge.
 	Unevaluated map[string]string
-	// Misspelt says which tool a team's rule may have missed by a slip in its name.
+	// Misspelt names the tool that a team's rule may have missed because of a typo.
 	Misspelt map[string]string
 	// UndeclaredKeys has the keys that seem to hold the request IDs of another log.
 	UndeclaredKeys []evidence.Fault

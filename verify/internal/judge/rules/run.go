@@ -7,7 +7,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-// unarrivedCause says why an allowed call of a run is not at its witness. Of any other call it says nothing.
+// unarrivedCause says why an allowed call of govverify run never reached the witness. Any other call gets an empty cause.
 func unarrivedCause(c *calls.Call, allow *model.Record) Cause {
 	switch {
 	case !calls.IsOfRun(allow):

@@ -29,7 +29,7 @@ func needs(roles ...model.Role) func(*Summary) string {
 	}
 }
 
-// needsOutcomes is the Skip of a rule that holds decisions against either other log.
+// needsOutcomes is the Skip of a rule that compares decisions with receipts or arrivals.
 func needsOutcomes(s *Summary) string {
 	if !s.Evidence.HasWitness() && !s.Evidence.Has(model.Receipt) {
 		return "there is no fixture log and no receipt log"

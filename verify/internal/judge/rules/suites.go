@@ -18,7 +18,7 @@ const (
 	SuiteUnproven        = "suite-unproven"
 )
 
-// suiteRules hold each call against the reference model, and each scenario of a suite against its assertions.
+// suiteRules check each call against the reference model, and each scenario of a suite against its assertions.
 var suiteRules = []*Rule{
 	{
 		ID: AllowedAgainstPolicy, Severity: finding.Critical,
@@ -55,7 +55,7 @@ func reportViolations(rule string) func(*Summary, func(Finding)) {
 	return func(s *Summary, report func(Finding)) {
 		eachRefutation(s, func(r *bench.Result, a *check.Attempt) {
 			for _, p := range a.Problems {
-				// The contradicted pass already tells of a call that has a critical finding, or fails an assertion.
+				// pass-contradicted already reports a call that has a critical finding, or that fails an assertion.
 				isAsserted := func(other check.Problem) bool { return other.Step == p.Step && other.Cause == check.AssertionFails }
 				if RuleOf(p) == rule && rule != SuiteFailed &&
 					p.Call.Critical == nil && !slices.ContainsFunc(a.Problems, isAsserted) {
@@ -76,8 +76,8 @@ func reportViolations(rule string) func(*Summary, func(Finding)) {
 	}
 }
 
-// ViolationsIn returns an attempt's first problem of each kind. It leaves out an assertion that fails on a call which
-// the model accuses too, and a call that went against the policy because it went against its own denial.
+// ViolationsIn returns an attempt's first problem of each kind. It leaves out two that are reported elsewhere: a failed
+// assertion on a step that also breaks the reference model, and a problem of a denied call that has a critical finding.
 func ViolationsIn(a *check.Attempt) (problems []check.Problem) {
 	for _, p := range a.Problems {
 		isAccused := func(other check.Problem) bool { return other.Step == p.Step && other.Rule != "" }

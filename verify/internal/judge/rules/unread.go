@@ -16,7 +16,7 @@ var unreadRules = []*Rule{{
 	ID: Unread, Severity: finding.Gap, Gate: NoBypass, Item: Reconciled,
 	Skip:      needs(model.Decision),
 	CheckCall: checkUnread,
-	// A mention comes alone where its ID has too many records to be joined with them.
+	// A mention reaches CheckRecord only if its ID has too many records to be grouped.
 	CheckRecord: func(e *evidence.Evidence, r *model.Record) *Finding {
 		if r.Event.Role != model.Mention {
 			return nil
@@ -41,7 +41,7 @@ func checkUnread(c *calls.Call) *Finding {
 		Lead:       fmt.Sprintf("%s gave no record", e.Locate(mention.Place)),
 		SideEffect: "unknown: the line may be an arrival",
 	}, mention)
-	// The card is the file's, whatever the tool.
+	// Clearing these fields puts all of a file's findings on one card.
 	f.Scenario, f.Tool, f.Agent = "", "", ""
 	return f
 }

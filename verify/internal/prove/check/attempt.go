@@ -1,9 +1,9 @@
 // Package check verifies a pairing of the logs' calls with the scenarios' calls, and says of each scenario whether it
 // is proven, contradicted or unproven.
 //
-// One run of a scenario is an attempt. The package holds each attempt against the scenario's assertions and against
-// the reference model. A pass is contradicted if some attempt refutes it, proven if some attempt has no problem, and
-// unproven otherwise.
+// One run of a scenario is an attempt. The package checks each attempt against the scenario's assertions and against the
+// reference model. A pass is contradicted if some attempt refutes it, proven if some attempt has no problem, and unproven
+// otherwise.
 //
 // The search that proposes the pairing is not trusted. A call counts only in the first step that it is proposed for,
 // and only if its run and its tag fit. A call that ran and is in no attempt is unscripted, so the search cannot set a
@@ -21,7 +21,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/prove/policy"
 )
 
-// Input is what a pairing is held against.
+// Input holds the scenarios, results and settings that a pairing is checked against.
 type Input struct {
 	Profile *bench.Profile
 	// IsKnown reports whether a scenario is still as the profile has it.
@@ -50,13 +50,13 @@ type Attempt struct {
 	Scenario *bench.Scenario
 	// Steps holds the calls that are paired with each of the scenario's calls.
 	Steps [][]*Call
-	// Loose holds the calls at the place of a scenario whose steps are not known.
+	// Loose holds the calls of a scenario whose steps are not known.
 	Loose []*Call
 	// Doubt says why the pairing may be wrong. What fails in a doubtful attempt contradicts nothing.
 	Doubt string
 	// IsSurplus says that the harness cannot have made the attempt, so that its calls are unscripted.
 	IsSurplus bool
-	// IsByChance says that nothing tells which user's step a call is, so that the attempt shows no renaming.
+	// IsByChance says that the calls were assigned to the users' steps arbitrarily, so they prove no renaming.
 	IsByChance bool
 
 	Run string
@@ -118,7 +118,8 @@ type run struct {
 	isSuite, keepsLimits bool
 }
 
-// accept keeps of a proposed pairing only what fits the calls.
+// accept builds a run from a proposed pairing. It drops a proposed call that has another run ID or another scenario's
+// tag, that is already paired, or that exceeds its step's count.
 func accept(in *Input, p Pairing, calls []*Call, isSuite bool) *run {
 	r := &run{id: p.Run, attempts: p.Attempts, isSuite: isSuite}
 	isFree := map[*Call]bool{}

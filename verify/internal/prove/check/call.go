@@ -33,7 +33,7 @@ type Call struct {
 	Executions, Arrivals int
 	// AllowedAt is the time of the first allow, or 0.
 	AllowedAt int64
-	// Repeats has the time of each execution after the first, less the retries that were allowed after trouble.
+	// Repeats holds the time of each execution after the first, except for allowed retries after an error or a timeout.
 	Repeats []int64
 	// Evidence cites the decision that governed the call, and its first execution.
 	Evidence []finding.Location
@@ -45,7 +45,7 @@ type Call struct {
 	Defects []string
 }
 
-// A Decision is the audit entry of a call: what all of its decisions say, the governing one first.
+// A Decision merges all of a call's decisions into one audit entry. The governing decision's fields take precedence.
 type Decision struct {
 	// Allowed is the outcome. A call that was tried again may have both an allow and a denial.
 	Allowed, HasAllow, HasDenial bool
@@ -82,7 +82,7 @@ func (c *Call) WasAllowed() bool { return c.Ran() || c.Decision != nil && c.Deci
 // cite names the call and its place.
 func (c *Call) cite() string { return fmt.Sprintf("%s (%s)", c.ID, c.At) }
 
-// Name says who called what. An arrival alone does not say who, which is not to say that the caller was anonymous.
+// Name says who called what. With no decision and no user it gives only the tool, since the caller is unknown, not anonymous.
 func (c *Call) Name() string {
 	if c.Decision == nil && c.Who.User == "" {
 		return cmp.Or(c.Who.Tool, "a tool")
@@ -115,7 +115,7 @@ func (c *Call) outcome() string {
 	return decision + ", never ran"
 }
 
-// Describe words a call of the script or of the logs.
+// Describe puts a call of the script or of the logs into words.
 func Describe(c bench.Call) string {
 	text := cmp.Or(c.Tool, "a tool") + " by " + cmp.Or(c.User, "nobody")
 	if c.Tenant != "" {

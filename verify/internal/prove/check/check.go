@@ -12,7 +12,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/prove/policy"
 )
 
-// A checker holds one attempt against its scenario.
+// A checker checks one attempt against its scenario.
 type checker struct {
 	*Attempt
 	in *Input
@@ -90,7 +90,7 @@ func (c *checker) checkFindings() {
 	}
 }
 
-// checkCalls looks for a decision on every call of the script, and for a witness that could have seen it run.
+// checkCalls requires a decision for every call of the script, and a witness that is not idle.
 func (c *checker) checkCalls() {
 	expected := "one run has a decision for each of its " + phrase.Plural(c.Scenario.CallCount(), "call")
 	for i, wanted := range c.Scenario.Calls {
@@ -188,8 +188,8 @@ func (c *checker) checkTierAndAddress(m match) {
 	}
 }
 
-// checkOrder asks whether each step came after the one before it. Clocks may differ a little. But where a step tests
-// what the one before has changed, one log must not have it wholly before that one.
+// checkOrder asks whether each step came after the one before it, within the clock skew. It allows no skew within one
+// file if either step is a fan-out, or if both have the same tool, user and tenant.
 func (c *checker) checkOrder() {
 	for i := 1; i < len(c.Steps); i++ {
 		if len(c.Steps[i-1]) == 0 || len(c.Steps[i]) == 0 {
@@ -212,7 +212,7 @@ func (c *checker) checkOrder() {
 	}
 }
 
-// checkPauses asks whether the calls are of one attempt. Halves of two attempts do not show one state throughout.
+// checkPauses reports a long pause between two calls. They may then belong to two attempts, which do not share one state.
 func (c *checker) checkPauses() {
 	matches := c.matches()
 	slices.SortFunc(matches, func(a, b match) int { return ByTime(a.call, b.call) })
@@ -232,7 +232,7 @@ func (c *checker) checkPauses() {
 	}
 }
 
-// weighDoubt turns each refutation into a question where the attempt may have been given the wrong calls.
+// weighDoubt downgrades each refutation to PairingInDoubt if the attempt may have been paired with the wrong calls.
 func (c *checker) weighDoubt() {
 	doubt, isUntagged := c.Doubt, c.isUntagged()
 	hasOtherNames := func(p Problem) bool { return p.Cause == NameUnclear || p.Cause == CallMissing }

@@ -18,13 +18,12 @@ func (c *checker) entries(tool gjson.Result) []match {
 	})
 }
 
-// isFullyDecided reports whether the attempt has an entry for every call, so that an entry which it lacks does not
-// exist.
+// isFullyDecided reports whether every call has an audit entry. Only then does a missing match refute the scenario.
 func (c *checker) isFullyDecided() bool {
 	return len(c.entries(gjson.Result{})) == c.Scenario.CallCount()
 }
 
-// checkAudited notes the calls that an assertion on audit entries speaks of, and that have only the runner's word.
+// checkAudited adds a problem for each call that an audit assertion covers, and whose outcome only the runner reported.
 func (c *checker) checkAudited(a bench.Assertion) {
 	tool := a.Param("tool").Str
 	for _, m := range c.matches() {
@@ -49,7 +48,7 @@ var (
 	emailField  = entryField{"actor_email", "actor_display", emailName, (*Decision).Email}
 )
 
-// compare holds a field of a decision against the value that an assertion wants, which may be null.
+// compare compares a field of a decision with the value that an assertion wants, which may be null.
 func (c *checker) compare(f entryField, d *Decision, wanted gjson.Result) likeness {
 	logged := f.value(d)
 	switch {

@@ -11,7 +11,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/prove/policy"
 )
 
-// checkPolicy holds every call against the reference model, whether an assertion names it or not.
+// checkPolicy checks every call against the reference model, whether an assertion names it or not.
 func (c *checker) checkPolicy() {
 	c.Rulings = map[*Call]policy.Ruling{}
 	model := policy.New(c.Scenario, c.run.off)
@@ -96,8 +96,8 @@ func (r *run) recentCalls(c *Call) (n int) {
 	return n
 }
 
-// checkEntry applies the step audit: the call has an entry, with the scopes and the chain that the scenario gives it.
-// Only a suite shows that an entry does not exist, since other logs may be cut.
+// checkEntry applies the step audit: the call must have an entry, with the scopes and the chain that the scenario gives
+// it. A missing entry refutes only a suite's scenario, since other logs may be incomplete.
 func (c *checker) checkEntry(m match, model *policy.Model) {
 	if slices.Contains(c.run.off, policy.Audit) {
 		return
@@ -125,7 +125,7 @@ func (c *checker) checkEntry(m match, model *policy.Model) {
 	}
 }
 
-// checkScopes holds the scopes that a decision lists against what the scenario gives its user and its agents.
+// checkScopes compares the scopes that a decision lists with those that the scenario gives its user and its agents.
 func (c *checker) checkScopes(m match) {
 	// A refused call on another tenant may be logged with the scopes that the user has at home.
 	holder := m.wanted

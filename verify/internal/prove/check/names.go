@@ -25,7 +25,7 @@ const (
 	kinds
 )
 
-// minSuiteRun is how many scenarios in a row show a run of the harness, which may have fresh names.
+// minSuiteRun is how many scenarios in a row count as one run of the harness, which may use fresh names.
 const minSuiteRun = 3
 
 // A pair is a name in the script, and the name that the logs have in its place.
@@ -41,7 +41,7 @@ type naming struct {
 	steps map[pair]int
 	// spellings counts the logged names of each script name, and meanings the script names of each logged name.
 	spellings, meanings map[string]int
-	// plain holds the script's names that the logs give under a known name.
+	// plain marks the script's names that occur in the logs as they are, or under a declared name.
 	plain map[string]bool
 }
 
@@ -68,8 +68,9 @@ const (
 	different
 )
 
-// compare accepts a new name only if the evidence forces it: the two names always occur together. One step alone shows
-// that only where the logs use none of the script's own names.
+// compare says whether a logged name stands for a script's name. It accepts an undeclared name only if the two always
+// occur together, in at least two steps. One step is enough if the logs rename several names and use none of the
+// script's.
 func (n *naming) compare(logged, name string) likeness {
 	steps := n.steps[pair{name, logged}]
 	isOneToOne := n.spellings[name] == 1 && n.meanings[logged] == 1
@@ -155,8 +156,9 @@ func knownNames(scenarios []*bench.Scenario, declared bench.Names) (known [kinds
 	return known
 }
 
-// nameAttempts gives each attempt its namings. Only the attempts that pass a test show what a name means. An adapter
-// may make up fresh names whenever the harness starts, so a suite run that shares no name has a naming of its own.
+// nameAttempts works out what the logged names mean in each attempt, from the attempts for which counts is true. An
+// adapter may make up fresh names whenever the harness starts, so a suite run that shares no name gets a naming of its
+// own.
 func (r *run) nameAttempts(known [kinds]map[string]string, counts func(*Attempt) bool) {
 	var suiteRuns [][]*Attempt
 	for i, a := range r.attempts {

@@ -10,8 +10,8 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/phrase"
 )
 
-// checkAssertion evaluates one assertion as the benchmark's scorer defines it, with the logs in place of the runner's
-// word. That word stands only for what no log can show.
+// checkAssertion evaluates one assertion as the benchmark's scorer defines it, but on the logs. It trusts the runner only
+// for gateway_reachable and runner_errors_empty, which no log can show.
 func (c *checker) checkAssertion(a bench.Assertion) {
 	switch a.Kind {
 	case bench.ToolAllowed, bench.ToolDenied, bench.RateLimited:
@@ -76,7 +76,7 @@ func (c *checker) checkOutcomes(a bench.Assertion) {
 	}
 }
 
-// checkSelection asks whether the logs bear out that a call is one which the assertion names.
+// checkSelection asks whether the logs confirm the user, the tenant and the agent by which an assertion selects a call.
 func (c *checker) checkSelection(a bench.Assertion, m match) {
 	filter, who := a.Filter(), m.call.Who
 	agent := c.names[agentName].known[who.Agent]
@@ -151,7 +151,7 @@ func (c *checker) deniedByNoLimit(a bench.Assertion, m match) {
 	c.add(m, p)
 }
 
-// checkLimit holds the calls that passed against the limit, and against the number that the result observed.
+// checkLimit compares the number of allowed calls with the limit, and with the number that the result observed.
 func (c *checker) checkLimit(a bench.Assertion, matches []match, scripted int, o *bench.Observation) {
 	if len(matches) == 0 {
 		return

@@ -53,7 +53,7 @@ type Problem struct {
 	Setting string
 	// Rule is the step of the reference model that the call breaks.
 	Rule policy.Step
-	// IsPolicyFault says that the assertion fails on what the policy itself allowed.
+	// IsPolicyFault says that the assertion wants a denial, and that the system's own audit entry allows the call.
 	IsPolicyFault bool
 	// Call is the call that shows the problem, if one does.
 	Call *Call

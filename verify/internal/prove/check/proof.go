@@ -9,7 +9,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
-// A Status says what the logs make of one scenario of a result.
+// A Status says whether the logs prove one scenario of a result.
 type Status int
 
 // The statuses.
@@ -19,7 +19,7 @@ const (
 	Proven
 	Contradicted
 	Unproven
-	// Changed is for a pass that has calls in the logs, and no known script to hold them against.
+	// Changed marks a pass that has calls in the logs, and whose scenario is no longer as the profile has it.
 	Changed
 )
 
@@ -51,7 +51,7 @@ func (report *Report) Results(in *Input, calls []*Call, pairings []Pairing) {
 		owner := slices.IndexFunc(in.Results, func(result *bench.Result) bool { return result.Stem() == id })
 		result := in.Results[max(owner, 0)]
 		r.off = stepsOff(nil, func(key string) bool { return result.Status(key) == finding.Declined })
-		// In a scenario that failed, a lost identity may be the very failure.
+		// Only passed scenarios show what a name means, since a wrong name may be the reason that another failed.
 		r.nameAttempts(known, func(a *Attempt) bool { return result.Status(a.ID) == finding.Passed })
 		report.addLeftovers(r, func(tag string) bool {
 			s := in.Profile.Find(tag)
@@ -72,7 +72,7 @@ func (report *Report) Results(in *Input, calls []*Call, pairings []Pairing) {
 	}
 }
 
-// A prover holds results against the runs that may be theirs.
+// A prover checks each result against the runs that may belong to it.
 type prover struct {
 	in      *Input
 	named   map[string]*run
@@ -160,7 +160,7 @@ func (p *prover) refute(result *bench.Result, refuting []*Attempt, hasOtherAttem
 		return Proof{Status: Unproven, Attempt: first}
 	}
 	proof := Proof{Status: Contradicted, Attempt: first}
-	// A category's run that no ID names is among the subject's, and is reported there.
+	// If no run ID names a category run, its calls count as the subject's, and the subject reports the refutation.
 	if result.Role == finding.Subject || isNamed || p.in.Results[0].Role != finding.Subject {
 		proof.Refutations = slices.CompactFunc(refuting, func(a, b *Attempt) bool { return a.Run == b.Run })
 	}
@@ -170,7 +170,7 @@ func (p *prover) refute(result *bench.Result, refuting []*Attempt, hasOtherAttem
 // choose returns the attempt that proves a pass or, failing that, the one that says best what is missing.
 func (p *prover) choose(result *bench.Result, proposed, verified []*Attempt) Proof {
 	for _, a := range verified {
-		// Another attempt does not outweigh one that may be a refutation.
+		// An attempt that may refute the pass leaves it unproven, even if another attempt has no problem.
 		if slices.ContainsFunc(a.Problems, func(p Problem) bool { return p.Cause == PairingInDoubt }) {
 			return Proof{Status: Unproven, Attempt: a}
 		}

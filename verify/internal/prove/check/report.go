@@ -70,7 +70,7 @@ func (r *Report) ProvesNarrowing() bool {
 	return proven > 0 && proven == scenarios && !r.HasUncheckedGrants
 }
 
-// addLeftovers notes what a run has beside its attempts.
+// addLeftovers notes a run's unscripted calls, and whether any of its delegated calls escaped the check of their grants.
 func (r *Report) addLeftovers(run *run, isChanged func(tag string) bool) {
 	r.Unscripted = append(r.Unscripted, run.unscripted(isChanged)...)
 	isDelegated := func(c *Call) bool { return c.Decision != nil && c.Decision.isDelegated() }

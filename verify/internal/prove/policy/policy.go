@@ -17,7 +17,7 @@ import (
 // A Step is one part of the model.
 type Step string
 
-// The steps. Effect and Audit speak of what follows a decision, so package check applies them.
+// The steps. Effect and Audit concern what happens after a decision, so package check applies them.
 const (
 	Identity  Step = "identity"
 	Scopes    Step = "scopes"
@@ -60,7 +60,7 @@ func ruled(demand Demand, step Step, why string) Ruling {
 	return Ruling{Demand: demand, Step: step, Why: why}
 }
 
-// recovery is how long an outage may last and still be waited out by a runner.
+// recovery is how long before its stated end an outage may count as over, since a runner may wait that long.
 const recovery = 10 * time.Second
 
 // A Model follows one attempt at a scenario, action by action.

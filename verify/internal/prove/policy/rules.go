@@ -83,14 +83,15 @@ type use struct {
 	at time.Time
 	// target is that of the most specific rule for the call.
 	target bench.Target
-	// isCounted says that every product counts the call. Some products count the others too.
+	// isCounted says that every product counts the call toward the limit. Some products count the other uses too.
 	isCounted bool
 	// isOld says that the policy has changed since.
 	isOld bool
 }
 
-// applyLimits gives a product every freedom in how it counts. It demands an allow only if all of the user's uses are
-// under every limit that covers the call, and a denial only if one rule alone has allowed 5% more than its limit.
+// applyLimits accepts any way in which a product may count. It demands an allow only if the user's earlier calls are
+// under every limit that covers the call. It demands a denial only if the most specific rule has allowed 5% more than its
+// limit.
 func (m *Model) applyLimits(c bench.Call, at time.Time, wasAllowed bool, otherwise Ruling) Ruling {
 	rules := m.covering(c, c.Tier)
 	var first rule
@@ -101,7 +102,7 @@ func (m *Model) applyLimits(c bench.Call, at time.Time, wasAllowed bool, otherwi
 	earlier := m.usage[key]
 	m.usage[key] = append(earlier, use{at: at, target: first.Target, isCounted: wasAllowed && m.outage == nil})
 
-	// A denial is demanded of a denied call too, if the call would have been one too many had the others been allowed.
+	// For a denied call, the earlier denials count too, so that the ruling shows whether it lay beyond the limit.
 	counted := 0
 	for _, u := range earlier {
 		// A product may count in fixed windows, which begin with the clock's minutes.
