@@ -149,7 +149,7 @@ func (s story) rule() string {
 		return "allowed-not-attempted"
 	case len(s.arrivals) > len(s.invoked)+max(0, len(s.blocked)-len(s.stops())):
 		return "receipt-missing"
-	case len(s.invoked) > len(s.arrivals), len(s.arrivals) > 0 && len(s.invoked) == 0:
+	case len(s.invoked) != len(s.arrivals):
 		return "receipt-contradicted"
 	case s.isDecided() && len(s.invoked)+len(s.blocked) > 0 &&
 		slices.Max(slices.Concat(s.invoked, s.blocked))+skew < slices.Min(slices.Concat(allows, s.stops())):

@@ -24,7 +24,10 @@ type Arguments struct {
 // compareArguments compares the arguments of each arrival and each invoked receipt with those of the decisions. If no
 // decision states arguments, it compares each arrival with the agent's receipt.
 func (c *Call) compareArguments() {
-	c.addStated(c.Decisions, isAllow)
+	c.addStated(c.Decisions, func(d *model.Record) bool { return d.IsAllow() && c.IsInTime(d) })
+	if len(c.stated) == 0 {
+		c.addStated(c.Decisions, isAllow)
+	}
 	if len(c.stated) == 0 {
 		c.addStated(c.Decisions, func(d *model.Record) bool { return IsHold(d) || c.Allows == 0 && c.Denials > 0 })
 	}

@@ -53,7 +53,7 @@ type Call struct {
 
 	// Allows counts the decisions that cover an execution, and Denials those that deny or hold.
 	Allows, Denials int
-	// ReceiptCopies counts the receipts under the ID that were dropped as copies, and might each be an attempt.
+	// ReceiptCopies counts the receipts that were dropped as copies, and might each be an attempt.
 	ReceiptCopies int
 	// RequestRan says that this call ran, or another of the same ID, run and session.
 	RequestRan bool

@@ -55,11 +55,12 @@ func byTimeAndPlace(a, b *model.Record) int {
 }
 
 // withoutCopies returns the records in order, less those that were shipped twice. A copy of an allow
-// must go, or it would excuse a replay. It also counts the dropped receipts that might each be an attempt.
-func (c *Call) withoutCopies(records []*model.Record) (kept []*model.Record, receiptCopies int) {
+// must go, or it would excuse a replay. It also counts each receipt's dropped copies, which might be attempts.
+func (c *Call) withoutCopies(records []*model.Record) (kept []*model.Record, receiptCopies map[*model.Record]int) {
 	if areApartInTime(records) {
-		return records, 0
+		return records, nil
 	}
+	receiptCopies = map[*model.Record]int{}
 	byContent := func(a, b *model.Record) int {
 		order := cmp.Or(cmp.Compare(lastingTime(a), lastingTime(b)), cmp.Compare(a.Event.Role, b.Event.Role))
 		if order != 0 {
@@ -75,7 +76,7 @@ func (c *Call) withoutCopies(records []*model.Record) (kept []*model.Record, rec
 		case i == 0 || byContent(sorted[i-1], r) != 0 || !c.isCopy(kept[len(kept)-1], r):
 			kept = append(kept, r)
 		case isReceipt(r) && !r.Event.Producer.SkipsAllows:
-			receiptCopies++
+			receiptCopies[kept[len(kept)-1]]++
 		}
 	}
 	slices.SortFunc(kept, byTimeAndPlace)

@@ -108,6 +108,15 @@ func (c *Call) isTooLate(decision, execution *model.Record) bool {
 	return decision.Time-execution.Time > int64(c.Evidence.Settings.Skew)
 }
 
+// IsInTime reports whether a decision may have come before the call's last execution. A later one vouches for nothing.
+func (c *Call) IsInTime(decision *model.Record) bool {
+	if !c.Ran() {
+		return true
+	}
+	last := c.Executions[len(c.Executions)-1]
+	return !c.isTooLate(decision, last) || !decision.IsTimed() || !last.IsTimed()
+}
+
 // checkCover says whether a source's allows were enough, and in time.
 func (c *Call) checkCover(s assignment) Order {
 	order := Order{Untimed: s.isUntimed, Uncovered: Count(s.taken, func(allow *model.Record) bool { return allow == nil })}
@@ -143,11 +152,24 @@ func (c *Call) checkDenials(s assignment) (worst Order) {
 	answers := filter(s.decisions, func(d *model.Record) bool { return IsYes(d) || IsNo(d) })
 	for i, e := range c.Executions {
 		before := sort.Search(len(answers), func(i int) bool { return answers[i].Time > e.Time })
-		if before > 0 {
-			worst = worse(worst, checkExecution(e, s.taken[i], answers[:before]))
+		if before == 0 {
+			continue
 		}
+		order := checkExecution(e, s.taken[i], answers[:before])
+		if order.Problem == RanDenied && s.taken[i] != nil && c.isReportedBefore(order.Decision, i) {
+			order = order.unclear("its receipt precedes the denial, and its arrival follows within the clock skew")
+		}
+		worst = worse(worst, order)
 	}
 	return worst
+}
+
+// isReportedBefore reports whether the receipts have the nth execution ended before a denial, and the clocks allow that.
+func (c *Call) isReportedBefore(denial *model.Record, nth int) bool {
+	ended := c.fullest(c.Receipts, func(own []*model.Record) []*model.Record {
+		return filter(own, func(r *model.Record) bool { return IsYes(r) && !r.Event.Started && r.IsTimed() })
+	})
+	return len(ended) == len(c.Executions) && ended[nth].Time < denial.Time && !c.isTooLate(c.Executions[nth], ended[nth])
 }
 
 // OneCheck is the ambiguity of a call whose ID stands for several resources.
@@ -189,13 +211,15 @@ func (c *Call) checkHolds() (worst Order) {
 	if len(holds) == 0 {
 		return Order{}
 	}
-	approvals, last := filter(c.Decisions, IsYes), c.Executions[len(c.Executions)-1]
+	approvals, last, lastHold := filter(c.Decisions, IsYes), c.Executions[len(c.Executions)-1], holds[len(holds)-1]
 	isOrderUnknown := slices.ContainsFunc(slices.Concat(holds, approvals, c.Executions), isUntimed)
 	switch {
 	case len(approvals) == 0 && (isOrderUnknown || !c.isTooLate(holds[0], last)):
 		return Order{Problem: RanDenied, Execution: last, Decision: holds[0]}
-	case isOrderUnknown:
+	case isOrderUnknown && slices.ContainsFunc(approvals, func(d *model.Record) bool { return mayFollow(d, lastHold) }):
 		return Order{}
+	case isOrderUnknown:
+		return Order{Execution: last, Decision: lastHold}.unclear("it was allowed and then held, and a record has no exact time")
 	}
 	for _, e := range c.Executions {
 		before := sort.Search(len(holds), func(i int) bool { return holds[i].Time > e.Time })
@@ -204,6 +228,9 @@ func (c *Call) checkHolds() (worst Order) {
 		}
 		held := Order{Problem: RanDenied, Execution: e, Decision: holds[before-1]}
 		next := sort.Search(len(approvals), func(i int) bool { return approvals[i].Time >= held.Decision.Time })
+		for next < len(approvals) && !mayFollow(approvals[next], held.Decision) {
+			next++
+		}
 		switch {
 		case next == len(approvals) || c.isTooLate(approvals[next], e):
 			worst = worse(worst, held)
@@ -212,4 +239,13 @@ func (c *Call) checkHolds() (worst Order) {
 		}
 	}
 	return worst
+}
+
+// mayFollow reports whether one record may have been written after another. The lines of a plain file are in order.
+func mayFollow(r, other *model.Record) bool {
+	isInOneFile := r.Place.File == other.Place.File && !r.IsShipped
+	if r.Time == other.Time && isInOneFile {
+		return r.Place.Compare(other.Place) > 0
+	}
+	return r.Time >= other.Time || !r.IsTimed() || !other.IsTimed()
 }

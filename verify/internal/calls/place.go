@@ -40,6 +40,8 @@ type preference struct {
 	isIdle, isTimely bool
 	// isOtherTool offers every draft of the session to a batch whose tool no decision names.
 	isOtherTool bool
+	// isByAllow marks the preference that gives an execution to an allow of its own tool.
+	isByAllow bool
 }
 
 var (
@@ -52,7 +54,7 @@ var (
 	}
 	// An execution for which no allow is left is a denied call that ran, or else one whose tool was changed.
 	executionPreferences = []preference{
-		{leaves: isArrived}, {leaves: isAllow},
+		{leaves: isArrived}, {leaves: isAllow, isByAllow: true},
 		{leaves: isDenial, isIdle: true}, {leaves: isAllow, isIdle: true, isOtherTool: true},
 	}
 )
@@ -70,8 +72,10 @@ func (s *splitter) place(records []*model.Record) bool {
 			if b.kind.isNegative {
 				p = refusalPreferences[rank]
 			}
-			if len(*b.records) > 0 && (b.kind.isNegative || b.kind.role != model.Decision || rank == 1) {
-				*b.records, _ = fill(*b.records, s.vacancies(b, p), func(r *model.Record, v vacancy) { s.join(v.draft, r) })
+			// An allow can be paired only with another source's allow.
+			isAllows := b.kind.role == model.Decision && !b.kind.isNegative
+			if len(*b.records) > 0 && (!isAllows || p.isByAllow) {
+				s.fillBatch(b, p)
 			}
 		}
 	}
@@ -81,6 +85,25 @@ func (s *splitter) place(records []*model.Record) bool {
 		}
 	}
 	return true
+}
+
+// fillBatch joins a batch's records to the drafts that a preference offers. An execution may be given to an allow although
+// it also fits a denial that came in between. That denial is then contested.
+func (s *splitter) fillBatch(b batch, p preference) {
+	var denials []*model.Record
+	for _, d := range s.index[b.scope] {
+		if p.isByAllow && !slices.ContainsFunc(d.records, isAllow) {
+			denials = append(denials, filter(d.records, isDenial)...)
+		}
+	}
+	slices.SortFunc(denials, byTimeAndPlace)
+	*b.records, _ = fill(*b.records, s.vacancies(b, p), func(r *model.Record, v vacancy) {
+		s.join(v.draft, r)
+		next := sort.Search(len(denials), func(i int) bool { return denials[i].Time > v.time })
+		if r.IsExecution() && next < len(denials) && denials[next].Time <= r.Time {
+			denials[next].Link = max(denials[next].Link, model.Contested)
+		}
+	})
 }
 
 // batches groups records by kind and scope. Those that report an error or a timeout go last, since they may have no arrival.

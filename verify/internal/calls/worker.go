@@ -141,7 +141,7 @@ func dropWhile(records []*model.Record, test func(*model.Record) bool) []*model.
 func (w *worker) addRequest(records []*model.Record, run string, reading Reading, ambiguity string) {
 	request := &w.request
 	*request = Call{Evidence: w.evidence, Survey: w.survey, comparer: w.comparer, Run: run, reading: reading}
-	records, request.ReceiptCopies = request.withoutCopies(records)
+	records, receiptCopies := request.withoutCopies(records)
 	if w.evidence.HasRun {
 		adoptRunNames(records, &w.evidence.Settings.Config.Names)
 		ambiguity = cmp.Or(ambiguity, ambiguityInRun(records))
@@ -165,7 +165,10 @@ func (w *worker) addRequest(records []*model.Record, run string, reading Reading
 	first := len(w.calls)
 	for _, part := range parts {
 		c := w.newCall()
-		c.Run, c.ReceiptCopies, c.reading = run, request.ReceiptCopies, reading
+		c.Run, c.reading = run, reading
+		for _, r := range part {
+			c.ReceiptCopies += receiptCopies[r]
+		}
 		c.load(part, w.mentions, w.context)
 		ranIn[c.Session] = ranIn[c.Session] || slices.ContainsFunc(part, (*model.Record).IsExecution)
 		scenariosIn[c.Session] = append(scenariosIn[c.Session], filter(part, func(r *model.Record) bool {

@@ -59,13 +59,15 @@ func checkTool(c *calls.Call) *Finding {
 	if first < 0 {
 		return checkAskedTool(c)
 	}
+	// A late decision counts only if no other names a tool. The call then has a finding for its order.
+	counts := func(d *model.Record) bool { return c.IsInTime(d) || !c.IsInTime(c.Decisions[first]) }
 	outcome := Unknown
 	for _, e := range c.Records {
 		if e.Event.Role == model.Decision || !calls.IsYes(e) || !namesTool(e) {
 			continue
 		}
 		outcome = Held
-		if !slices.ContainsFunc(c.Decisions, func(d *model.Record) bool { return sameTool(d.Event, e.Event) }) {
+		if !slices.ContainsFunc(c.Decisions, func(d *model.Record) bool { return sameTool(d.Event, e.Event) && counts(d) }) {
 			d := c.Decisions[first]
 			ran, decided := e.Event.WrittenTool, d.Event.WrittenTool
 			return AboutCall(c, Finding{

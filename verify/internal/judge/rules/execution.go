@@ -138,5 +138,10 @@ func checkRepeated(c *calls.Call) *Finding {
 		Message:  fmt.Sprintf("%s ran %s, more often than it had been allowed", c.ToolName(), often),
 		Expected: "each run of " + c.ToolName() + " has an allow of its own",
 	}
+	isLaterDenial := func(d *model.Record) bool { return d.IsDenial() && d.Time > c.Executions[1].Time && c.IsInTime(d) }
+	if f.Severity == finding.Warning && slices.ContainsFunc(c.Decisions, isLaterDenial) {
+		f.Severity = finding.Gap
+		f.Message += "; a denial follows within the clock skew, and may be that of the retry"
+	}
 	return AboutCall(c, f, c.Order.Decision, c.Order.Execution)
 }

@@ -73,7 +73,7 @@ executed-twice:
   summary: No call ran more often than it was allowed
   when: >-
     At some point a call had run more often than it had been allowed. It is a warning if each repeat follows an
-    attempt whose own receipt reports an error or a timeout.
+    attempt whose own receipt reports an error or a timeout, and a gap if such a repeat may have been denied.
   why: One allow is good for one call. A replay repeats the side effect with nobody asked.
   fix: decide again on each retry, or make the tool refuse a request ID that it has seen
   boundary: queue

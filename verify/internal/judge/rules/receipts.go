@@ -90,6 +90,7 @@ func checkReceipted(c *calls.Call) *Finding {
 
 func checkReceiptsTrue(c *calls.Call) *Finding {
 	const expected = "the receipt and the fixture agree on whether the call ran"
+	unsent := calls.Count(c.Receipts, calls.IsNo)
 	switch {
 	case len(c.Unarrived) > 0 && (c.MayHaveArrived || !c.IsWitnessed()):
 		return Unknown
@@ -103,7 +104,8 @@ func checkReceiptsTrue(c *calls.Call) *Finding {
 		}
 		f := Finding{Severity: warningIf(troubled >= len(c.Unarrived)), Expected: expected, Message: message}
 		return AboutCall(c, f, c.Unarrived[0])
-	case len(c.Arrivals) > 0 && len(c.Receipts) > 0 && calls.Count(c.Receipts, calls.IsNo) == len(c.Receipts):
+	case unsent > 0 && len(c.Arrivals) > len(c.Receipts)-unsent+c.ReceiptCopies && unsent > c.Denials,
+		unsent > 0 && len(c.Arrivals) > 0 && unsent == len(c.Receipts):
 		message := c.ToolName() + " arrived, and the receipt says that it was not invoked"
 		return AboutCall(c, Finding{Expected: expected, Message: message})
 	}
