@@ -68,30 +68,36 @@ func (s story) ran() []int {
 }
 
 // stood says whether the layer's denial stood against an execution, or may have.
-func (l layer) stood(ran []int) (surely, perhaps bool) {
+func (l layer) stood(ran, invoked []int) (surely, perhaps bool) {
 	if len(l.allows) == 0 {
 		return len(ran) > 0 && len(upTo(l.denials, slices.Max(ran)+skew)) > 0, false
 	}
 	for i, at := range ran {
 		denials := upTo(l.denials, at)
 		if len(denials) > 0 && !between(l.allows, slices.Max(denials), at) {
-			isSpare := l.hasSpareAllow(at, ran[i+1:])
-			surely, perhaps = surely || !isSpare, perhaps || isSpare
+			free := l.freeAllows(ran[i+1:])
+			isReportedAllowed := len(invoked) == len(ran) && at-invoked[i] <= skew && l.allowsAt(min(invoked[i], at))
+			isOpen := between(free, at, at+skew) || isReportedAllowed && len(upTo(free, at+skew)) > 0
+			surely, perhaps = surely || !isOpen, perhaps || isOpen
 		}
 	}
 	return surely, perhaps
 }
 
-// hasSpareAllow reports whether an allow follows within the skew, once each later
-// execution has taken the last one that it can.
-func (l layer) hasSpareAllow(at int, later []int) bool {
+// allowsAt reports whether the layer's last answer up to a time is an allow.
+func (l layer) allowsAt(at int) bool {
+	return between(l.allows, slices.Max(append(upTo(l.denials, at), -1)), at)
+}
+
+// freeAllows returns the allows that are left once each later execution has taken the last one that it can.
+func (l layer) freeAllows(later []int) []int {
 	free := slices.Clone(l.allows)
 	for _, other := range slices.Backward(later) {
 		if n := len(upTo(free, other+skew)); n > 0 {
 			free = slices.Delete(free, n-1, n)
 		}
 	}
-	return between(free, at, at+skew)
+	return free
 }
 
 // held says whether the call ran between a hold and any layer's next allow, or may have.
@@ -131,8 +137,8 @@ func (s story) isExplained() bool {
 
 func (s story) rule() string {
 	ran, allows := s.ran(), s.allows()
-	outer, outerPerhaps := s.outer.stood(ran)
-	inner, innerPerhaps := s.inner.stood(ran)
+	outer, outerPerhaps := s.outer.stood(ran, s.invoked)
+	inner, innerPerhaps := s.inner.stood(ran, s.invoked)
 	held, heldPerhaps := s.held()
 	switch {
 	case len(ran) > 0 && len(allows) == 0 && len(s.stops()) > 0, outer, inner, held:

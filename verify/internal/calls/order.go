@@ -156,7 +156,7 @@ func (c *Call) checkDenials(s assignment) (worst Order) {
 			continue
 		}
 		order := checkExecution(e, s.taken[i], answers[:before])
-		if order.Problem == RanDenied && s.taken[i] != nil && c.isReportedBefore(order.Decision, i) {
+		if order.Problem == RanDenied && worst.Problem < RanDenied && s.taken[i] != nil && c.isReportedAllowed(i, answers[:before]) {
 			order = order.unclear("its receipt precedes the denial, and its arrival follows within the clock skew")
 		}
 		worst = worse(worst, order)
@@ -164,12 +164,16 @@ func (c *Call) checkDenials(s assignment) (worst Order) {
 	return worst
 }
 
-// isReportedBefore reports whether the receipts have the nth execution ended before a denial, and the clocks allow that.
-func (c *Call) isReportedBefore(denial *model.Record, nth int) bool {
+// isReportedAllowed reports whether the nth execution's receipt lies under an allow, and within the skew of that execution.
+func (c *Call) isReportedAllowed(nth int, answers []*model.Record) bool {
 	ended := c.fullest(c.Receipts, func(own []*model.Record) []*model.Record {
 		return filter(own, func(r *model.Record) bool { return IsYes(r) && !r.Event.Started && r.IsTimed() })
 	})
-	return len(ended) == len(c.Executions) && ended[nth].Time < denial.Time && !c.isTooLate(c.Executions[nth], ended[nth])
+	if len(ended) != len(c.Executions) || c.isTooLate(c.Executions[nth], ended[nth]) {
+		return false
+	}
+	governing := lastOf(answers, func(d *model.Record) bool { return d.Time <= ended[nth].Time })
+	return governing != nil && IsYes(governing)
 }
 
 // OneCheck is the ambiguity of a call whose ID stands for several resources.
