@@ -118,6 +118,9 @@ func (g *grouper) visitBatch(keys []keyEntry) []keyEntry {
 			g.batch = append(g.batch, g.arena[g.nodes[at-1].start:g.nodes[at-1].end])
 		}
 	}
+	for _, item := range g.batch {
+		g.prefetched += item[0] + item[len(item)-1]
+	}
 	g.records = slices.Grow(g.records[:0], len(g.batch))[:len(g.batch)]
 	g.buffers = slices.Grow(g.buffers[:0], len(g.batch))[:len(g.batch)]
 	i := 0
