@@ -28,6 +28,8 @@ const (
 type nameSets struct {
 	tools, versions, hashes bounded.Names
 	toolsByOutcome          [outcomes]bounded.Names
+	// latest has the tool that was added last for each outcome.
+	latest [outcomes]string
 	// isNoted says, by an event's ordinal, that its names have been taken for a call with some outcome.
 	isNoted [][outcomes]bool
 }
@@ -69,8 +71,12 @@ func (s *nameSets) add(e *model.Event, o outcome) {
 	}
 	if ordinal == 0 || !s.isNoted[ordinal][o] {
 		s.isNoted[ordinal][o] = true
-		s.tools.Add(e.Tool)
-		s.toolsByOutcome[o].Add(e.Tool)
+		// The records of one call mostly name one tool.
+		if e.Tool != s.latest[o] {
+			s.latest[o] = e.Tool
+			s.tools.Add(e.Tool)
+			s.toolsByOutcome[o].Add(e.Tool)
+		}
 		s.versions.Add(e.Policy)
 		s.hashes.Add(e.PolicyHash)
 	}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/match"
@@ -50,13 +51,13 @@ func (w *Waiver) Covers(rule, scenario string) bool {
 	return fitsScenario && (w.Rule == "" || w.Rule == rule)
 }
 
-// usualServiceAccounts apply if the configuration names none.
-var usualServiceAccounts = Patterns{"service:*", "svc-*", "system:serviceaccount:*"}
+// usualServicePrefixes begin the names of service accounts, unless the configuration has patterns for them.
+var usualServicePrefixes = []string{"service:", "svc-", "system:serviceaccount:"}
 
 // IsServiceAccount reports whether an actor is not a person.
 func (c *Config) IsServiceAccount(actor string) bool {
 	if c.ServiceAccounts == nil {
-		return usualServiceAccounts.Match(actor)
+		return slices.ContainsFunc(usualServicePrefixes, func(prefix string) bool { return strings.HasPrefix(actor, prefix) })
 	}
 	return c.ServiceAccounts.Match(actor)
 }

@@ -228,7 +228,10 @@ func (p *Parser) findEvent(l *plannedLine) bool {
 	}
 	tool := l.read(&l.tool[0])
 	hash := l.key + maphash.Bytes(seed, tool)
-	event := p.planner.events.Get(hash)
+	var event record.Interned[*model.Event]
+	if !p.interner.AreEventsNew() {
+		event = p.planner.events.Get(hash)
+	}
 	if event.Ordinal == 0 {
 		if !l.isHarmless(l.tool) || len(tool) > record.MaxValue {
 			return false

@@ -51,6 +51,9 @@ func (m *misses) note(ordinal int) {
 // NewInterner returns an interner that adds to l.
 func (l *Labels) NewInterner() *Interner { return &Interner{labels: l} }
 
+// AreEventsNew reports whether so many events in a row were new that a search for the next is likely in vain.
+func (in *Interner) AreEventsNew() bool { return in.eventMisses >= manyMisses }
+
 // RememberSecret has a credential masked wherever else it stands.
 func (in *Interner) RememberSecret(credential []byte) { in.labels.Secrets.Add(credential) }
 

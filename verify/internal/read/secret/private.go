@@ -104,6 +104,20 @@ func ShortestPrivate(key []byte) int {
 
 // MayBePrivate is false of a value that is not private data under any key for which ShortestPrivate is not 0.
 func MayBePrivate(value []byte) bool {
+	// Counting needs no branch, and rules out most names. A separator may begin a named value, and is enough alone.
+	const fewestDigits = 9
+	weight := 0
+	for _, c := range value {
+		if isDigit(c) {
+			weight++
+		}
+		if c == ':' || c == '=' {
+			weight = fewestDigits
+		}
+	}
+	if weight < fewestDigits {
+		return false
+	}
 	for i, c := range value {
 		switch {
 		case c > '=' || c < '0':
