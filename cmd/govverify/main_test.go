@@ -18,6 +18,9 @@ var update = flag.Bool("update", false, "write the transcripts that the scripts 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"govverify": main}) }
 
 func TestScripts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts the program many times")
+	}
 	root, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)
