@@ -41,7 +41,7 @@ PLANS = {
 
 def next_turn(request: str) -> list[Call]:
     """Return the first turn of the request's plan that has not been taken."""
-    plan = next((turns for name, turns in PLANS.items() if name in request), [])
+    plan: list[list[Call]] = next((turns for name, turns in PLANS.items() if name in request), [])
     return next((turn for turn in plan if f'"{turn[0].id}"' not in request), [])
 
 
