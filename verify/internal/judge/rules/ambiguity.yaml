@@ -71,7 +71,7 @@ link-ambiguous:
       hypothesis: a log lacks the tool or an exact time
       fix: log the tool and the time, or one request ID in both logs
     pooled:
-      title: Allows that share no ID with the tool stand in several logs
+      title: What ran fits decisions in several logs
       hypothesis: the logs may be layers or replicas
       fix: give each log a name under sources
     refused:
