@@ -91,12 +91,9 @@ func (s *splitter) place(records []*model.Record) bool {
 // it also fits a denial that came in between. That denial is then contested.
 func (s *splitter) fillBatch(b batch, p preference) {
 	var denials []*model.Record
-	for _, d := range s.index[b.scope] {
-		if p.isByAllow && !slices.ContainsFunc(d.records, isAllow) {
-			denials = append(denials, filter(d.records, isDenial)...)
-		}
+	if p.isByAllow {
+		denials = denialsWithoutAllow(s.index[b.scope])
 	}
-	slices.SortFunc(denials, byTimeAndPlace)
 	*b.records, _ = fill(*b.records, s.vacancies(b, p), func(r *model.Record, v vacancy) {
 		s.join(v.draft, r)
 		next := sort.Search(len(denials), func(i int) bool { return denials[i].Time > v.time })
@@ -104,6 +101,17 @@ func (s *splitter) fillBatch(b batch, p preference) {
 			denials[next].Link = max(denials[next].Link, model.Contested)
 		}
 	})
+}
+
+// denialsWithoutAllow returns the denials of the drafts that have no allow, in order of time.
+func denialsWithoutAllow(drafts []*draft) (denials []*model.Record) {
+	for _, d := range drafts {
+		if !slices.ContainsFunc(d.records, isAllow) {
+			denials = append(denials, filter(d.records, isDenial)...)
+		}
+	}
+	slices.SortFunc(denials, byTimeAndPlace)
+	return denials
 }
 
 // batches groups records by kind and scope. Those that report an error or a timeout go last, since they may have no arrival.

@@ -43,7 +43,7 @@ func Summarise(c *calls.Call) *Call {
 			call.Tenants = append(call.Tenants, r.Party.Tenant)
 		}
 	}
-	allow := slices.IndexFunc(c.Decisions, letsThrough)
+	allow := slices.IndexFunc(c.Decisions, (*model.Record).IsAllow)
 	if allow >= 0 {
 		call.AllowedAt = c.Decisions[allow].Time
 	}
@@ -64,16 +64,12 @@ func Summarise(c *calls.Call) *Call {
 	return call
 }
 
-func letsThrough(d *model.Record) bool {
-	return d.Event.Effect == model.Yes || d.Event.Effect == model.NoObjection
-}
-
 // summariseDecisions makes one audit entry of what several layers wrote: a field is there if any of them has it.
 func summariseDecisions(c *calls.Call, outcome *model.Record) *Decision {
-	entry := &Decision{Allowed: letsThrough(outcome), IsUnaudited: true}
+	entry := &Decision{Allowed: outcome.IsAllow(), IsUnaudited: true}
 	for _, d := range slices.Concat([]*model.Record{outcome}, c.Decisions) {
 		event := d.Event
-		entry.HasAllow = entry.HasAllow || letsThrough(d)
+		entry.HasAllow = entry.HasAllow || d.IsAllow()
 		entry.HasDenial = entry.HasDenial || d.IsDenial()
 		entry.HasAuditedDenial = entry.HasAuditedDenial || d.IsDenial() && !event.Producer.Unaudited
 		entry.IsUnaudited = entry.IsUnaudited && event.Producer.Unaudited

@@ -3,11 +3,15 @@ package setup
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
+
+// bareWord matches a word that no shell needs quoted.
+var bareWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w/.:,+@-]+$`) })
 
 // quote spells a word so that sh, bash, zsh and fish all read it back as it is.
 func quote(word string) string {
-	if regexp.MustCompile(`^[\w/.:,+@-]+$`).MatchString(word) {
+	if bareWord().MatchString(word) {
 		return word
 	}
 	// Fish takes a backslash between single quotes for an escape, so it stands outside them too.
