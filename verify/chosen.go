@@ -5,7 +5,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/explain/bounded"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read/record"
 )
 

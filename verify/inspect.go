@@ -12,7 +12,7 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 )

@@ -12,7 +12,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/judge"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // Trace returns the records and findings of one request ID, in every run that has

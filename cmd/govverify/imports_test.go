@@ -18,6 +18,7 @@ var layers = []string{
 	"bundle",
 	"verify/finding",
 	"verify/suite",
+	"verify/internal/phrase",
 	"verify/internal/model",
 	"verify/internal/read",
 	"verify/internal/link",
@@ -92,7 +93,7 @@ func isCore(name string) bool {
 func TestTheCoreImportsNoReaderSearchOrRenderer(t *testing.T) {
 	// These are types, a temporary file, a hash, a path into JSON, a pattern and the rules' own words.
 	allowed := []string{
-		module + "verify/finding", module + "internal/scratch",
+		module + "verify/finding", module + "internal/scratch", module + "verify/internal/phrase",
 		"github.com/cespare/xxhash/v2", "github.com/tidwall/gjson", "github.com/tidwall/match", "go.yaml.in/yaml/v3",
 	}
 	for name, paths := range imports(t) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // A splitter tells apart the calls that share an ID and a run.

@@ -11,7 +11,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // A worker turns one goroutine's groups into calls.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/explain/reach"
 	"github.com/govverify/govverify/verify/internal/judge"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read/gather"
 )
 

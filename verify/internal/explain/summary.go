@@ -6,7 +6,7 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read"
 )
 

@@ -8,7 +8,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // A Role says what a record is evidence of.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 func defectChange(defect finding.Defect, before, after string) finding.Change {

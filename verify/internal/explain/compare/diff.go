@@ -12,7 +12,7 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // The kinds of change.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // A Chronicle makes a history of reports. It keeps only the latest of them.

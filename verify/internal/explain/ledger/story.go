@@ -11,7 +11,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/prove/team/row"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 	"github.com/govverify/govverify/verify/internal/read/secret"

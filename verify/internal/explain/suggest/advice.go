@@ -7,7 +7,7 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read"
 	"github.com/govverify/govverify/verify/internal/read/gather"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read/record"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // callRules ask whether the tool and the arguments that ran were those decided on, and whether the call failed open.

@@ -8,7 +8,7 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // executionRules compare what ran with what was decided.

@@ -8,7 +8,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // identityRules ask on whose behalf a call was made.

@@ -11,7 +11,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // rosterRules ask whether every run and every scenario is there, once.

@@ -11,7 +11,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // scoreRules ask whether a result's claims follow from what it observed.

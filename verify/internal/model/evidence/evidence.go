@@ -10,7 +10,7 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // Settings are what the user chose for an audit. The evidence supplies none of them.

@@ -7,7 +7,7 @@ import (
 	"sort"
 	"time"
 
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/prove/policy"
 )
 

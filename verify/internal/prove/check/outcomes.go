@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/internal/model/bench"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // checkAssertion evaluates one assertion as the benchmark's scorer defines it, but on the logs. It trusts the runner only

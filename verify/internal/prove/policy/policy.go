@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/govverify/govverify/verify/internal/model/bench"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // A Step is one part of the model.

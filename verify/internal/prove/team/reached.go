@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/prove/team/expression"
 	"github.com/govverify/govverify/verify/internal/prove/team/row"
 	"github.com/govverify/govverify/verify/internal/read/spelling"

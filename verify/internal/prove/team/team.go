@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/prove/team/expression"
 	"github.com/govverify/govverify/verify/internal/prove/team/row"
 	"github.com/govverify/govverify/verify/internal/read/config"

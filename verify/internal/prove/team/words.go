@@ -9,7 +9,7 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/prove/team/expression"
 	"github.com/govverify/govverify/verify/internal/prove/team/row"
 )

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/govverify/govverify/verify/internal/model/bench"
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // saw puts what was observed into words. A value of a shape that the kind does not have is quoted.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/govverify/govverify/verify/internal/model/phrase"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 	"github.com/govverify/govverify/verify/internal/read/spelling"
 )
