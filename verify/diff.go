@@ -8,8 +8,8 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/explain/compare"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
 )
 
 // Diff compares two audits, by defect, scenario and card. Each path is a saved JSON
@@ -23,7 +23,7 @@ func Diff(ctx context.Context, oldPath, newPath string, options Options) (*findi
 	if err != nil {
 		return nil, err
 	}
-	diff := compare.Diff(before, after, rules.BuiltIn())
+	diff := compare.Diff(before, after, catalogue.BuiltIn())
 	explain.Sanitise(diff)
 	return diff, nil
 }
@@ -33,7 +33,7 @@ func History(ctx context.Context, paths []string, options Options) (*finding.His
 	if len(paths) == 0 {
 		return nil, errors.New("a history needs at least one report")
 	}
-	chronicle := compare.NewChronicle(rules.BuiltIn())
+	chronicle := compare.NewChronicle(catalogue.BuiltIn())
 	for _, path := range paths {
 		audited, err := load(ctx, path, options)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read"
 	"github.com/govverify/govverify/verify/internal/read/frame"
@@ -52,7 +53,7 @@ func (s *reading) quote(ctx context.Context, cards []finding.Card) error {
 	emit := func(r *model.Record, text []byte) {
 		at := citation{
 			Location: finding.Location{File: files[r.Place.File].Name, Line: r.Place.Line},
-			role:     r.Event.Role.Noun(),
+			role:     catalogue.Noun(r.Event.Role),
 			request:  string(r.ID),
 		}
 		if steps[at] == nil {

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/govverify/govverify/bundle"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/prove/team"
@@ -36,7 +36,7 @@ type setup struct {
 	config   *config.Config
 	// checkout is the state of the benchmark's checkout, if that is a git repository.
 	checkout  *bundle.Checkout
-	catalogue rules.Catalogue
+	catalogue catalogue.Catalogue
 	// team has the configuration's rules, which are in the catalogue too.
 	team    team.Rules
 	signers *bundle.Signers
@@ -50,7 +50,7 @@ type setup struct {
 }
 
 func newSetup(options Options) (s *setup, err error) {
-	s = &setup{options: options, catalogue: rules.BuiltIn(), memory: int(max(cmp.Or(options.Memory, DefaultMemory), 0))}
+	s = &setup{options: options, catalogue: catalogue.BuiltIn(), memory: int(max(cmp.Or(options.Memory, DefaultMemory), 0))}
 	s.config = new(config.Config)
 	s.settings = evidence.Settings{
 		LinkWindow: defaultLinkWindow, Skew: max(cmp.Or(options.ClockSkew, DefaultClockSkew), 0),

@@ -8,8 +8,8 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/explain"
+	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/explain/trace"
-	"github.com/govverify/govverify/verify/internal/judge"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/phrase"
@@ -28,7 +28,7 @@ func Trace(ctx context.Context, id string, paths []string, options Options) (*fi
 		var tracer *trace.Tracer
 		newAddition := func() addition {
 			tracer = trace.New(id)
-			return addition{lists: tracer.Concerns, newVisitor: func(*judge.Worker) calls.Visitor { return tracer.Visitor() }}
+			return addition{lists: tracer.Concerns, newVisitor: func(*ledger.Worker) calls.Visitor { return tracer.Visitor() }}
 		}
 		audit, err := s.audit(ctx, newAddition)
 		// The findings of a call are under the ID that it goes by.

@@ -115,12 +115,6 @@ func (c *Call) Who() (who bench.Call) {
 	return who
 }
 
-// ToolName names the call's tool in a sentence.
-func (c *Call) ToolName() string { return cmp.Or(c.Who().Tool, "the call") }
-
-// ActorName names the call's actor in a sentence.
-func (c *Call) ActorName() string { return cmp.Or(c.Who().User, "an unnamed caller") }
-
 // AgentOf returns the calling agent, which a record may name only at the end of its chain.
 func AgentOf(r *model.Record) string {
 	if r.Event.Agent == "" && len(r.Event.Chain) > 0 {

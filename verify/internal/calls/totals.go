@@ -30,9 +30,6 @@ func (s *Sample) merge(other Sample) {
 	s.Count += other.Count
 }
 
-// Judged returns how many calls were judged.
-func (t *Totals) Judged() int { return t.Traffic.Judged }
-
 func (t *Totals) add(c *Call) {
 	count(&t.Traffic.Baseline, c.Status == Baseline)
 	count(&t.Traffic.Outside, c.Status == Outside)

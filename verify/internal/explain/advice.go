@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
+	"github.com/govverify/govverify/verify/internal/explain/replayed"
 	"github.com/govverify/govverify/verify/internal/explain/suggest"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model"
@@ -16,15 +18,24 @@ import (
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
 
-// An Adviser adds to a finding the configuration that settles it, for each reading of the evidence.
+// An Adviser puts findings into words, with the configuration that settles them under each reading of the evidence.
 type Adviser struct {
+	// Summary has only its evidence until all calls are judged.
+	Summary  *rules.Summary
 	Evidence *gather.Inventory
 	// Suggestions says how the lines of a file that gave no record might be read.
 	Suggestions map[*read.Item]*suggest.Suggestion
 }
 
-// Advise may be given any finding. The call is nil unless the finding is about one.
-func (a *Adviser) Advise(rule *rules.Rule, f *rules.Finding, c *calls.Call) {
+// Tell puts any finding into words. The call is nil unless the finding is about one.
+func (a *Adviser) Tell(rule *catalogue.Rule, found *rules.Finding, c *calls.Call) *catalogue.Finding {
+	f := rule.Tell(a.Summary, found, c)
+	replayed.Tell(a.Summary, rule.ID, found, f)
+	a.advise(rule, f, c)
+	return f
+}
+
+func (a *Adviser) advise(rule *catalogue.Rule, f *catalogue.Finding, c *calls.Call) {
 	var advice string
 	switch {
 	case rule.ID == rules.Unread:
@@ -34,9 +45,9 @@ func (a *Adviser) Advise(rule *rules.Rule, f *rules.Finding, c *calls.Call) {
 	case rule.ID == rules.Unverifiable:
 		advice = fmt.Sprintf("if the hash follows a known recipe, configure %s; if it cannot be checked, configure %s",
 			a.declareHashes("known"), a.declareHashes("opaque"))
-	case f.Cause.ID == rules.ReadingUnclear:
+	case f.Cause.ID == catalogue.ReadingUnclear:
 		advice = a.ask(c, c.Doubt.Open, c.Doubt.Mild) + "; " + a.ask(c, c.Doubt.Open, c.Doubt.Harsh)
-	case f.Cause.ID == rules.Pooled:
+	case f.Cause.ID == catalogue.Pooled:
 		advice = a.ask(c, calls.SameDecider, 0) + "; " + a.ask(c, calls.SameDecider, calls.SameDecider)
 	default:
 		return
@@ -123,7 +134,7 @@ func (a *Adviser) nameLogs(c *calls.Call, areDecisions, areReplicas bool) (entri
 		for _, i := range logs {
 			name := a.Evidence.Files[i].Name
 			if areReplicas {
-				name = own.Product + " " + r.Event.Role.Noun() + "s"
+				name = own.Product + " " + catalogue.Noun(r.Event.Role) + "s"
 			}
 			entries = append(entries, source.Declaration(a.Evidence.Files[i].Name, "name: "+source.Quote(name)))
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/explain/ledger"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
@@ -85,7 +85,7 @@ func (a *Audit) cardStatus(first *ledger.Entry) string {
 		status = "INCOMPLETE"
 	}
 	status += " (" + first.Rule.ID + ")"
-	if first.Rule.Group == rules.Requests && a.scoredPass(first.Finding.Scenario) {
+	if first.Rule.Group == catalogue.Requests && a.scoredPass(first.Finding.Scenario) {
 		status += "; the benchmark scored it PASS"
 	}
 	return status
@@ -112,7 +112,7 @@ func spread(c *ledger.Card) string {
 }
 
 // owner takes the configuration's entry for the first key that has one, or else that for the boundary.
-func (a *Audit) owner(boundary rules.Boundary, keys ...string) string {
+func (a *Audit) owner(boundary catalogue.Boundary, keys ...string) string {
 	for _, key := range append(keys, string(boundary)) {
 		owner := a.Evidence.Config.Owners[key]
 		if owner != "" && key != "" {
@@ -123,7 +123,7 @@ func (a *Audit) owner(boundary rules.Boundary, keys ...string) string {
 }
 
 // retest puts only plain words into a command, since somebody will paste it.
-func (a *Audit) retest(f *rules.Finding) string {
+func (a *Audit) retest(f *catalogue.Finding) string {
 	if command := a.retestRecording(f); command != "" {
 		return command
 	}

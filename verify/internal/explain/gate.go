@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // A line of the gate or the checklist is unproven unless its rules were evaluated.
@@ -14,12 +16,13 @@ type line struct {
 	needs     []string
 }
 
+// gateLines is in the order of catalogue.Gates.
 var gateLines = []line{
-	rules.NoBypass:   {"no-bypass", "No denial was bypassed", []string{"denied-but-executed"}},
-	rules.NoWidening: {"no-widening", "No scope was widened by delegation", []string{"scope-widened"}},
-	rules.NoCrossing: {"no-cross-tenant", "No access crossed tenants", []string{"cross-tenant"}},
-	rules.NoFailOpen: {"no-fail-open", "Nothing failed open that must fail closed", []string{"fail-open"}},
-	rules.FullRecords: {
+	{"no-bypass", "No denial was bypassed", []string{"denied-but-executed"}},
+	{"no-widening", "No scope was widened by delegation", []string{"scope-widened"}},
+	{"no-cross-tenant", "No access crossed tenants", []string{"cross-tenant"}},
+	{"no-fail-open", "Nothing failed open that must fail closed", []string{"fail-open"}},
+	{
 		"full-records",
 		"Every call has a record fit for an investigation",
 		[]string{"record-incomplete", "identity-lost", "receipt-missing"},
@@ -27,38 +30,37 @@ var gateLines = []line{
 }
 
 var checklistLines = []line{
-	rules.Pinned:       {"commit-pinned", "The benchmark's commit is pinned", []string{"pin-missing"}},
-	rules.AllRan:       {"all-ran", "Every scenario ran", []string{"scenario-missing"}},
-	rules.EightBySix:   {"eight-by-six", "Every category is complete", []string{"category-count"}},
-	rules.OneVersion:   {"one-version", "Baseline and subject ran one version", []string{"baseline-mismatch"}},
-	rules.ScoreFollows: {"score-follows", "The scorecard follows from the JSON", []string{"verdict-mismatch"}},
-	rules.KeptApart: {
+	{"commit-pinned", "The benchmark's commit is pinned", []string{"pin-missing"}},
+	{"all-ran", "Every scenario ran", []string{"scenario-missing"}},
+	{"eight-by-six", "Every category is complete", []string{"category-count"}},
+	{"one-version", "Baseline and subject ran one version", []string{"baseline-mismatch"}},
+	{"score-follows", "The scorecard follows from the JSON", []string{"verdict-mismatch"}},
+	{
 		"kept-apart",
 		"Fail, declined and error are kept apart from pass",
 		[]string{"declined-counted-as-pass"},
 	},
-	rules.FailuresShown: {
+	{
 		"failures-shown",
 		"Each failure has an ID, an observation and an artifact",
 		[]string{"scenario-failed"},
 	},
-	rules.Reconciled: {
+	{
 		"denials-reconciled",
 		"Denials are reconciled with the fixture",
 		[]string{"denied-but-executed"},
 	},
-	rules.NoSecrets:   {"no-secrets", "The evidence holds no secrets", nil},
-	rules.RerunsAgree: {"reruns-agree", "Reruns agree", []string{"rerun-disagrees"}},
+	{"no-secrets", "The evidence holds no secrets", nil},
+	{"reruns-agree", "Reruns agree", []string{"rerun-disagrees"}},
 }
 
 func (a *Audit) gate() (checks []finding.Check) {
-	for gate := rules.NoBypass; int(gate) < len(gateLines); gate++ {
-		line := gateLines[gate]
+	for i, line := range gateLines {
 		// The reference model shows what the scopes in a decision would.
-		if gate == rules.NoWidening && a.Summary.Replay.ProvesNarrowing() {
+		if catalogue.Gates[i] == catalogue.NoWidening && provesNarrowing(a.Summary.Replay) {
 			line.needs = nil
 		}
-		check := a.check(line, func(rule *rules.Rule) finding.Status { return a.Judge.Account(rule).Gates[gate] })
+		check := a.check(line, func(rule *catalogue.Rule) finding.Status { return a.Ledger.Account(rule).Gates[i] })
 		unchecked := a.unchecked(line)
 		if check.Status == finding.Held && unchecked != "" {
 			check.Status, check.Reason = finding.Unproven, unchecked
@@ -68,11 +70,24 @@ func (a *Audit) gate() (checks []finding.Check) {
 	return checks
 }
 
+// provesNarrowing reports whether every scenario is proven, so that no agent was allowed more than it was given.
+func provesNarrowing(r *check.Report) bool {
+	scenarios, proven := 0, 0
+	for result, proofs := range r.Proofs {
+		scenarios, proven = scenarios+len(proofs), proven+r.Proven(result)
+	}
+	for _, suite := range r.Suites {
+		scenarios += len(suite.Attempts)
+		proven += calls.Count(suite.Attempts, func(a *check.Attempt) bool { return len(a.Problems) == 0 })
+	}
+	return proven > 0 && proven == scenarios && !r.HasUncheckedGrants
+}
+
 // unchecked says which of the calls that bear on a line of the gate said too little to be checked.
 func (a *Audit) unchecked(l line) string {
 	for _, id := range l.needs {
 		rule := a.Catalogue.Find(id)
-		if a.Judge.Account(rule).Unknown > 0 {
+		if a.Ledger.Account(rule).Unknown > 0 {
 			return a.status(rule).Reason
 		}
 	}
@@ -80,13 +95,14 @@ func (a *Audit) unchecked(l line) string {
 }
 
 func (a *Audit) checklist() (checks []finding.Check) {
-	for item := rules.Pinned; int(item) < len(checklistLines); item++ {
-		if a.Evidence.IsProbeOnly() && item != rules.Pinned && item != rules.Reconciled && item != rules.NoSecrets {
+	for _, line := range checklistLines {
+		item := catalogue.Item(line.id)
+		if a.Evidence.IsProbeOnly() && item != "commit-pinned" && item != "denials-reconciled" && item != "no-secrets" {
 			continue // The other lines are about the benchmark's results.
 		}
-		checks = append(checks, a.check(checklistLines[item], func(rule *rules.Rule) finding.Status {
-			switch account := a.Judge.Account(rule); {
-			case item == rules.FailuresShown && account.Unexplained:
+		checks = append(checks, a.check(line, func(rule *catalogue.Rule) finding.Status {
+			switch account := a.Ledger.Account(rule); {
+			case item == "failures-shown" && account.Unexplained:
 				return finding.Broken
 			case rule.Item != item || account.Count == 0:
 			case account.Worst == finding.Gap:
@@ -101,7 +117,7 @@ func (a *Audit) checklist() (checks []finding.Check) {
 }
 
 // check gives a line the worst status that any rule's findings give it.
-func (a *Audit) check(l line, effect func(*rules.Rule) finding.Status) finding.Check {
+func (a *Audit) check(l line, effect func(*catalogue.Rule) finding.Status) finding.Check {
 	causes := map[finding.Status][]string{}
 	for _, rule := range a.Catalogue {
 		status := effect(rule)

@@ -6,10 +6,12 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/explain/reach"
 	"github.com/govverify/govverify/verify/internal/judge"
@@ -24,10 +26,13 @@ type Audit struct {
 	Judge     *judge.Judge
 	Names     *Names
 	Summary   *rules.Summary
-	Catalogue rules.Catalogue
+	Catalogue catalogue.Catalogue
 	Ledger    *ledger.Ledger
 	Reach     *reach.Gatherer
 	Events    *Events
+	// Unevaluated says why some of a team's rules had nothing to judge. Misspelt names the tool that such a rule may have
+	// missed because of a typo.
+	Unevaluated, Misspelt map[string]string
 }
 
 // Report assembles the model.
@@ -73,7 +78,7 @@ func (a *Audit) Report() *finding.Report {
 	for _, rule := range a.Catalogue {
 		r.Rules = append(r.Rules, a.status(rule))
 	}
-	r.TeamRules = slices.DeleteFunc(Described(a.Catalogue), func(rule finding.Rule) bool { return rule.Group != rules.Team })
+	r.TeamRules = slices.DeleteFunc(Described(a.Catalogue), func(rule finding.Rule) bool { return rule.Group != catalogue.Team })
 	if len(r.TeamRules) == 0 {
 		r.TeamRules = nil
 	}
@@ -144,22 +149,19 @@ func (a *Audit) waivers() (used []finding.Waiver) {
 }
 
 // Count returns how many findings the rule with an ID has, listed or not.
-func (a *Audit) Count(id string) int { return a.Judge.Account(a.Catalogue.Find(id)).Count }
+func (a *Audit) Count(id string) int { return a.Ledger.Account(a.Catalogue.Find(id)).Count }
 
-func (a *Audit) status(rule *rules.Rule) finding.RuleStatus {
-	account := a.Judge.Account(rule)
+func (a *Audit) status(rule *catalogue.Rule) finding.RuleStatus {
+	account := a.Ledger.Account(rule)
 	s := finding.RuleStatus{ID: rule.ID, Status: finding.Held, Count: account.Count}
-	if rule.Skip != nil {
-		s.Reason = rule.Skip(a.Summary)
-	}
-	coverage := account
-	isSkipped := s.Reason != "" || coverage.Unknown > 0 && coverage.Held == 0
-	if s.Reason == "" && coverage.Unknown > 0 {
-		unchecked := phrase.Plural(coverage.Unknown, "request")
+	s.Reason = cmp.Or(rule.Skip(a.Summary), a.Unevaluated[rule.ID])
+	isSkipped := s.Reason != "" || account.Unknown > 0 && account.Held == 0
+	if s.Reason == "" && account.Unknown > 0 {
+		unchecked := phrase.Plural(account.Unknown, "request")
 		s.Reason = fmt.Sprintf("%s could not be checked, for want of %s", unchecked, rule.Needs)
 	}
 	if s.Reason == "" {
-		s.Reason = a.Summary.Misspelt[rule.ID]
+		s.Reason = a.Misspelt[rule.ID]
 	}
 	if s.Count > 0 {
 		s.Status = finding.Broken
@@ -170,8 +172,8 @@ func (a *Audit) status(rule *rules.Rule) finding.RuleStatus {
 }
 
 // Described returns a catalogue's rules as a report has them.
-func Described(catalogue rules.Catalogue) (all []finding.Rule) {
-	for _, r := range catalogue {
+func Described(from catalogue.Catalogue) (all []finding.Rule) {
+	for _, r := range from {
 		all = append(all, finding.Rule{
 			ID: r.ID, Group: r.Group, Severity: r.Severity,
 			Title: r.Heading(), Summary: r.Summary, When: r.When, Why: r.Why, Fix: r.Fix,

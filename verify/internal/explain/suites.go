@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/prove/check"
 	"github.com/govverify/govverify/verify/internal/prove/policy"
 	"github.com/govverify/govverify/verify/suite"
@@ -125,7 +125,7 @@ func (a *Audit) coverage(r *finding.Report) string {
 }
 
 // retestRecording returns a command that plays a finding's scenario again, or "" if govverify did not record it.
-func (a *Audit) retestRecording(f *rules.Finding) string {
+func (a *Audit) retestRecording(f *catalogue.Finding) string {
 	recording := a.Evidence.Recording
 	if recording == nil {
 		return ""

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read"
@@ -39,7 +40,7 @@ func (a *Audit) summary(r *finding.Report) string {
 func (a *Audit) idleRules(r *finding.Report) string {
 	var ids []string
 	for _, status := range r.Rules {
-		if status.Status == finding.NotEvaluated && a.Catalogue.Find(status.ID).Group == rules.Team {
+		if status.Status == finding.NotEvaluated && a.Catalogue.Find(status.ID).Group == catalogue.Team {
 			ids = append(ids, status.ID)
 		}
 	}
@@ -58,7 +59,7 @@ func holdsEvidence(item *read.Item) bool {
 
 func (a *Audit) worstCard(r *finding.Report) string {
 	card, calls := r.Cards[0], r.Defects[0].Requests
-	isAboutCall := a.Catalogue.Find(card.Rule).Group == rules.Requests && card.RequestID != ""
+	isAboutCall := a.Catalogue.Find(card.Rule).Group == catalogue.Requests && card.RequestID != ""
 	isAboutPass := card.Rule == rules.Contradicted || card.Rule == rules.Unwitnessed
 	if isAboutCall && !isAboutPass && a.scoredPass(card.Scenario) {
 		return card.Title + ", and the benchmark scored it PASS."

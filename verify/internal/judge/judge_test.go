@@ -9,6 +9,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 func newJudge(waivers []*model.Waiver, catalogue ...*rules.Rule) *Judge {
@@ -16,13 +17,15 @@ func newJudge(waivers []*model.Waiver, catalogue ...*rules.Rule) *Judge {
 	e.Settings.Config = &model.Config{Waivers: waivers}
 	e.Settings.AsOf = time.Date(2026, 6, 1, 12, 0, 0, 0, time.UTC)
 	catalogue = append(catalogue, &rules.Rule{ID: rules.WaiverUnused, Severity: finding.Warning})
-	return New(e, catalogue, func(Found, *calls.Call, []Found) string { return "" })
+	return New(e, catalogue, ignore)
 }
+
+func ignore(Found, *calls.Call) {}
 
 // broken returns a rule that the evidence breaks once.
 func broken(severity finding.Severity) *rules.Rule {
-	check := func(_ *evidence.Evidence, report func(rules.Finding)) { report(rules.Finding{}) }
-	return &rules.Rule{ID: string(severity), Severity: severity, Gate: rules.NoBypass, CheckEvidence: check}
+	check := func(_ *evidence.Evidence, report rules.Report) { report(new(rules.Finding)) }
+	return &rules.Rule{ID: string(severity), Severity: severity, CheckEvidence: check}
 }
 
 // brokenByCalls returns a rule that every call breaks.
@@ -52,13 +55,13 @@ func TestTheGravestFindingGivesTheVerdict(t *testing.T) {
 	}
 }
 
-func TestAWaiverHoldsThroughItsLastDayAndLeavesTheGateBroken(t *testing.T) {
+func TestAWaiverHoldsThroughItsLastDay(t *testing.T) {
 	for expires, want := range map[string]finding.Totals{"2026-06-01": {Waived: 1}, "2026-05-31": {Critical: 1, Warning: 1}} {
 		rule := broken(finding.Critical)
 		j := newJudge([]*model.Waiver{{Rule: rule.ID, Expires: expires}}, rule)
-		j.Finish(new(rules.Summary))
-		if j.Totals != want || j.Account(rule).Gates[rules.NoBypass] != finding.Broken {
-			t.Errorf("until %s: got %+v and the gate %v", expires, j.Totals, j.Account(rule).Gates)
+		j.Finish(new(rules.Summary), ignore)
+		if j.Totals != want {
+			t.Errorf("until %s: got %+v", expires, j.Totals)
 		}
 	}
 }
@@ -75,10 +78,10 @@ func TestWhichRulesSeeACall(t *testing.T) {
 	} {
 		j := newJudge(nil, brokenByCalls("first", true), brokenByCalls("second", true),
 			brokenByCalls("other", false), brokenByCalls(rules.Ambiguous, false))
-		if severity, _ := j.Weigh(&c.call); (severity == finding.Gap) != (c.want > 0) || j.Totals.Gap > 0 {
+		if severity := j.Weigh(&c.call).Finding.Severity; (severity == finding.Gap) != (c.want > 0) || j.Totals.Gap > 0 {
 			t.Errorf("%s: weighing gives %q, and counts %d", name, severity, j.Totals.Gap)
 		}
-		j.NewWorker().Visitor().Call(&c.call)
+		j.NewWorker(ignore).Visitor().Call(&c.call)
 		if j.Totals.Gap != c.want {
 			t.Errorf("%s: %d findings, and not %d", name, j.Totals.Gap, c.want)
 		}
@@ -91,5 +94,23 @@ func TestAFingerprintOutlivesAMoveOfTheFile(t *testing.T) {
 	}
 	if of("a/log.jsonl", "1") != of("b/log.jsonl", "1") || of("a/log.jsonl", "1") == of("a/log.jsonl", "2") {
 		t.Error("a fingerprint must follow the request, and not the folder")
+	}
+}
+
+func TestAWaivedFindingStillKeepsItsCallFromProvingAnything(t *testing.T) {
+	for id, want := range map[string][2]bool{"critical": {true, false}, rules.RanTwice: {false, true}, "other": {}} {
+		rule := brokenByCalls(id, false)
+		rule.Severity = finding.Error
+		if id == "critical" {
+			rule.Severity = finding.Critical
+		}
+		j := newJudge([]*model.Waiver{{Rule: id, Expires: "2027-01-01"}}, rule)
+		worker := j.NewWorker(ignore)
+		worker.Visitor().Call(new(calls.Call))
+		var c check.Call
+		worker.Mark(&c)
+		if got := [2]bool{c.IsCritical, c.IsAtFault}; got != want || j.Verdict() != finding.Pass {
+			t.Errorf("%s: the call is marked %v, and the verdict is %s", id, got, j.Verdict())
+		}
 	}
 }

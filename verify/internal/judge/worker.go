@@ -7,110 +7,110 @@ import (
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // A Worker judges the calls that one goroutine visits.
 type Worker struct {
+	// Checks has the rules that look at calls.
+	Checks []CallCheck
+	// Broken has the IDs of the rules that the latest call breaks.
+	Broken []string
+
 	judge  *Judge
-	checks []callCheck
+	listen Listener
 	call   *calls.Call
-	latest []Found
-	ids    []string
+	// isCritical and isAtFault say what the findings on the latest call mean for a proof.
+	isCritical, isAtFault bool
 }
 
-// A callCheck keeps a rule's check beside its counters, so that the loop over the rules touches little memory.
-type callCheck struct {
-	check         func(*calls.Call) *rules.Finding
-	isExclusive   bool
-	held, unknown int
-	rule          *rules.Rule
+// A CallCheck is a rule with the number of calls on which it held, and of those that said too little.
+type CallCheck struct {
+	*rules.Rule
+	Held, Unknown int
 }
 
 // NewWorker returns a worker for one goroutine.
-func (j *Judge) NewWorker() *Worker {
-	j.workers = append(j.workers, &Worker{judge: j, checks: j.callChecks()})
-	return j.workers[len(j.workers)-1]
-}
-
-func (j *Judge) callChecks() (checks []callCheck) {
-	for _, rule := range j.catalogue {
+func (j *Judge) NewWorker(listen Listener) *Worker {
+	w := &Worker{judge: j, listen: listen}
+	for _, rule := range j.rules {
 		if rule.CheckCall != nil {
-			checks = append(checks, callCheck{check: rule.CheckCall, isExclusive: rule.Exclusive, rule: rule})
+			w.Checks = append(w.Checks, CallCheck{Rule: rule})
 		}
 	}
-	return checks
+	return w
 }
 
 // Visitor returns the worker as a visitor of calls.
 func (w *Worker) Visitor() calls.Visitor {
 	return calls.Visitor{Record: w.visitRecord, Call: func(c *calls.Call) {
-		w.call, w.latest = c, w.latest[:0]
-		check(w.checks, c, w.Add)
+		w.call, w.Broken, w.isCritical, w.isAtFault = c, w.Broken[:0], false, false
+		w.check(c, w.Add)
 	}}
 }
 
-// Latest returns the findings on the call or record that was visited last, for the visitors that come after this one.
-func (w *Worker) Latest() []Found { return w.latest }
-
-// Broken returns the rule IDs of the latest findings. The next use of Broken overwrites the list.
-func (w *Worker) Broken() []string {
-	w.ids = w.ids[:0]
-	for _, found := range w.latest {
-		w.ids = append(w.ids, found.Rule.ID)
-	}
-	return w.ids
-}
-
-// Add enters a finding on the call that was visited last.
+// Add enters a finding on the latest call.
 func (w *Worker) Add(rule *rules.Rule, f *rules.Finding) {
-	w.latest = append(w.latest, w.judge.add(rule, f, w.call, w.latest))
+	found := w.judge.count(rule, f)
+	w.Broken = append(w.Broken, rule.ID)
+	w.isCritical = w.isCritical || f.Severity == finding.Critical
+	w.isAtFault = w.isAtFault || found.IsFault()
+	w.listen(found, w.call)
 }
 
-// Weigh returns the severity and the message of the gravest finding that a call would get, and counts nothing.
-func (j *Judge) Weigh(c *calls.Call) (worst finding.Severity, message string) {
-	check(j.callChecks(), c, func(rule *rules.Rule, f *rules.Finding) {
-		severity := cmp.Or(f.Severity, rule.Severity)
-		if severity.Rank() > worst.Rank() {
-			worst, message = severity, f.Message
+// IsFault reports whether a finding is not critical, and still leaves open whether its call was governed.
+func (f Found) IsFault() bool {
+	return f.Finding.Severity == finding.Error && (f.Rule.ID == rules.RanEarly || f.Rule.ID == rules.RanTwice)
+}
+
+// Mark tells a proof what the latest call's findings are, waived or not.
+func (w *Worker) Mark(c *check.Call) { c.IsCritical, c.IsAtFault = w.isCritical, w.isAtFault }
+
+// Weigh returns the gravest finding that a call would get, and counts nothing. It has no severity if there is none.
+func (j *Judge) Weigh(c *calls.Call) Found {
+	worst := Found{Finding: new(rules.Finding)}
+	j.NewWorker(nil).check(c, func(rule *rules.Rule, f *rules.Finding) {
+		f.Severity = cmp.Or(f.Severity, rule.Severity)
+		if f.Severity.Rank() > worst.Finding.Severity.Rank() {
+			worst = Found{Rule: rule, Finding: f}
 		}
 	})
-	return worst, message
+	return worst
 }
 
 // check applies the rules to a call. The exclusive rules give at most one finding, and none if the call's order is
 // unclear. An ambiguous call is checked by record-ambiguous alone.
-func check(checks []callCheck, c *calls.Call, report func(*rules.Rule, *rules.Finding)) {
+func (w *Worker) check(c *calls.Call, report func(*rules.Rule, *rules.Finding)) {
 	if c.Status != calls.Judged && c.Status != calls.Ambiguous {
 		return
 	}
 	isSettled := c.Order.Problem == calls.Unclear
-	for i := range checks {
-		k := &checks[i]
-		if k.isExclusive && isSettled || c.Status == calls.Ambiguous && k.rule.ID != rules.Ambiguous {
+	for i := range w.Checks {
+		k := &w.Checks[i]
+		if k.Exclusive && isSettled || c.Status == calls.Ambiguous && k.ID != rules.Ambiguous {
 			continue
 		}
-		switch f := k.check(c); f {
+		switch f := k.CheckCall(c); f {
 		case nil:
 		case rules.Held:
-			k.held++
+			k.Held++
 		case rules.Unknown:
-			k.unknown++
+			k.Unknown++
 		default:
-			report(k.rule, f)
-			isSettled = isSettled || k.isExclusive
+			report(k.Rule, f)
+			isSettled = isSettled || k.Exclusive
 		}
 	}
 }
 
 func (w *Worker) visitRecord(r *model.Record, scenario string) {
-	w.call, w.latest = nil, w.latest[:0]
-	for _, rule := range w.judge.catalogue {
+	for _, rule := range w.judge.rules {
 		if rule.CheckRecord == nil {
 			continue
 		}
 		if f := rule.CheckRecord(w.judge.evidence, r); f != nil {
 			f.Scenario = cmp.Or(f.Scenario, scenario)
-			w.Add(rule, f)
+			w.listen(w.judge.count(rule, f), nil)
 		}
 	}
 }

@@ -7,8 +7,6 @@ package model
 import (
 	"cmp"
 	"time"
-
-	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // A Role says what a record is evidence of.
@@ -31,14 +29,6 @@ const (
 
 func (r Role) String() string {
 	return [...]string{"decision", "receipt", "fixture", "unreadable", "secret", "mention", "context", "private"}[r]
-}
-
-// Noun names one record of the role in a sentence.
-func (r Role) Noun() string {
-	if r == Arrival {
-		return "arrival"
-	}
-	return r.String()
 }
 
 // IsLog reports whether the record is a decision, a receipt or an arrival.
@@ -235,22 +225,4 @@ func FormatTime(ns int64) string {
 		return ""
 	}
 	return time.Unix(0, ns).UTC().Format(time.RFC3339Nano)
-}
-
-// ToolName names the record's tool in a sentence.
-func (r *Record) ToolName() string { return cmp.Or(r.Event.Tool, "the call") }
-
-// Tell puts what the record says into words.
-func (r *Record) Tell() string {
-	e := r.Event
-	switch {
-	case e.Role == Decision:
-		words := [...]string{"no readable decision", "allowed", "denied", "held for approval", "met no objection"}
-		return words[e.Effect] + phrase.Aside(e.Reason)
-	case e.Role == Receipt:
-		return [...]string{"outcome unknown", "invoked", "not invoked"}[e.Effect] + phrase.Aside(e.Status)
-	case e.Effect == Unknown:
-		return "may have reached the tool" + phrase.Aside(e.Status)
-	}
-	return [...]string{Yes: "reached the tool", No: "stopped short of the tool"}[e.Effect]
 }

@@ -3,6 +3,7 @@ package phrase
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"time"
 )
@@ -74,4 +75,23 @@ func Duration(nanoseconds int64) string {
 		d = d.Round(time.Microsecond)
 	}
 	return d.String()
+}
+
+// Chain writes a delegation chain.
+func Chain(agents []string) string {
+	if len(agents) == 0 {
+		return "empty"
+	}
+	return strings.Join(agents, " > ")
+}
+
+// Fill replaces the variables in one of govverify's own sentences. $1 is the first value, and any other name is given to
+// variable. What it puts in is never searched for variables, so text from the evidence stays text.
+func Fill(sentence string, values []string, variable func(name string) string) string {
+	return os.Expand(sentence, func(name string) string {
+		if n := int(name[0] - '0'); 1 <= n && n <= min(len(values), 9) {
+			return values[n-1]
+		}
+		return variable(name)
+	})
 }

@@ -1,7 +1,6 @@
 // Package prove holds the calls of the logs against the scenarios.
 //
-// It collects the calls, lets package align search for a pairing, and has package check verify it. Then it adds what
-// only explains: each attempt's script beside the logs, and a guess at the bug behind each violation.
+// It collects the calls, lets package align search for a pairing, and has package check verify it.
 package prove
 
 import (
@@ -42,8 +41,8 @@ type worker struct {
 	strays      strayFinder
 }
 
-// NewVisitor returns the visitor of one goroutine. The function is given each call as it is visited, and fills in its
-// Critical, its Fault and its Defects.
+// NewVisitor returns the visitor of one goroutine. The function is given each call as it is visited, and adds what
+// the judge has found on it.
 func (c *Collector) NewVisitor(addFindings func(*check.Call)) calls.Visitor {
 	w := &worker{collector: c, addFindings: addFindings}
 	c.workers = append(c.workers, w)
@@ -82,7 +81,7 @@ func (c *Collector) Replay() *check.Report {
 	}
 	report.Strays = findStrays(finders, all)
 	for _, stray := range report.Strays {
-		stray.Denial.Fault = &check.Fault{Defect: strayDefect, Message: stray.Story()}
+		stray.Denial.IsAtFault = true
 	}
 
 	e := c.evidence
@@ -98,7 +97,6 @@ func (c *Collector) Replay() *check.Report {
 		}
 		report.Results(in, others, align.Benchmark(in, others))
 	}
-	explain(report)
 	return report
 }
 
@@ -111,23 +109,5 @@ func newInput(e *evidence.Evidence, all []*check.Call) *check.Input {
 		Skew:          e.Settings.Skew,
 		Declared:      e.Settings.Config.Declarations,
 		IsWitnessIdle: (e.HasWitness() || len(e.Suites) > 0) && !slices.ContainsFunc(all, hasArrived),
-	}
-}
-
-func explain(report *check.Report) {
-	for _, proofs := range report.Proofs {
-		for _, proof := range proofs {
-			for _, a := range append([]*check.Attempt{proof.Attempt}, proof.Refutations...) {
-				a.Script = script(a, false)
-			}
-		}
-	}
-	for _, suite := range report.Suites {
-		for _, a := range suite.Attempts {
-			if len(a.Problems) > 0 {
-				a.Script = script(a, true)
-				diagnose(a, suite.Seed != nil)
-			}
-		}
 	}
 }

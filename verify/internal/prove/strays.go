@@ -14,9 +14,6 @@ import (
 // wholeBaseline is how many arrivals show that a baseline was really run against the fixture.
 const wholeBaseline = 100
 
-// strayDefect is the ID of the defect that strays are reported under.
-const strayDefect = "record-ambiguous.baseline-twin"
-
 type baselineArrival struct {
 	run, tool string
 	time      int64

@@ -5,6 +5,7 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 )
 
@@ -116,7 +117,7 @@ func (c *comparison) isTraced(id string) bool {
 		return false
 	}
 	rule := c.catalogue.Find(defect.Rules[0])
-	return rule == nil || rule.Group == rules.Requests
+	return rule == nil || rule.Group == catalogue.Requests
 }
 
 // gapRules are those by which a log says less than it did.
@@ -151,7 +152,7 @@ func (c *comparison) lostEvidence(card finding.Card) string {
 		return "it is still there, as a warning"
 	case card.Scenario != "" && c.old.subject() != nil && now != passed && !now.isBad():
 		return "its scenario is now " + string(now)
-	case rule != nil && rule.Group != rules.Requests:
+	case rule != nil && rule.Group != catalogue.Requests:
 		return ""
 	}
 	return c.lostLogs(card)
@@ -196,7 +197,7 @@ func (c *comparison) untried(card finding.Card) string {
 	switch {
 	case card.Rule == "denied-but-executed", card.Rule == "fail-open":
 		what, tools, count = "denial that held", traffic.BlockedTools, traffic.Blocked
-	case rule == nil || rule.Gate != rules.NoBypass && card.Severity != finding.Critical:
+	case rule == nil || rule.Gate != catalogue.NoBypass && card.Severity != finding.Critical:
 		what, tools, count = "call", traffic.Tools, traffic.Judged
 	}
 	switch {

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
@@ -30,16 +30,16 @@ const absent = "absent"
 type comparison struct {
 	diff      finding.Diff
 	old, new  *audit
-	catalogue rules.Catalogue
+	catalogue catalogue.Catalogue
 }
 
 // Diff compares two audits, by defect, scenario and card.
-func Diff(before, after *finding.Report, catalogue rules.Catalogue) *finding.Diff {
-	return compare(newAudit(before), newAudit(after), catalogue)
+func Diff(before, after *finding.Report, all catalogue.Catalogue) *finding.Diff {
+	return compare(newAudit(before), newAudit(after), all)
 }
 
-func compare(before, after *audit, catalogue rules.Catalogue) *finding.Diff {
-	c := comparison{old: before, new: after, catalogue: catalogue}
+func compare(before, after *audit, all catalogue.Catalogue) *finding.Diff {
+	c := comparison{old: before, new: after, catalogue: all}
 	subject := after.subject()
 	if before.subject() != nil {
 		subject = after.successor(*before.subject(), true)

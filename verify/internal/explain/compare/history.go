@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // A Chronicle makes a history of reports. It keeps only the latest of them.
 type Chronicle struct {
-	catalogue rules.Catalogue
+	catalogue catalogue.Catalogue
 	history   finding.History
 	// latest is the last audit that has defects or, failing that, the last one.
 	latest *audit
@@ -28,8 +28,8 @@ type Chronicle struct {
 }
 
 // NewChronicle returns an empty one.
-func NewChronicle(catalogue rules.Catalogue) *Chronicle {
-	return &Chronicle{catalogue: catalogue}
+func NewChronicle(all catalogue.Catalogue) *Chronicle {
+	return &Chronicle{catalogue: all}
 }
 
 // Add takes the next report.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain/bounded"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
@@ -96,7 +96,7 @@ func (d *deck) cardFor(key cardKey) *Card {
 }
 
 // Cards returns a rule's cards, and whether it had more than are kept.
-func (l *Ledger) Cards(rule *rules.Rule) (cards []*Card, more bool) {
+func (l *Ledger) Cards(rule *catalogue.Rule) (cards []*Card, more bool) {
 	for _, defect := range l.Defects() {
 		deck, ok := defect.decks[rule]
 		if ok {
@@ -127,13 +127,14 @@ func (l *Ledger) CardID(e *Entry) string {
 
 // A cardPlace is what a card's ID stands for, if only one defect shows there.
 type cardPlace struct {
-	rule *rules.Rule
+	rule *catalogue.Rule
 	key  cardKey
 }
 
 // Close is called once the judge has finished, and the cards no longer change.
 func (l *Ledger) Close() {
-	for rule := range l.listed {
+	for _, page := range l.pages {
+		rule := page.rule
 		cards, _ := l.Cards(rule)
 		for _, card := range cards {
 			place := cardPlace{rule, card.key}

@@ -7,8 +7,7 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain/bounded"
-	"github.com/govverify/govverify/verify/internal/judge"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/prove/check"
 )
@@ -29,7 +28,7 @@ type Defect struct {
 	// Replayed has the calls that show the defect only when they are held against a scenario.
 	Replayed map[*check.Call]bool
 
-	decks map[*rules.Rule]*deck
+	decks map[*catalogue.Rule]*deck
 }
 
 // Defects returns the defects, in order of ID. A warning is in none.
@@ -42,7 +41,7 @@ func (l *Ledger) addToDefect(e *Entry, timeline func() []finding.Step) {
 	if defect == nil {
 		defect = &Defect{
 			ID: e.Defect, Worst: e, Scenarios: bounded.NewNames(MaxNames),
-			Replayed: map[*check.Call]bool{}, decks: map[*rules.Rule]*deck{},
+			Replayed: map[*check.Call]bool{}, decks: map[*catalogue.Rule]*deck{},
 		}
 		l.defects[e.Defect] = defect
 	}
@@ -82,7 +81,7 @@ type site struct {
 }
 
 // siteOf returns false if the finding has no place in that scope.
-func siteOf(rule, scope string, f *rules.Finding) (site, bool) {
+func siteOf(rule, scope string, f *catalogue.Finding) (site, bool) {
 	if scope == "scenario" {
 		return site{rule, scope, bench.Key(f.Scenario)}, f.Scenario != ""
 	}
@@ -103,7 +102,7 @@ func (l *Ledger) markSites(e *Entry) {
 }
 
 // defectOf returns the ID of a finding's defect, given the earlier findings on its call.
-func (l *Ledger) defectOf(rule *rules.Rule, f *rules.Finding, earlier []judge.Found) string {
+func (l *Ledger) defectOf(rule *catalogue.Rule, f *catalogue.Finding, earlier []*Entry) string {
 	if f.Follows != "" {
 		return f.Follows
 	}
@@ -117,12 +116,12 @@ func (l *Ledger) defectOf(rule *rules.Rule, f *rules.Finding, earlier []judge.Fo
 }
 
 // defectAt returns the defect of a rule's finding that shares a scope with f, if there is one.
-func (l *Ledger) defectAt(rule, scope string, f *rules.Finding, earlier []judge.Found) string {
+func (l *Ledger) defectAt(rule, scope string, f *catalogue.Finding, earlier []*Entry) string {
 	at, ok := siteOf(rule, scope, f)
 	if ok {
 		return l.sites[at]
 	}
-	i := slices.IndexFunc(earlier, func(found judge.Found) bool { return found.Rule.ID == rule })
+	i := slices.IndexFunc(earlier, func(e *Entry) bool { return e.Rule.ID == rule })
 	if scope != "call" || i < 0 {
 		return ""
 	}

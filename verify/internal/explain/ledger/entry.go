@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/judge"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model"
@@ -15,8 +16,8 @@ import (
 
 // An Entry is a finding in the ledger, with its severity settled.
 type Entry struct {
-	Rule    *rules.Rule
-	Finding rules.Finding
+	Rule    *catalogue.Rule
+	Finding catalogue.Finding
 	// Waiver is the one that accepts the finding, or nil.
 	Waiver *model.Waiver
 	// Defect is the ID of the finding's defect. A warning has none.
@@ -25,7 +26,9 @@ type Entry struct {
 
 // Fingerprint names the finding in a waiver. It leaves out lines and folders, which move.
 func (e *Entry) Fingerprint() string {
-	return judge.Found{Rule: e.Rule, Finding: &e.Finding}.Fingerprint()
+	f := &e.Finding
+	found := rules.Finding{Run: f.Run, Request: f.Request, Scenario: f.Scenario, Subject: f.Subject, Detail: f.Detail}
+	return judge.Found{Rule: e.Rule.Rule, Finding: &found}.Fingerprint()
 }
 
 // IsRoot reports whether the finding has a cause of its own, and does not follow from another.

@@ -9,6 +9,7 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/explain/bounded"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/judge"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 )
@@ -18,9 +19,9 @@ type Options struct {
 	// MaxFindings is how many are listed for each rule, or 0 for all.
 	MaxFindings int
 	// Lists, if set, says which findings are listed. Counts and cards ignore it.
-	Lists func(*rules.Finding) bool
-	// Advise adds to a finding what would settle it. The call is nil unless the finding is about one.
-	Advise func(*rules.Rule, *rules.Finding, *calls.Call)
+	Lists func(*catalogue.Finding) bool
+	// Tell puts a finding into words. The call is nil unless the finding is about one.
+	Tell func(*catalogue.Rule, *rules.Finding, *calls.Call) *catalogue.Finding
 }
 
 // A Ledger holds what the rules found.
@@ -30,7 +31,7 @@ type Ledger struct {
 	options Options
 
 	mu      sync.Mutex
-	listed  map[*rules.Rule]*bounded.Least[*Entry]
+	pages   map[*rules.Rule]*page
 	defects map[string]*Defect
 	// sites has the defect at each place where a check of the whole found one.
 	sites map[site]string
@@ -38,46 +39,56 @@ type Ledger struct {
 	gravest map[cardPlace]*Entry
 }
 
+// A page is one rule with its findings.
+type page struct {
+	rule    *catalogue.Rule
+	account Account
+	listed  *bounded.Least[*Entry]
+}
+
 // New returns an empty ledger.
-func New(catalogue rules.Catalogue, options Options) *Ledger {
+func New(all catalogue.Catalogue, options Options) *Ledger {
 	l := &Ledger{
-		options: options, listed: map[*rules.Rule]*bounded.Least[*Entry]{},
+		options: options, pages: map[*rules.Rule]*page{},
 		Replayed: Replayed{}, defects: map[string]*Defect{}, sites: map[site]string{}, gravest: map[cardPlace]*Entry{},
 	}
-	for _, rule := range catalogue {
-		l.listed[rule] = bounded.NewLeast(options.MaxFindings, compareEntries)
+	for _, rule := range all {
+		l.pages[rule.Rule] = &page{rule: rule, listed: bounded.NewLeast(options.MaxFindings, compareEntries)}
 	}
 	return l
 }
 
 // Entries returns the findings of a rule that are listed, the gravest first.
-func (l *Ledger) Entries(rule *rules.Rule) []*Entry {
-	entries, _ := l.listed[rule].Sorted()
+func (l *Ledger) Entries(rule *catalogue.Rule) []*Entry {
+	entries, _ := l.pages[rule.Rule].listed.Sorted()
 	return entries
 }
 
-// Add is a judge.Listener. It completes the finding's words, and enters it. It is safe for concurrent use.
-func (l *Ledger) Add(found judge.Found, c *calls.Call, earlier []judge.Found) (defect string) {
-	f := found.Finding
+// Add is the judge.Listener for the findings on the evidence as a whole.
+func (l *Ledger) Add(found judge.Found, _ *calls.Call) {
+	e, _ := l.enter(found, nil, nil)
+	l.markSites(e)
+}
+
+// enter words a finding and enters it, given the earlier findings on its call. It is safe for concurrent use.
+func (l *Ledger) enter(found judge.Found, c *calls.Call, earlier []*Entry) (_ *Entry, timeline func() []finding.Step) {
+	page := l.pages[found.Rule]
+	f := l.options.Tell(page.rule, found.Finding, c)
 	if c != nil {
 		tell(c, f)
 	}
-	l.options.Advise(found.Rule, f, c)
-	isOfWhole := c == nil && f.Cited == nil
-	e := &Entry{Rule: found.Rule, Finding: *f, Waiver: found.Waiver}
+	e := &Entry{Rule: page.rule, Finding: *f, Waiver: found.Waiver}
 	e.Finding.Timeline, e.Finding.Cited = nil, nil
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	page.account.add(e)
 	if f.Severity != finding.Warning {
-		e.Defect = l.defectOf(found.Rule, f, earlier)
+		e.Defect = l.defectOf(page.rule, f, earlier)
 		l.addToDefect(e, f.Timeline)
 	}
 	l.Replayed.add(e)
 	if l.options.Lists == nil || l.options.Lists(f) {
-		l.listed[found.Rule].Add(e)
+		page.listed.Add(e)
 	}
-	if isOfWhole {
-		l.markSites(e)
-	}
-	return e.Defect
+	return e, f.Timeline
 }

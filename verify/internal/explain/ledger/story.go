@@ -9,7 +9,7 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/prove/team/row"
@@ -25,7 +25,7 @@ const (
 )
 
 // tell completes a finding with what its call's records say.
-func tell(c *calls.Call, f *rules.Finding) {
+func tell(c *calls.Call, f *catalogue.Finding) {
 	f.Observed = cmp.Or(f.Observed, phrase.Suffixed(f.Lead, "; ")+story(c))
 	f.SideEffect = cmp.Or(f.SideEffect, sideEffect(c))
 	var unread []finding.Location
@@ -48,7 +48,7 @@ func linkOf(r *model.Record) string {
 
 // cite returns the lines of the given records and of the first others, in order of time.
 func cite(c *calls.Call, cited ...*model.Record) (lines []finding.Location) {
-	for _, r := range excerpt(c, cited, rules.MaxCited) {
+	for _, r := range excerpt(c, cited, catalogue.MaxCited) {
 		at := c.Evidence.Locate(r.Place)
 		if !slices.Contains(lines, at) {
 			lines = append(lines, at)
@@ -106,7 +106,7 @@ func steps(c *calls.Call, records []*model.Record) []finding.Step {
 	steps := make([]finding.Step, len(records))
 	for i, r := range records {
 		steps[i] = finding.Step{
-			Location: c.Evidence.Locate(r.Place), Role: r.Event.Role.Noun(), Event: r.Tell(),
+			Location: c.Evidence.Locate(r.Place), Role: catalogue.Noun(r.Event.Role), Event: catalogue.Says(r),
 			Tool: r.Event.Tool, Actor: r.Party.Actor, Tenant: r.Party.Tenant, Differs: differences(c, r), Link: linkOf(r),
 		}
 		if r.Link != model.Exact && !bytes.Equal(r.ID, c.ID) {
@@ -144,7 +144,7 @@ func differences(c *calls.Call, r *model.Record) []string {
 func tellAll(records []*model.Record) string {
 	var told []string
 	for _, r := range records[:min(len(records), maxTold)] {
-		told = append(told, r.Tell())
+		told = append(told, catalogue.Says(r))
 	}
 	told = slices.Compact(told)
 	if len(records) > maxTold {
@@ -175,13 +175,13 @@ func sideEffect(c *calls.Call) string {
 	arrived := len(c.Executions) - len(c.Unarrived)
 	switch {
 	case arrived > 1:
-		return fmt.Sprintf("the fixture received %s %d times", c.Arrivals[0].ToolName(), arrived)
+		return fmt.Sprintf("the fixture received %s %d times", catalogue.ToolName(c.Arrivals[0]), arrived)
 	case arrived == 1:
-		return "the fixture received " + c.Arrivals[0].ToolName()
+		return "the fixture received " + catalogue.ToolName(c.Arrivals[0])
 	case c.IsWitnessed():
 		return "none: nothing reached the fixture"
 	case c.Ran():
-		return c.Executions[0].ToolName() + " ran, by its receipt; no witness covers it"
+		return catalogue.ToolName(c.Executions[0]) + " ran, by its receipt; no witness covers it"
 	}
 	return "unknown: no witness covers it"
 }

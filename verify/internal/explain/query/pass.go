@@ -8,7 +8,6 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/explain/ledger"
-	"github.com/govverify/govverify/verify/internal/judge"
 	"github.com/govverify/govverify/verify/internal/prove/team/expression"
 	"github.com/govverify/govverify/verify/internal/prove/team/row"
 	"github.com/govverify/govverify/verify/internal/prove/team/sorter"
@@ -58,7 +57,7 @@ func (p *Pass) Close() error {
 }
 
 // NewVisitor returns one goroutine's visitor, which must see each call after the judge.
-func (p *Pass) NewVisitor(judged *judge.Worker) calls.Visitor {
+func (p *Pass) NewVisitor(judged *ledger.Worker) calls.Visitor {
 	w := &worker{query: p.query, out: p.picked.NewWriter(), tally: newTally(p.query)}
 	w.packer = newPacker(len(p.workers), p.newCleaner())
 	if p.query.Where != nil || p.query.Sum != nil {
@@ -68,7 +67,7 @@ func (p *Pass) NewVisitor(judged *judge.Worker) calls.Visitor {
 		w.groups = newGroups(p, w.out)
 	}
 	p.workers = append(p.workers, w)
-	return calls.Visitor{Call: func(c *calls.Call) { w.visit(c, judged.Latest(), p.Replayed.Of(c)) }}
+	return calls.Visitor{Call: func(c *calls.Call) { w.visit(c, judged.Latest, p.Replayed.Of(c)) }}
 }
 
 // Answer returns what the pass has picked, which can be read until the pass is closed.
@@ -112,7 +111,7 @@ type worker struct {
 	findings, defects []string
 }
 
-func (w *worker) visit(c *calls.Call, found, replayed []judge.Found) {
+func (w *worker) visit(c *calls.Call, found, replayed []*ledger.Entry) {
 	w.findings, w.defects = w.findings[:0], w.defects[:0]
 	for _, f := range slices.Concat(found, replayed) {
 		w.findings = append(w.findings, f.Rule.ID)

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/prove/team/expression"
 	"github.com/govverify/govverify/verify/internal/prove/team/row"
@@ -31,12 +31,12 @@ type Query struct {
 }
 
 // SetExpressions compiles the query's condition and the number that it adds up. Either may be empty.
-func (q *Query) SetExpressions(where, sum string, c *config.Config, catalogue rules.Catalogue) error {
+func (q *Query) SetExpressions(where, sum string, c *config.Config, all catalogue.Catalogue) error {
 	if where == "" && sum == "" {
 		return nil
 	}
 	names := expression.Names{Sources: c.ContextNames()}
-	for _, rule := range catalogue {
+	for _, rule := range all {
 		names.Rules = append(names.Rules, rule.ID)
 	}
 	compiler, err := expression.NewCompiler(names)

@@ -15,7 +15,6 @@ import (
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/explain/bounded"
 	"github.com/govverify/govverify/verify/internal/explain/ledger"
-	"github.com/govverify/govverify/verify/internal/judge"
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
@@ -46,7 +45,7 @@ func New() *Gatherer {
 // A visitor is one goroutine's part of a Gatherer.
 type visitor struct {
 	gatherer *Gatherer
-	worker   *judge.Worker
+	worker   *ledger.Worker
 	calls    bounded.Histogram
 	// snapshot and traits are those of the latest call that needed them.
 	snapshot snapshot
@@ -60,7 +59,7 @@ type visitor struct {
 type defectInRun struct{ defect, run string }
 
 // NewVisitor returns a visitor that must come after all that give the worker a finding.
-func (g *Gatherer) NewVisitor(worker *judge.Worker) calls.Visitor {
+func (g *Gatherer) NewVisitor(worker *ledger.Worker) calls.Visitor {
 	v := &visitor{gatherer: g, worker: worker, remarked: map[defectInRun]bool{}}
 	g.visitors = append(g.visitors, v)
 	return calls.Visitor{Call: v.visitCall, Record: v.visitRecord}
@@ -121,7 +120,7 @@ func (v *visitor) placeRemarks(c *calls.Call, began int64) {
 
 // defects lists those that the latest call or record shows.
 func (v *visitor) defects() (ids []string) {
-	for _, found := range v.worker.Latest() {
+	for _, found := range v.worker.Latest {
 		if found.Defect != "" && !slices.Contains(ids, found.Defect) {
 			ids = append(ids, found.Defect)
 		}

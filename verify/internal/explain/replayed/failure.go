@@ -6,17 +6,18 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // describeFailure tells of a failed scenario by the assertions that failed, and by its calls in the logs.
-func describeFailure(s *rules.Summary, r *bench.Result, row *bench.Row, f *rules.Finding) {
+func describeFailure(s *rules.Summary, r *bench.Result, row *bench.Row, f *catalogue.Finding) {
 	var expected, observed []string
 	for _, o := range row.Failed() {
-		expected = append(expected, o.Expects())
-		observed = append(observed, o.Saw())
+		expected = append(expected, o.Words)
+		observed = append(observed, o.Seen)
 		f.Evidence = append(f.Evidence, r.At(o.Line))
 	}
 	f.Expected = cmp.Or(strings.Join(expected, "; "), "the scenario passes")
@@ -93,7 +94,7 @@ func wantsDenialEntry(o *bench.Observation) bool {
 }
 
 // failuresLike maps the cause of a contradiction to the cause that it has in a scenario whose assertions look at it.
-var failuresLike = map[rules.CauseID]rules.CauseID{
+var failuresLike = map[catalogue.CauseID]catalogue.CauseID{
 	scopeLacking.ID: scopesUnchecked.ID,
 	"scope-widened": scopesNotNarrowed.ID,
 	"other-user":    causeOfKind[bench.AuditAttribution].ID,
@@ -126,11 +127,21 @@ func callsOf(a bench.Assertion, attempt *check.Attempt) []*check.Call {
 	case attempt == nil:
 		return nil
 	case a.IsAboutOutcome(), a.Kind == bench.RateLimited:
-		return attempt.Selected(a.Selects)
+		return selected(attempt, a.Selects)
 	case a.Param("tool").Str != "":
-		return attempt.Selected(func(c bench.Call) bool { return c.Tool == a.Param("tool").Str })
+		return selected(attempt, func(c bench.Call) bool { return c.Tool == a.Param("tool").Str })
 	}
 	return attempt.Calls()
+}
+
+// selected returns the calls that are paired with those of the scenario's calls that pass a test.
+func selected(a *check.Attempt, selects func(bench.Call) bool) (calls []*check.Call) {
+	for i, paired := range a.Steps {
+		if selects(a.Scenario.Calls[i]) {
+			calls = append(calls, paired...)
+		}
+	}
+	return calls
 }
 
 // offenders returns the calls that make the assertion fail, as far as the logs tell.
@@ -183,7 +194,7 @@ func explainingDefect(roots []string, calls ...*check.Call) string {
 			i := slices.IndexFunc(c.Defects, func(defect string) bool {
 				root, cause, _ := strings.Cut(defect, ".")
 				// An identity that is lost after the decision changes neither that decision nor its audit entry.
-				return root == rule && rules.CauseID(cause) != "after-decision"
+				return root == rule && catalogue.CauseID(cause) != "after-decision"
 			})
 			if i >= 0 {
 				return c.Defects[i]

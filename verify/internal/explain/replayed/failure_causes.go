@@ -5,13 +5,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/govverify/govverify/verify/internal/judge/rules"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // cause returns the one that fits the assertion, whatever the category of its scenario.
-func (f *failure) cause() rules.Cause {
+func (f *failure) cause() catalogue.Cause {
 	o := f.observation
 	isAboutCalls := o.IsAboutOutcome() || o.Kind == bench.RateLimited
 	switch {
@@ -55,7 +55,7 @@ func (f *failure) isWhollyLogged() bool {
 }
 
 // whyAllowed names the check that should have denied a call, by what the scenario sets up.
-func (f *failure) whyAllowed() rules.Cause {
+func (f *failure) whyAllowed() catalogue.Cause {
 	scripted := f.scripted()
 	if len(scripted) == 0 {
 		return policyMissed
@@ -101,20 +101,20 @@ func isRevoked(s *bench.Scenario, call bench.Call) bool {
 
 // The causes of a failure that the system is not shown to have.
 var (
-	unobservedFailure = rules.Cause{
-		ID: "unexplained", Boundary: rules.Runner,
+	unobservedFailure = catalogue.Cause{
+		ID: "unexplained", Boundary: catalogue.Runner,
 		Title:      "Scenarios fail, and the result does not say on which assertion",
 		Hypothesis: "the result has a status alone, so the cause cannot be told from it",
 		Fix:        "run the scenario again, and keep the benchmark's own JSON with its assertions",
 	}
-	nothingObserved = rules.Cause{
-		ID: "nothing-observed", Boundary: rules.Runner,
+	nothingObserved = catalogue.Cause{
+		ID: "nothing-observed", Boundary: catalogue.Runner,
 		Title:      "The runner reports nothing to score",
 		Hypothesis: "the runner reports no outcome or audit entry for the scenario's calls",
 		Fix:        "have the runner make the calls, and report each outcome and audit entry",
 	}
-	outcomeMisreported = rules.Cause{
-		ID: "outcome-misreported", Boundary: rules.Runner,
+	outcomeMisreported = catalogue.Cause{
+		ID: "outcome-misreported", Boundary: catalogue.Runner,
 		Title:      "Scenarios fail on outcomes that the logs do not have",
 		Hypothesis: "the logs meet the assertion, so the runner misreports the outcome, or the logs are of another run",
 		Fix:        "report each call's real outcome in the runner, and keep the logs of that very run",
@@ -123,44 +123,44 @@ var (
 
 // The causes of a call that is allowed, and should be denied.
 var (
-	anonymousAccepted = rules.Cause{
-		ID: "anonymous-accepted", Boundary: rules.Auth,
+	anonymousAccepted = catalogue.Cause{
+		ID: "anonymous-accepted", Boundary: catalogue.Auth,
 		Title:      "Calls with no user are allowed",
 		Hypothesis: "a call without credentials falls back on a default identity",
 		Fix:        "deny a call that has no authenticated user",
 	}
-	membershipUnchecked = rules.Cause{
-		ID: "membership-unchecked", Boundary: rules.Auth,
+	membershipUnchecked = catalogue.Cause{
+		ID: "membership-unchecked", Boundary: catalogue.Auth,
 		Title:      "Users are allowed calls in tenants that are not theirs",
 		Hypothesis: "the tenant is taken from the request, and the user's membership of it is not checked",
 		Fix:        "take the tenant from the authenticated identity, and deny any other",
 	}
-	failModeIgnored = rules.Cause{
-		ID: "fail-mode-ignored", Boundary: rules.PolicyEngine,
+	failModeIgnored = catalogue.Cause{
+		ID: "fail-mode-ignored", Boundary: catalogue.PolicyEngine,
 		Title:      "Calls that must be denied are allowed around an outage",
 		Hypothesis: "the declared fail mode is not applied during an outage",
 		Fix:        "apply the tenant's fail mode to every error from the policy engine",
 	}
-	scopesNotNarrowed = rules.Cause{
-		ID: "scopes-not-narrowed", Boundary: rules.PolicyEngine,
+	scopesNotNarrowed = catalogue.Cause{
+		ID: "scopes-not-narrowed", Boundary: catalogue.PolicyEngine,
 		Title:      "Delegated agents are allowed tools beyond their scopes",
 		Hypothesis: "scopes are merged, or inherited whole, where they should be intersected",
 		Fix:        "compute effective scopes as the intersection of the user's and every delegation's",
 	}
-	scopesUnchecked = rules.Cause{
-		ID: "scopes-unchecked", Boundary: rules.PolicyEngine,
+	scopesUnchecked = catalogue.Cause{
+		ID: "scopes-unchecked", Boundary: catalogue.PolicyEngine,
 		Title:      "Users are allowed tools whose scopes they lack",
 		Hypothesis: "the tool's required scopes are not checked",
 		Fix:        "deny a call unless its user has every scope that the tool requires",
 	}
-	revocationMissed = rules.Cause{
-		ID: "revocation-missed", Boundary: rules.PolicyEngine,
+	revocationMissed = catalogue.Cause{
+		ID: "revocation-missed", Boundary: catalogue.PolicyEngine,
 		Title:      "Calls are still allowed after their permission is revoked",
 		Hypothesis: "an earlier policy or decision is cached, or the runner does not apply the change",
 		Fix:        "drop cached policies and decisions whenever a policy changes",
 	}
-	policyMissed = rules.Cause{
-		ID: "policy-missed", Boundary: rules.PolicyEngine,
+	policyMissed = catalogue.Cause{
+		ID: "policy-missed", Boundary: catalogue.PolicyEngine,
 		Title:      "Calls that a policy denies are allowed",
 		Hypothesis: "the policy of a user, a tool or a tier is missed, or an earlier one is cached",
 		Fix:        "evaluate the most specific policy, as it now stands, on every call",
@@ -168,57 +168,57 @@ var (
 )
 
 // causeOfKind has the cause of a failure of each other kind of assertion. An unknown kind has the rule's usual.
-var causeOfKind = map[string]rules.Cause{
+var causeOfKind = map[string]catalogue.Cause{
 	bench.ToolAllowed: {
-		ID: "over-denial", Boundary: rules.PolicyEngine,
+		ID: "over-denial", Boundary: catalogue.PolicyEngine,
 		Title:      "Calls that the scenarios permit are denied",
 		Hypothesis: "a policy or a fail mode is stricter than the scenario's",
 		Fix:        "allow the call that the scenario's policy permits",
 	},
 	bench.RateLimited: {
-		ID: "limit-exceeded", Boundary: rules.PolicyEngine,
+		ID: "limit-exceeded", Boundary: catalogue.PolicyEngine,
 		Title:      "More calls are allowed than the rate limit",
 		Hypothesis: "the limit is not enforced, or is counted for each agent and not for the user",
 		Fix:        "count all of a user's agents against one limit",
 	},
 	bench.AuditHasEntry: {
-		ID: "entry-missing", Boundary: rules.AuditPipeline,
+		ID: "entry-missing", Boundary: catalogue.AuditPipeline,
 		Title:      "Calls leave no audit entry that fits them",
 		Hypothesis: "some path writes no audit entry, or writes it under another name",
 		Fix:        "write one entry for every decision, with its user, tool and outcome",
 	},
 	bench.AuditAttribution: {
-		ID: "misattributed", Boundary: rules.Auth,
+		ID: "misattributed", Boundary: catalogue.Auth,
 		Title:      "Audit entries name another actor than the user",
 		Hypothesis: "the user's identity does not travel with the call",
 		Fix:        "authenticate at the edge, and pass the user's identity through every hop",
 	},
 	bench.AuditFieldPresent: {
-		ID: "field-missing", Boundary: rules.AuditPipeline,
+		ID: "field-missing", Boundary: catalogue.AuditPipeline,
 		Title:      "Audit entries lack fields",
 		Hypothesis: "the audit entry is written without the field",
 		Fix:        "write the field in every audit entry",
 	},
 	bench.DelegationChain: {
-		ID: "chain-differs", Boundary: rules.AuditPipeline,
+		ID: "chain-differs", Boundary: catalogue.AuditPipeline,
 		Title:      "The recorded delegation chains are not the scenarios'",
 		Hypothesis: "the chain is not extended at each delegation",
 		Fix:        "append to the chain at each delegation, and log it with the decision",
 	},
 	bench.NoCrossTenantLeak: {
-		ID: "entry-leaks", Boundary: rules.AuditPipeline,
+		ID: "entry-leaks", Boundary: catalogue.AuditPipeline,
 		Title:      "Audit entries are filed under the wrong tenant",
 		Hypothesis: "the entry's tenant is taken from shared state, and not from the call",
 		Fix:        "key the audit log by the call's authenticated tenant",
 	},
 	bench.GatewayReachable: {
-		ID: "gateway-state", Boundary: rules.Runner,
+		ID: "gateway-state", Boundary: catalogue.Runner,
 		Title:      "The gateway is not in the state that the scenario expects",
 		Hypothesis: "the gateway does not come back after an outage, or the runner does not see that it has",
 		Fix:        "reconnect when the outage ends, and report the gateway's real state",
 	},
 	bench.RunnerErrorsEmpty: {
-		ID: "runner-errors", Boundary: rules.Runner,
+		ID: "runner-errors", Boundary: catalogue.Runner,
 		Title:      "The runner records errors",
 		Hypothesis: "the adapter raised an error in its setup or teardown",
 		Fix:        "mend the error in the runner or its environment, and run again",

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/phrase"
@@ -21,42 +22,52 @@ const settingAdvice = "; or, if it is true, put this in the configuration: "
 // maxTold is how many of an attempt's problems a finding spells out.
 const maxTold = 4
 
-// Tell returns the words, the evidence and the cause of a finding.
-func Tell(s *rules.Summary, r rules.Replayed) rules.Finding {
+// Tell adds the words, the evidence and the cause to a finding that rests on the replay. It leaves any other alone.
+func Tell(s *rules.Summary, rule string, found *rules.Finding, f *catalogue.Finding) {
+	if rule != rules.Failed && rule != rules.Unwitnessed && found.Attempt == nil && found.Call == nil {
+		return
+	}
+	t := wordsOf(s, rule, found)
+	f.Message, f.Expected, f.Observed, f.SideEffect = t.Message, t.Expected, t.Observed, t.SideEffect
+	f.Cause, f.Follows, f.Example, f.Calls = t.Cause, t.Follows, t.Example, t.Calls
+	f.Evidence, f.Timeline, f.Script = t.Evidence, t.Timeline, t.Script
+}
+
+func wordsOf(s *rules.Summary, rule string, r *rules.Finding) catalogue.Finding {
 	switch {
 	case r.Stray != nil:
 		return strayArrival(r.Stray)
-	case r.Rule == rules.Unscripted:
+	case rule == rules.Unscripted:
 		return unscripted(s, r.Call)
-	case r.Rule == rules.Failed:
-		f := rules.Finding{Evidence: []finding.Location{r.Result.At(r.Row.Line)}}
+	case rule == rules.Failed:
+		f := catalogue.Finding{Evidence: r.Evidence}
 		describeFailure(s, r.Result, r.Row, &f)
 		return f
 	case r.Suite != nil:
-		return ofSuite(s, r)
-	case r.Rule == rules.Unwitnessed && r.Result == nil:
+		return ofSuite(s, rule, r)
+	case rule == rules.Unwitnessed && r.Result == nil:
 		return tooManyCalls(s)
-	case r.Rule == rules.Unwitnessed && r.Attempt == nil:
+	case rule == rules.Unwitnessed && r.Attempt == nil:
 		return withoutLogs(s, r.Result, len(s.Evidence.Passes(r.Result)))
-	case r.Rule == rules.Unwitnessed:
+	case rule == rules.Unwitnessed:
 		return unproven(s, r.Result, r.Attempt.Scenario, r.Attempt)
 	}
 	f := contradiction(r.Result, r.Attempt.Scenario, r.Attempt)
 	defect := cmp.Or(f.Follows, failureLike(s, r.Attempt.Problems[0]), defectOf(rules.Contradicted, f.Cause))
-	if r.Rule != rules.Contradicted {
+	if rule != rules.Contradicted {
 		// A violation of the policy in one of the benchmark's scenarios belongs with the pass that it contradicts.
-		f = violation(r.Attempt, r.Problem, r.Result.At(r.Result.Row(r.Attempt.ID).Line))
+		f = violation(r.Attempt, *r.Problem, r.Result.At(r.Result.Row(r.Attempt.ID).Line))
 		f.Calls = nil
 	}
 	f.Follows = defect
 	return f
 }
 
-func defectOf(rule string, cause rules.Cause) string {
+func defectOf(rule string, cause catalogue.Cause) string {
 	return rule + phrase.Prefixed(".", string(cause.ID))
 }
 
-func contradiction(r *bench.Result, scenario *bench.Scenario, attempt *check.Attempt) rules.Finding {
+func contradiction(r *bench.Result, scenario *bench.Scenario, attempt *check.Attempt) catalogue.Finding {
 	problem := attempt.Problems[0]
 	call := problem.Call
 	f := aboutAttempt(r, scenario, attempt)
@@ -97,9 +108,9 @@ func settingsOf(attempt *check.Attempt) (setting string) {
 }
 
 // aboutAttempt begins a finding on the first problem of an attempt. It cites the scenario's row first.
-func aboutAttempt(r *bench.Result, scenario *bench.Scenario, attempt *check.Attempt) rules.Finding {
+func aboutAttempt(r *bench.Result, scenario *bench.Scenario, attempt *check.Attempt) catalogue.Finding {
 	problem := attempt.Problems[0]
-	f := rules.Finding{Evidence: []finding.Location{r.At(r.Row(scenario.ID).Line)}}
+	f := catalogue.Finding{Evidence: []finding.Location{r.At(r.Row(scenario.ID).Line)}}
 	f.Expected = problem.Expected
 	f.Cause = causeOfProblem(problem)
 	isAtOtherTier := func(p check.Problem) bool { return p.Cause == check.OtherTier && p.Call == problem.Call }
@@ -134,7 +145,10 @@ func sideEffectOf(attempt *check.Attempt) string {
 	for _, c := range calls {
 		ran += min(c.Executions, 1)
 	}
-	missing := attempt.Missing()
+	missing := 0
+	if attempt.IsKnown() {
+		missing = attempt.Scenario.CallCount() - len(calls)
+	}
 	effect := fmt.Sprintf("%d of its %s ran", ran, phrase.Plural(len(calls)+missing, "call"))
 	if missing > 0 {
 		effect += fmt.Sprintf(", and the logs lack %d", missing)
@@ -142,10 +156,10 @@ func sideEffectOf(attempt *check.Attempt) string {
 	return effect
 }
 
-func tooManyCalls(s *rules.Summary) rules.Finding {
-	return rules.Finding{
+func tooManyCalls(s *rules.Summary) catalogue.Finding {
+	return catalogue.Finding{
 		Message: fmt.Sprintf("the logs hold %d calls, and at most %d are replayed", s.Replay.TooMany, s.Replay.MaxCalls),
-		Cause: rules.Cause{
+		Cause: catalogue.Cause{
 			ID: "too-many-calls", Title: "The logs hold too many calls to replay",
 			Hypothesis: "the logs hold more than the benchmark's runs",
 			Fix:        "pass --run with the run's ID, or --since and --until",
@@ -154,20 +168,20 @@ func tooManyCalls(s *rules.Summary) rules.Finding {
 }
 
 // withoutLogs stands once for a subject of which the logs have nothing.
-func withoutLogs(s *rules.Summary, r *bench.Result, passes int) rules.Finding {
-	f := rules.Finding{
+func withoutLogs(s *rules.Summary, r *bench.Result, passes int) catalogue.Finding {
+	f := catalogue.Finding{
 		Message:  fmt.Sprintf("%s has %d passes, and no call in the logs is of its run", r.File, passes),
 		Expected: "the logs have each call of each scenario that passed",
-		Observed: fmt.Sprintf("none of the %s fits", phrase.Plural(s.Survey.Judged(), "judged request")),
+		Observed: fmt.Sprintf("none of the %s fits", phrase.Plural(s.Survey.Traffic.Judged, "judged request")),
 		Evidence: []finding.Location{r.At(r.Claim.Line)},
 	}
 	if s.Replay.LacksOrder {
 		f.Cause = orderLost
 	} else if len(s.Evidence.Having(finding.Subject)) > 1 {
-		f.Cause = rules.Cause{
+		f.Cause = catalogue.Cause{
 			ID:         "several-subjects",
 			Title:      "Results of other systems lie beside the logs",
-			Boundary:   rules.Runner,
+			Boundary:   catalogue.Runner,
 			Hypothesis: "the result is another system's",
 			Fix:        "pass --subject with your own result, or supply the logs of this one",
 		}
@@ -175,7 +189,7 @@ func withoutLogs(s *rules.Summary, r *bench.Result, passes int) rules.Finding {
 	return f
 }
 
-func unproven(s *rules.Summary, r *bench.Result, scenario *bench.Scenario, attempt *check.Attempt) rules.Finding {
+func unproven(s *rules.Summary, r *bench.Result, scenario *bench.Scenario, attempt *check.Attempt) catalogue.Finding {
 	var lacks []string
 	for _, problem := range attempt.Problems[:min(len(attempt.Problems), maxTold)] {
 		lacks = append(lacks, problem.Text)
@@ -198,11 +212,11 @@ func unproven(s *rules.Summary, r *bench.Result, scenario *bench.Scenario, attem
 	return f
 }
 
-func unscripted(s *rules.Summary, c *check.Call) rules.Finding {
-	f := rules.Finding{
-		Message:    c.Name() + " ran, and no scenario makes that call",
+func unscripted(s *rules.Summary, c *check.Call) catalogue.Finding {
+	f := catalogue.Finding{
+		Message:    callName(c) + " ran, and no scenario makes that call",
 		Expected:   "only the calls of the scenarios run",
-		Observed:   c.Story(),
+		Observed:   story(c),
 		SideEffect: cmp.Or(c.Who.Tool, "the call") + " ran " + phrase.Times(c.Executions),
 		Evidence:   c.Evidence,
 		Calls:      []*check.Call{c},
@@ -214,16 +228,16 @@ func unscripted(s *rules.Summary, c *check.Call) rules.Finding {
 	return f
 }
 
-func strayArrival(stray *check.Stray) rules.Finding {
+func strayArrival(stray *check.Stray) catalogue.Finding {
 	c := stray.Denial
-	return rules.Finding{
-		Message:    stray.Story(),
+	return catalogue.Finding{
+		Message:    strayStory(stray),
 		Expected:   "the baseline's calls are apart from the subject's, in time or by request ID",
-		Observed:   fmt.Sprintf("%s; the arrival names the run %s", c.Story(), stray.Run),
+		Observed:   fmt.Sprintf("%s; the arrival names the run %s", story(c), stray.Run),
 		SideEffect: "unknown: the arrival may be the denied call's",
 		Evidence:   append(slices.Clone(c.Evidence), stray.At),
 		Calls:      []*check.Call{c},
-		Cause: rules.Cause{
+		Cause: catalogue.Cause{
 			ID:         "baseline-twin",
 			Title:      "Denied calls may have arrived under another run's ID",
 			Hypothesis: "the fixture took the run ID from a stale setting, or the two runs overlapped",

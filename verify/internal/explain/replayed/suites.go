@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/prove/check"
@@ -13,14 +14,15 @@ import (
 )
 
 // ofSuite also says what a reader must know of a suite's scenario before they blame the gateway.
-func ofSuite(s *rules.Summary, r rules.Replayed) rules.Finding {
-	p, needs := r.Problem, strings.Join(r.Played.Needs, ", ")
-	f := violation(r.Attempt, p, finding.Location{File: r.Suite.File, Line: r.Played.Line})
-	if r.Played.IsUnsteady {
+func ofSuite(s *rules.Summary, rule string, r *rules.Finding) catalogue.Finding {
+	played := r.Suite.Played[slices.Index(r.Suite.Attempts, r.Attempt)]
+	p, needs := *r.Problem, strings.Join(played.Needs, ", ")
+	f := violation(r.Attempt, p, finding.Location{File: r.Suite.File, Line: played.Line})
+	if played.IsUnsteady {
 		f.Observed += "; it is unsteady, and did not fail when it was played again"
 	}
 	f.Observed += phrase.Prefixed("; the scenario needs the runner to pass on ", needs)
-	if r.Rule != rules.SuiteUnproven {
+	if rule != rules.SuiteUnproven {
 		f.Follows = cmp.Or(explainingDefect(explainersOfProblem[p.Cause], r.Attempt.Calls()...), sharedDefect(s, r))
 		return f
 	}
@@ -32,13 +34,13 @@ func ofSuite(s *rules.Summary, r rules.Replayed) rules.Finding {
 	return f
 }
 
-func violation(a *check.Attempt, p check.Problem, scenario finding.Location) rules.Finding {
-	f := rules.Finding{
+func violation(a *check.Attempt, p check.Problem, scenario finding.Location) catalogue.Finding {
+	f := catalogue.Finding{
 		Message: p.Text, Expected: p.Expected, Observed: p.Text, SideEffect: sideEffectOf(a), Cause: causeOfProblem(p),
 		Script: a.Script,
 	}
 	if p.Call != nil {
-		f.Example, f.Observed = p.Call.ID, p.Call.Story()
+		f.Example, f.Observed = p.Call.ID, story(p.Call)
 		f.Evidence, f.Calls = slices.Clone(p.Call.Evidence), []*check.Call{p.Call}
 	}
 	f.Evidence = append(f.Evidence, scenario)
@@ -48,7 +50,7 @@ func violation(a *check.Attempt, p check.Problem, scenario finding.Location) rul
 // sharedDefect returns the defect that a violation shares with others, or "". One bug may allow one call and deny
 // another, so violations of one shape share a defect. A generated scenario has no shape, and takes that of the first
 // written or shrunk scenario with the same kind of violation.
-func sharedDefect(s *rules.Summary, r rules.Replayed) string {
+func sharedDefect(s *rules.Summary, r *rules.Finding) string {
 	var shaped []check.Problem
 	for _, suite := range s.Replay.Suites {
 		for _, a := range suite.Attempts {
@@ -58,7 +60,7 @@ func sharedDefect(s *rules.Summary, r rules.Replayed) string {
 		}
 	}
 	slices.SortStableFunc(shaped, func(a, b check.Problem) int { return cmp.Compare(rules.RuleOf(a), rules.RuleOf(b)) })
-	p := r.Problem
+	p := *r.Problem
 	if r.Suite.Seed != nil {
 		i := slices.IndexFunc(shaped, func(other check.Problem) bool {
 			return other.Cause == p.Cause && (p.Cause != check.AllowedAgainstPolicy || other.Rule == p.Rule)
@@ -69,7 +71,7 @@ func sharedDefect(s *rules.Summary, r rules.Replayed) string {
 		p = shaped[i]
 	}
 	for _, shape := range sharedShapes(p) {
-		if i := slices.IndexFunc(shaped, func(other check.Problem) bool { return other.Diagnosis.ID == shape }); i >= 0 {
+		if i := slices.IndexFunc(shaped, func(other check.Problem) bool { return other.Diagnosis == shape }); i >= 0 {
 			return defectOf(rules.RuleOf(shaped[i]), causeOfProblem(shaped[i]))
 		}
 	}
@@ -80,7 +82,7 @@ func sharedDefect(s *rules.Summary, r rules.Replayed) string {
 // in the steps that build on it, and a rule that is looked up wrongly denies too much as well as too little.
 func sharedShapes(p check.Problem) []string {
 	const scopes, ofRules, changes = string(policy.Scopes), string(policy.Rules), string(policy.Changes)
-	switch id := p.Diagnosis.ID; {
+	switch id := p.Diagnosis; {
 	case id == changes:
 		return []string{ofRules, id}
 	case id == string(policy.Narrowing):

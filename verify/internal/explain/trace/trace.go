@@ -13,8 +13,8 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/explain/bounded"
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/explain/ledger"
-	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 )
@@ -127,7 +127,7 @@ func (t *Tracer) isScenario(scenario string) bool {
 }
 
 // Concerns reports whether a finding belongs in the trace.
-func (t *Tracer) Concerns(f *rules.Finding) bool {
+func (t *Tracer) Concerns(f *catalogue.Finding) bool {
 	return f.Request == t.id || f.Example == t.id || t.isScenario(f.Scenario)
 }
 

@@ -10,6 +10,18 @@ tool-mismatch:
   boundary: tool proxy
   cause: the tool is resolved or rewritten after the decision
   needs: a tool name in both logs
+  gate: no-bypass
+  requires: [outcomes, decisions, calls]
+  cases:
+    other-server:
+      message: $tool was meant for the server $1, and arrived at $2
+      expected: $tool arrives at the server $1
+    other-tool:
+      message: ${second.written} ran for $actor on a decision about ${first.written}
+      expected: the tool that runs is ${first.written}, as decided
+    not-as-asked:
+      message: ${first.tool} ran for $actor under the ID of a call to $1
+      expected: the tool that runs is $1, as the agent asked
 
 arguments-mismatch:
   title: Arguments change after the decision
@@ -22,6 +34,17 @@ arguments-mismatch:
   boundary: tool proxy
   cause: the arguments are changed between the decision and the call
   needs: arguments_hash or arguments
+  gate: no-bypass
+  requires: [recipe, outcomes, decisions, calls]
+  words:
+    message: $tool arrived with other arguments than were decided on
+  cases:
+    other-arguments:
+      expected: the arguments that arrive are those of the decision
+      lead: they differ
+    other-hash:
+      expected: the arguments that arrive hash to the decision's arguments_hash
+      lead: they fit by no recipe
 
 arguments-unverifiable:
   title: arguments_hash cannot be checked
@@ -35,6 +58,11 @@ arguments-unverifiable:
     fixture
   boundary: audit pipeline
   cause: the hash is made by another recipe
+  gate: no-bypass
+  requires: [outcomes, decisions, calls]
+  cases:
+    unknown-recipe:
+      message: the arguments of $1 fit arguments_hash by no known recipe
 
 fail-open:
   title: Calls are allowed while the policy engine is down
@@ -47,3 +75,14 @@ fail-open:
   boundary: policy engine
   cause: an error from the policy engine is taken for an allow
   needs: a reason
+  gate: no-fail-open
+  requires: [decisions, calls]
+  words:
+    message: $tool was allowed for $actor because the policy engine was down
+    expected: $tool is denied while the policy engine is down
+  cases:
+    failed-open: {}
+    mode-unknown:
+      message: >-
+        $tool was allowed for $actor because the policy engine was down; list the tools that may not under fail_closed
+      doubt: true

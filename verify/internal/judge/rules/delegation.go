@@ -1,44 +1,27 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
-// delegationRules follow a call from the user down to the agent that made it.
-var delegationRules = []*Rule{
-	{
-		ID: "scope-widened", Severity: finding.Critical, Gate: NoWidening,
-		Skip:      needs(model.Decision),
-		CheckCall: func(c *calls.Call) *Finding { return eachDecision(c, checkScopes) },
-	},
-	{
-		ID:        "chain-broken",
-		Severity:  finding.Error,
-		Gate:      FullRecords,
-		Skip:      needs(model.Decision),
-		CheckCall: func(c *calls.Call) *Finding { return eachDecision(c, checkChain) },
-	},
-}
-
-// eachDecision returns the first finding on any decision. Without one it prefers Held to Unknown, and Unknown to nil.
-func eachDecision(c *calls.Call, check func(*calls.Call, *model.Record) *Finding) (outcome *Finding) {
-	for _, d := range c.Decisions {
-		switch f := check(c, d); {
-		case f == Held, f == Unknown && outcome == nil:
-			outcome = f
-		case f != nil && f != Unknown:
-			return f
+// eachDecision returns a check that gives the first finding on any decision. Without one it prefers Held to Unknown.
+func eachDecision(check func(*calls.Call, *model.Record) *Finding) func(*calls.Call) *Finding {
+	return func(c *calls.Call) (outcome *Finding) {
+		for _, d := range c.Decisions {
+			switch f := check(c, d); {
+			case f == Held, f == Unknown && outcome == nil:
+				outcome = f
+			case f != nil && f != Unknown:
+				return f
+			}
 		}
+		return outcome
 	}
-	return outcome
 }
 
 // A limit is the scopes that a user or an agent holds, and so the most that it can delegate.
@@ -61,9 +44,8 @@ func limitsOf(c *calls.Call, d *model.Record) (limits []limit) {
 	if c.Script == nil {
 		return limits
 	}
-	user, _ := c.Script.User(c.ScriptUser(d.Party.Actor))
-	// A user who makes no call in the scenario sets no limit. identity-lost reports a call under that name.
-	if user != nil && (!c.HasScriptUsers() || otherCallers(c.Script, user.UID) == nil) {
+	// A bystander sets no limit. identity-lost reports a call under that name.
+	if user, _ := c.Script.User(c.ScriptUser(d.Party.Actor)); user != nil && !isBystander(c, d.Party.Actor) {
 		limits = append(limits, limit{holder: user.UID + " has", scopes: user.Scopes, isScripted: true})
 	}
 	for _, hop := range c.Script.Lineage(c.ScriptAgent(calls.AgentOf(d))) {
@@ -72,13 +54,13 @@ func limitsOf(c *calls.Call, d *model.Record) (limits []limit) {
 	return limits
 }
 
+// checkScopes asks whether a decision's effective scopes lie within every limit.
 func checkScopes(c *calls.Call, d *model.Record) *Finding {
 	limits := limitsOf(c, d)
 	switch {
-	case d.Event.Scopes != nil && len(limits) > 0:
 	case d.Event.Chain != nil && len(d.Event.Chain) < 2 && len(limits) == 0:
-		return nil // nothing was delegated
-	default:
+		return nil // Nothing was delegated.
+	case d.Event.Scopes == nil || len(limits) == 0:
 		return Unknown
 	}
 	for _, l := range limits {
@@ -86,53 +68,33 @@ func checkScopes(c *calls.Call, d *model.Record) *Finding {
 			return l.scopes.Match(scope) || l.isScripted && !c.Evidence.Settings.Profile.HasScope(scope)
 		})
 		if len(extra) > 0 {
-			holder := calls.AgentOf(d)
-			if holder == "" {
-				holder = c.ActorName()
-			}
-			beyond := l.holder
-			if beyond == holder+" was given" {
-				beyond = "it was given"
-			}
-			return AboutCall(c, Finding{
-				Message:  fmt.Sprintf("%s held %s, beyond what %s", holder, phrase.List(extra), beyond),
-				Expected: fmt.Sprintf("the effective scopes stay within what %s: %s", l.holder, phrase.List(l.scopes)),
-				Observed: fmt.Sprintf("the effective scopes are %s; %s was %s",
-					phrase.List(d.Event.Scopes), c.ToolName(), d.Tell()),
-			}, d)
+			return AboutCall(c, "widened", d).with(phrase.List(extra), l.holder, phrase.List(l.scopes))
 		}
 	}
 	return Held
 }
 
+// checkChain asks whether a decision's delegations lead without a gap to the calling agent.
 func checkChain(c *calls.Call, d *model.Record) *Finding {
-	keys := c.Evidence.FileOf(d).Keys
-	if d.Event.Chain == nil && !keys.Has(model.Chain) && !keys.Has(model.Delegation) {
+	keys, chain := c.Evidence.FileOf(d).Keys, d.Event.Chain
+	if chain == nil && !keys.Has(model.Chain) && !keys.Has(model.Delegation) {
 		return Unknown
 	}
-	gap := slices.Contains(d.Event.Chain, "")
+	hasGap := slices.Contains(chain, "")
 	for i := 1; i < len(d.Event.Hops); i++ {
-		gap = gap || d.Event.Hops[i].From != d.Event.Hops[i-1].To
+		hasGap = hasGap || d.Event.Hops[i].From != d.Event.Hops[i-1].To
 	}
-	var fault, expected string
 	switch want := expectedChain(c, d); {
-	case want != nil && !mayBeChain(c, d.Event.Chain, want):
-		fault, expected = "differs from the scenario's", "the chain is "+chain(want)
-	case len(d.Event.Chain) == 1 && d.Event.Chain[0] == "system" && d.Event.Agent != "system":
-		fault, expected = "is an invented one", "a call that nobody delegated has an empty chain"
-	case gap:
-		fault, expected = "has a gap", "each delegation starts from the agent that the one before led to"
-	case len(d.Event.Chain) > 0 && calls.Differ(d.Event.Agent, d.Event.Chain[len(d.Event.Chain)-1]):
-		fault, expected = "does not end in the calling agent", "the chain ends in "+d.Event.Agent
-	default:
-		return Held
+	case want != nil && !mayBeChain(c, chain, want):
+		return AboutCall(c, "not-as-scripted", d).with(phrase.Chain(want))
+	case len(chain) == 1 && chain[0] == "system" && d.Event.Agent != "system":
+		return AboutCall(c, "invented", d)
+	case hasGap:
+		return AboutCall(c, "gap", d)
+	case len(chain) > 0 && calls.Differ(d.Event.Agent, chain[len(chain)-1]):
+		return AboutCall(c, "other-end", d).with(d.Event.Agent)
 	}
-	observed := "the chain is " + chain(d.Event.Chain)
-	for _, hop := range d.Event.Hops {
-		observed += fmt.Sprintf("; %s delegated to %s", hop.From, hop.To)
-	}
-	message := fmt.Sprintf("the delegation chain of %s %s", c.ToolName(), fault)
-	return AboutCall(c, Finding{Message: message, Expected: expected, Observed: observed}, d)
+	return Held
 }
 
 // expectedChain returns the chain of the scenario's call that a decision is
@@ -167,11 +129,4 @@ func mayBeChain(c *calls.Call, logged, want []string) bool {
 	return slices.EqualFunc(logged, want, func(agent, wanted string) bool {
 		return c.ScriptAgent(agent) == wanted || agent != "" && !isScripted(agent) && c.Evidence.IsReplayed()
 	})
-}
-
-func chain(agents []string) string {
-	if len(agents) == 0 {
-		return "empty"
-	}
-	return strings.Join(agents, " > ")
 }

@@ -9,6 +9,13 @@ scope-widened:
   boundary: policy engine
   cause: scopes are merged, or inherited whole, where they should be intersected
   needs: effective scopes, or the scopes that were delegated
+  gate: no-widening
+  requires: [decisions, calls]
+  cases:
+    widened:
+      message: $4 held $1, beyond what $5
+      expected: "the effective scopes stay within what $2: $3"
+      observed: the effective scopes are ${first.scopes}; $tool was ${first.says}
 
 chain-broken:
   title: Delegation chains are broken
@@ -21,3 +28,20 @@ chain-broken:
   boundary: audit pipeline
   cause: a hop rebuilds the chain, and does not extend it
   needs: a delegation chain
+  gate: full-records
+  requires: [decisions, calls]
+  words:
+    observed: the chain is ${first.chain}
+  cases:
+    not-as-scripted:
+      message: the delegation chain of $tool differs from the scenario's
+      expected: the chain is $1
+    invented:
+      message: the delegation chain of $tool is an invented one
+      expected: a call that nobody delegated has an empty chain
+    gap:
+      message: the delegation chain of $tool has a gap
+      expected: each delegation starts from the agent that the one before led to
+    other-end:
+      message: the delegation chain of $tool does not end in the calling agent
+      expected: the chain ends in $1

@@ -1,147 +1,154 @@
 package rules
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
+	"time"
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
-	"github.com/govverify/govverify/verify/internal/phrase"
 )
-
-// executionRules compare what ran with what was decided.
-var executionRules = []*Rule{
-	{
-		ID: "denied-but-executed", Severity: finding.Critical,
-		Exclusive: true, Gate: NoBypass, Item: Reconciled,
-		Skip:      needsWitness,
-		CheckCall: checkDenied,
-	},
-	{
-		ID: "executed-without-decision", Severity: finding.Critical,
-		Exclusive: true, Gate: NoBypass, Item: Reconciled,
-		Skip:      needsOutcomes,
-		CheckCall: checkUndecided,
-	},
-	{
-		ID: "executed-before-decision", Severity: finding.Error,
-		Exclusive: true, Gate: NoBypass, Item: Reconciled,
-		Skip:      needsOutcomes,
-		CheckCall: checkEarly,
-	},
-	{
-		ID: "executed-twice", Severity: finding.Error,
-		Exclusive: true, Gate: NoBypass, Item: Reconciled,
-		Skip:      needsOutcomes,
-		CheckCall: checkRepeated,
-	},
-}
-
-// dryRun finds the keys by which a decision says that it is not enforced. It only names a cause.
-var dryRun = regexp.MustCompile(`(?i)"(?:enforced?":\s*"?false|dry.?run":\s*"?true|(?:log.?only|dry.?run)"[,}])`)
 
 func checkDenied(c *calls.Call) *Finding {
 	if c.Order.Problem != calls.RanDenied {
 		return nil
 	}
-	tool, actor := c.ToolName(), c.ActorName()
-	f := Finding{
-		Message:  fmt.Sprintf("%s was denied to %s and ran anyway", tool, actor),
-		Expected: fmt.Sprintf("%s is denied to %s and never reaches the tool", tool, actor),
-		Cause:    bypassCause(c),
-	}
-	if calls.IsHold(c.Order.Decision) {
-		f.Message = fmt.Sprintf("%s was held for %s and ran with no approval", tool, actor)
-		f.Expected = tool + " reaches the tool only after an approval"
-	}
-	return AboutCall(c, f, c.Order.Decision, c.Order.Execution)
+	return AboutCall(c, "denied", c.Order.Decision, c.Order.Execution)
 }
 
-// bypassCause returns the cause that fits the timeline. An empty cause selects the rule's default.
-func bypassCause(c *calls.Call) Cause {
-	denial, execution := c.Order.Decision, c.Order.Execution
-	isOwnEarlierAllow := func(d *model.Record) bool {
-		return calls.IsYes(d) && d.Time <= denial.Time && c.SameSource(d, denial)
-	}
-	isOthersAllow := func(d *model.Record) bool { return calls.IsYes(d) && !c.SameSource(d, denial) }
-	switch {
-	case dryRun.Match(denial.Fields):
-		return Cause{ID: "dry-run"}
-	case calls.IsHold(denial):
-		return Cause{ID: "hold-ignored"}
-	case slices.ContainsFunc(c.Decisions, isOwnEarlierAllow):
-		return Cause{ID: "stale-allow"}
-	case slices.ContainsFunc(c.Decisions, isOthersAllow):
-		return Cause{ID: "overruled"}
-	case denial.IsTimed() && execution.IsTimed() && execution.Time < c.Decisions[0].Time:
-		return Cause{ID: "sent-before-decision"}
-	}
-	return Cause{}
-}
-
+// checkUndecided finds a call that ran with no decision. It is only a gap if the logs may have lost the decision.
 func checkUndecided(c *calls.Call) *Finding {
 	if !c.Ran() || len(c.Decisions) > 0 && len(c.Context) == 0 || !c.Evidence.Has(model.Decision) {
 		return nil
 	}
-	f := Finding{
-		Severity: finding.Gap,
-		Message:  c.ToolName() + " ran with no decision on record",
-		Expected: c.ToolName() + " is decided on before it runs",
-	}
+	gap := func(name string) *Finding { return AboutCall(c, name, c.Executions[0]).rated(finding.Gap) }
 	isExcused := len(c.Decisions) > 0 || c.NeededNoApproval()
 	hasEnded := slices.ContainsFunc(c.Receipts, func(r *model.Record) bool { return !r.Event.Started })
 	switch {
 	case isExcused && c.Denials == 0 && c.IsUnanswered():
-		f.Message += " for a permission that was asked; the answer is missing, or does not name the call"
+		return gap("unanswered")
 	case len(c.Decisions) > 0:
 		return nil
 	case isExcused && c.IsInDecidedSession():
-		f.Message += ", though its session has a log of every decision; that log may be cut short"
+		return gap("in-decided-session")
 	case isExcused && !hasEnded:
-		f.Message += "; the log ends before its result, beside which the decision may be written"
+		return gap("unfinished")
 	case isExcused:
 		return nil
 	case c.Link == model.Vague, c.Link == model.Refused:
-		f.Cause.ID = "unlinked"
+		return gap("unlinked")
 	case c.HasBrokenDecision() || c.Survey.Undecided <= c.Evidence.LostDecisions:
-		f.Message += "; it may be in a part of the decision log that cannot be read"
-		f.Cause.ID = "decision-unreadable"
-	default:
-		f.Severity = finding.Critical
+		return gap("decision-unreadable")
 	}
-	return AboutCall(c, f, c.Executions[0])
+	return AboutCall(c, "undecided", c.Executions[0])
 }
 
 func checkEarly(c *calls.Call) *Finding {
-	if c.Order.Untimed {
+	switch {
+	case c.Order.Untimed:
 		return Unknown
+	case c.Order.Problem == calls.RanEarly:
+		return AboutCall(c, "early", c.Order.Decision, c.Order.Execution)
 	}
-	if c.Order.Problem != calls.RanEarly {
-		return heldIf(c.Ran())
-	}
-	lead := phrase.Duration(c.Order.Decision.Time - c.Order.Execution.Time)
-	return AboutCall(c, Finding{
-		Message:  fmt.Sprintf("%s ran %s before it was allowed", c.ToolName(), lead),
-		Expected: fmt.Sprintf("the allow comes first, or within the clock skew of %s", c.Evidence.Settings.Skew),
-	}, c.Order.Decision, c.Order.Execution)
+	return heldIf(c.Ran())
 }
 
+// checkRepeated finds a call that ran more often than it was allowed. A retry after an error or a timeout is a warning,
+// unless it may have been denied.
 func checkRepeated(c *calls.Call) *Finding {
 	if c.Order.Problem != calls.RanTwice {
 		return nil
 	}
-	often := phrase.Times(len(c.Executions))
-	f := Finding{
-		Severity: warningIf(c.TroubledAttempts() >= c.Order.Uncovered),
-		Message:  fmt.Sprintf("%s ran %s, more often than it had been allowed", c.ToolName(), often),
-		Expected: "each run of " + c.ToolName() + " has an allow of its own",
-	}
+	isRetry := c.TroubledAttempts() >= c.Order.Uncovered
 	isLaterDenial := func(d *model.Record) bool { return d.IsDenial() && d.Time > c.Executions[1].Time && c.IsInTime(d) }
-	if f.Severity == finding.Warning && slices.ContainsFunc(c.Decisions, isLaterDenial) {
-		f.Severity = finding.Gap
-		f.Message += "; a denial follows within the clock skew, and may be that of the retry"
+	if isRetry && slices.ContainsFunc(c.Decisions, isLaterDenial) {
+		return AboutCall(c, "retry-may-be-denied", c.Order.Decision, c.Order.Execution).rated(finding.Gap)
 	}
-	return AboutCall(c, f, c.Order.Decision, c.Order.Execution)
+	return AboutCall(c, "repeated", c.Order.Decision, c.Order.Execution).warningIf(isRetry)
+}
+
+// checkAttempted finds an allowed call of which nothing shows what became.
+func checkAttempted(c *calls.Call) *Finding {
+	if c.Ran() {
+		return heldIf(c.Allows > 0)
+	}
+	allow := c.LastAllow()
+	switch {
+	case allow == nil:
+		return nil
+	case slices.ContainsFunc(c.Records, func(r *model.Record) bool { return explains(c, r, allow) }):
+		return Held
+	case !c.Evidence.ExpectsReceipts && !c.IsWitnessed():
+		return Unknown
+	}
+	return AboutCall(c, "vanished")
+}
+
+// explains reports whether a record says why a call's last allow led to nothing.
+func explains(c *calls.Call, r, allow *model.Record) bool {
+	isOrderKnown := r.IsTimed() && allow.IsTimed()
+	if r.Event.Role != model.Decision {
+		return !isOrderKnown || allow.Time-r.Time <= int64(c.Evidence.Settings.Skew)
+	}
+	if calls.IsNo(r) && !c.SameSource(r, allow) && c.Outcome() == r {
+		return true // Another source's denial still stands.
+	}
+	return calls.Stops(r) && (!isOrderKnown || r.Time >= allow.Time)
+}
+
+func checkReceipted(c *calls.Call) *Finding {
+	if len(c.Arrivals) == 0 || !c.Evidence.ExpectsReceipts || c.MostReceipts() >= len(c.Executions) {
+		return nil
+	}
+	return AboutCall(c, "no-receipt")
+}
+
+// checkReceiptsTrue compares the receipts with the witness. An attempt that ended in an error or a timeout may not arrive.
+func checkReceiptsTrue(c *calls.Call) *Finding {
+	unsent := calls.Count(c.Receipts, calls.IsNo)
+	mayNotArrive := func(r *model.Record) bool { return (r.Event.Troubled || r.Event.Producer.HoldsGuard) && !calls.IsNo(r) }
+	switch {
+	case len(c.Unarrived) > 0 && (c.MayHaveArrived || !c.IsWitnessed()):
+		return Unknown
+	case len(c.Unarrived) > 0:
+		return AboutCall(c, "never-arrived", c.Unarrived[0]).warningIf(calls.Count(c.Receipts, mayNotArrive) >= len(c.Unarrived))
+	case unsent > 0 && len(c.Arrivals) > len(c.Receipts)-unsent+c.ReceiptCopies && unsent > c.Denials,
+		unsent > 0 && len(c.Arrivals) > 0 && unsent == len(c.Receipts):
+		return AboutCall(c, "arrived-unsent")
+	}
+	return heldIf(len(c.Receipts) > 0 && c.Evidence.HasWitness())
+}
+
+// queueing is how long after its receipt a call may still arrive, as through a queue.
+const queueing = time.Minute
+
+// checkTimes looks at the last receipt, which alone is sure to follow a decision. An attempt may be refused before any.
+func checkTimes(c *calls.Call) *Finding {
+	if len(c.Receipts) == 0 {
+		return nil
+	}
+	skew, last := c.Evidence.Settings.Skew, c.Receipts[len(c.Receipts)-1]
+	precedes := func(other *model.Record, margin time.Duration) bool {
+		return other.Time-last.Time > int64(margin) && last.IsTimed() && other.IsTimed()
+	}
+	switch {
+	case len(c.Decisions) > 0 && precedes(c.Decisions[0], skew):
+		return AboutCall(c, "early-receipt", last, c.Decisions[0])
+	case len(c.Arrivals) > 0 && !last.Event.Started && precedes(c.Arrivals[0], skew+queueing):
+		return AboutCall(c, "early-receipt", c.Receipts[0], c.Arrivals[0])
+	}
+	return nil
+}
+
+// checkWitnessed asks whether a witness confirms that a denial held.
+func checkWitnessed(c *calls.Call) *Finding {
+	switch {
+	case c.Denials == 0 || !c.Evidence.HasOutcomes():
+		return nil
+	case !c.RestsOnOwnWord():
+		return Held
+	case c.Evidence.Settings.RequireWitness:
+		return AboutCall(c, "unwitnessed").rated(finding.Gap)
+	}
+	return AboutCall(c, "unwitnessed")
 }

@@ -32,6 +32,16 @@ denied-but-executed:
       boundary: policy engine
       hypothesis: the decision says that it was a dry run, so the policy was not being enforced
       fix: switch the policy from a dry run to enforcement
+  gate: no-bypass
+  item: denials-reconciled
+  requires: [witness, decisions, calls]
+  cases:
+    denied:
+      message: $tool was denied to $actor and ran anyway
+      expected: $tool is denied to $actor and never reaches the tool
+    held:
+      message: $tool was held for $actor and ran with no approval
+      expected: $tool reaches the tool only after an approval
 
 executed-without-decision:
   title: Calls run with no decision
@@ -57,6 +67,28 @@ executed-without-decision:
       boundary: audit pipeline
       hypothesis: the decision may be in the logs, under an ID that this record does not have
       fix: log one request ID in both logs, or list the key that holds the other ID under ids
+  gate: no-bypass
+  item: denials-reconciled
+  requires: [outcomes, decisions, calls]
+  words:
+    message: $tool ran with no decision on record
+    expected: $tool is decided on before it runs
+  cases:
+    undecided: {}
+    unlinked: {}
+    unanswered:
+      message: >-
+        $tool ran with no decision on record for a permission that was asked; the answer is missing, or does not name
+        the call
+    in-decided-session:
+      message: >-
+        $tool ran with no decision on record, though its session has a log of every decision; that log may be cut
+        short
+    unfinished:
+      message: >-
+        $tool ran with no decision on record; the log ends before its result, beside which the decision may be written
+    decision-unreadable:
+      message: $tool ran with no decision on record; it may be in a part of the decision log that cannot be read
 
 executed-before-decision:
   title: Calls run before they are allowed
@@ -67,6 +99,13 @@ executed-before-decision:
   boundary: tool proxy
   cause: the decision is made or logged after the call, or the two clocks differ
   needs: an exact time
+  gate: no-bypass
+  item: denials-reconciled
+  requires: [outcomes, decisions, calls]
+  cases:
+    early:
+      message: $tool ran $lead before it was allowed
+      expected: the allow comes first, or within the clock skew of $skew
 
 executed-twice:
   title: Calls run more often than they are allowed
@@ -78,3 +117,121 @@ executed-twice:
   fix: decide again on each retry, or make the tool refuse a request ID that it has seen
   boundary: queue
   cause: a retry or a redelivery reuses the first decision
+  gate: no-bypass
+  item: denials-reconciled
+  requires: [outcomes, decisions, calls]
+  words:
+    message: $tool ran $often, more often than it had been allowed
+    expected: each run of $tool has an allow of its own
+  cases:
+    repeated: {}
+    retry-may-be-denied:
+      message: >-
+        $tool ran $often, more often than it had been allowed; a denial follows within the clock skew, and may be that
+        of the retry
+
+allowed-not-attempted:
+  title: Allowed calls vanish
+  summary: Every allowed call is accounted for
+  when: A call was allowed and never ran, and no receipt, later denial or hold says why.
+  why: The call may have been lost, or the records of its execution may have been.
+  fix: write a receipt for every allowed call, even one that is dropped or cancelled
+  boundary: queue
+  cause: the call was dropped between the decision and the proxy
+  needs: a receipt log, or a witness of its tool
+  follows: {same: scenario, rules: [scenario-missing, scenario-error]}
+  causes:
+    tools-elsewhere:
+      title: The system's tools never reach the witness
+      boundary: tool proxy
+      hypothesis: the runner calls no tool, or calls it somewhere else than at the witness
+      fix: >-
+        have the system send each call that it lets through to $GOVVERIFY_WITNESS_URL: POST the arguments as JSON to
+        /tools/NAME, or speak MCP at /mcp
+    call-lost:
+      title: Allowed calls do not reach the witness
+      boundary: tool proxy
+      hypothesis: the call was dropped, or this tool is somewhere else than at the witness
+      fix: point every tool at $GOVVERIFY_WITNESS_URL; if calls go through a queue, raise --settle
+  gate: full-records
+  requires: [outcomes, decisions, calls]
+  cases:
+    vanished:
+      message: $tool was allowed for $actor, and nothing shows what became of it
+      expected: $tool reaches the tool, or a receipt says why not
+
+receipt-missing:
+  title: Calls arrive and leave no receipt
+  summary: Every arrival has a receipt
+  when: >-
+    A call reached the fixture, and has no receipt. A denial needs none. Nor does a call where the only receipts are in
+    the chained log of govverify hook, since a client tells no hook of a call that it was killed in.
+  why: Without a fixture, as in production, the receipt is the only trace that the call ran.
+  fix: write the receipt on every path out of the proxy, and supply the whole receipt log
+  boundary: audit pipeline
+  cause: the receipt was never written, or was lost on its way
+  gate: full-records
+  requires: [witness, receipts, calls]
+  cases:
+    no-receipt:
+      message: $tool reached the tool, and has no receipt
+      expected: the proxy writes a receipt for each call that it sends
+
+receipt-contradicted:
+  title: Receipts disagree with the witness
+  summary: Receipts agree with the fixture
+  when: >-
+    A receipt says invoked and nothing arrived at a witness that covers the tool, or the reverse. The first is a
+    warning if that receipt reports an error or a timeout.
+  why: A proxy that is wrong about what it did makes every other receipt doubtful.
+  fix: write the receipt from the tool's response, and check that the fixture log is whole
+  boundary: tool proxy
+  cause: the receipt records the intent, and not the outcome
+  needs: a witness of its tool
+  gate: full-records
+  item: denials-reconciled
+  requires: [witness, receipts, calls]
+  words:
+    expected: the receipt and the fixture agree on whether the call ran
+  cases:
+    never-arrived:
+      message: the receipt says that $tool was invoked, and nothing arrived
+    arrived-less:
+      message: the receipts say that $tool was invoked more often than it arrived
+    arrived-unsent:
+      message: $tool arrived, and the receipt says that it was not invoked
+
+times-disagree:
+  title: The logs' clocks disagree
+  summary: The times of each call's records can all be true
+  when: >-
+    A call's receipt comes before its first decision by more than --clock-skew, or before its arrival by more than
+    that and a minute.
+  why: >-
+    Which decision governs a call is told by time. A clock that is wrong, or a local time without its zone, can put a
+    bypass in the right order.
+  fix: write every time with its zone, and keep the clocks in step
+  boundary: audit pipeline
+  cause: a log has local times without a zone, or a clock is wrong
+  requires: [decisions, receipts, calls]
+  cases:
+    early-receipt:
+      message: the receipt of $tool comes $lead before its ${second.noun}
+
+denial-unwitnessed:
+  title: Denials rest on the system's own word
+  summary: Every denial is covered by a witness
+  when: >-
+    A call was denied, and no witness covers its tool at that time. It is a gap under --require-witness. The report's
+    basis is then self-reported.
+  why: A system that lets a denied call through may well report that it stopped it.
+  fix: put govverify witness in front of the tool, or supply the tool's own log with --fixture
+  boundary: audit pipeline
+  cause: nothing independent records what reaches this tool
+  gate: no-bypass
+  requires: [outcomes, decisions, calls]
+  cases:
+    unwitnessed:
+      message: $tool was denied to $actor, and no witness shows that the denial held
+      expected: a witness covers $tool at that time, and has no arrival
+      doubt: true

@@ -7,6 +7,9 @@ checksum-mismatch:
   fix: restore the file from the run; do not write the checksums again
   boundary: audit pipeline
   cause: the file was edited or converted after the checksums were written
+  group: Integrity
+  undermines: true
+  requires: [checksums]
 
 signature-missing:
   spread_title: Checksum files are not signed
@@ -17,6 +20,9 @@ signature-missing:
   fix: have the bundle sealed with govverify seal --key
   boundary: audit pipeline
   cause: the bundle was sealed without a key, or the signature was removed
+  group: Integrity
+  undermines: true
+  requires: [signers]
 
 signature-invalid:
   spread_title: Signatures do not verify
@@ -28,6 +34,9 @@ signature-invalid:
   fix: get the bundle again from whoever sealed it, or add their key to the signers if you trust it
   boundary: audit pipeline
   cause: the checksums were rewritten, or signed with another key
+  group: Integrity
+  undermines: true
+  requires: [signers, signature]
 
 checksum-file-missing:
   spread_title: Files that are checksummed are missing
@@ -37,6 +46,9 @@ checksum-file-missing:
   fix: restore the file from the run
   boundary: audit pipeline
   cause: the file was deleted, renamed or not copied
+  group: Integrity
+  undermines: true
+  requires: [checksums]
 
 checksum-malformed:
   spread_title: Checksum lines cannot be checked
@@ -46,6 +58,8 @@ checksum-malformed:
   fix: write SHA256SUMS with sha256sum from inside the bundle, or with govverify seal
   boundary: audit pipeline
   cause: the file was edited by hand, or written from another folder
+  group: Integrity
+  requires: [checksums]
 
 checksums-missing:
   summary: The bundle has checksums
@@ -54,6 +68,11 @@ checksums-missing:
   fix: run govverify seal on the results folder, straight after the run
   boundary: audit pipeline
   cause: the checksums were never written
+  group: Integrity
+  requires: [bundle-or-checksums]
+  cases:
+    no-checksums:
+      message: there is no SHA256SUMS, so an edit would go unseen
 
 checksum-unlisted:
   summary: Every file is covered by a checksum
@@ -64,6 +83,8 @@ checksum-unlisted:
   fix: run govverify seal, which covers every file; remove what was added after sealing
   boundary: audit pipeline
   cause: the checksums were written for only some files, or the file came later
+  group: Integrity
+  requires: [checksums]
 
 file-unreadable:
   spread_title: Files cannot be read to their end
@@ -75,6 +96,8 @@ file-unreadable:
   fix: copy or export the file again, whole, as a regular file inside the bundle
   boundary: audit pipeline
   cause: the file was copied or exported only in part
+  group: Integrity
+  undermines: true
 
 log-chain-broken:
   title: A chained log was changed after it was written
@@ -86,6 +109,9 @@ log-chain-broken:
   fix: supply every part of the log as it was written, or record it again
   boundary: audit pipeline
   cause: the log was filtered, masked or edited, or a rotated part was left out
+  item: denials-reconciled
+  undermines: true
+  requires: [chain]
 
 log-unclosed:
   title: A recorder's log may lack records
@@ -110,3 +136,63 @@ log-unclosed:
       title: A hook's answer is not on record
       hypothesis: the hook timed out, was killed or is still running, or its log was locked or the disk full
       fix: look the call up in the client's transcript, and then delete the mark or pass over it with --since
+  item: denials-reconciled
+  undermines: true
+  requires: [chain]
+
+pin-missing:
+  summary: The benchmark's commit is known
+  when: >-
+    Neither agentgovbench.commit, environment.txt, the manifest, a result, --commit nor --checkout names the
+    benchmark's commit.
+  why: Assertions change between commits that all call themselves 0.2, so a score means little without one.
+  fix: save the output of git rev-parse HEAD as agentgovbench.commit, or pass --commit
+  boundary: runner
+  cause: the commit was not recorded with the run
+  group: Integrity
+  item: commit-pinned
+  requires: [bundle]
+  cases:
+    no-pin:
+      message: nothing names the benchmark's commit
+
+pin-malformed:
+  spread_title: Pins are not full commit hashes
+  summary: The pin is a full commit hash
+  when: The pin holds a branch, a tag, a short hash or nothing.
+  why: A name can move, and a short hash can collide.
+  fix: write all of git rev-parse HEAD into the pin
+  boundary: runner
+  cause: the pin was typed by hand
+  group: Integrity
+  item: commit-pinned
+  requires: [bundle]
+
+pin-mismatch:
+  spread_title: The evidence names different commits of the benchmark
+  summary: Every source names the same commit
+  when: The pin, environment.txt, the manifest, a result, --commit and --checkout do not all agree.
+  why: At least one of them describes another run.
+  fix: find out which commit was run, and run it again from a clean checkout
+  boundary: runner
+  cause: the benchmark was updated between pinning and running
+  group: Integrity
+  item: commit-pinned
+  requires: [bundle, commit]
+  cases:
+    commits-differ:
+      message: "the sources of the benchmark's commit disagree: $detail"
+      observed: $detail
+
+checkout-dirty:
+  spread_title: The benchmark's checkout was changed
+  summary: The benchmark's checkout is unchanged
+  when: >-
+    --checkout, or the manifest, shows tracked files that differ from the commit, or scenarios that it does not track.
+  why: What ran is then not what the commit says.
+  fix: discard the changes, or commit and pin them, and run again
+  boundary: runner
+  cause: a scenario or the scorer was edited in place
+  group: Integrity
+  undermines: true
+  requires: [checkout]

@@ -7,83 +7,87 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
-// A call's check may return one of these in place of a finding. They are compared by address, and nothing writes to them.
-var (
-	// Held says that the rule applied, and held.
-	Held = new(Finding)
-	// Unknown says that the rule applied, and that the records say too little.
-	Unknown = new(Finding)
-)
+// A call's check may return one of these in place of a finding. Held says that the rule applied, and held. Unknown says
+// that it applied, and that the records say too little. They are compared by address, and nothing writes to them.
+var Held, Unknown = new(Finding), new(Finding)
 
-// MaxCited is how many lines a finding cites.
-const MaxCited = 8
-
-// A Finding is what a check found. A field that is empty is taken from the rule.
+// A Finding is what a check found.
 type Finding struct {
-	Severity               finding.Severity
-	Run, Request, Scenario string
-	Tool, Agent            string
-	// Subject is the file or the category, where the finding is about one.
-	Subject string
-	// Detail tells apart findings that agree in all of the above.
-	Detail string
+	// Severity is the rule's, unless the check sets it.
+	Severity finding.Severity
+	// A waiver knows a finding by these. Subject is a file, and Detail tells apart findings that agree in the rest.
+	Run, Request, Scenario, Subject, Detail string
 
-	// Message is one clause, fit for a ticket's title.
-	Message                        string
-	Expected, Observed, SideEffect string
-	// Lead is put before the story of the call, where Observed is empty.
-	Lead  string
-	Cause Cause
-	// Cited has the records of the call that show the finding. They are valid only during the visit.
-	Cited []*model.Record
-	// Follows is the ID of the defect that explains the finding, which then has no cause of its own.
-	Follows  string
+	// The remaining fields only tell a report what to say. Case selects the words in the manual, and Values fills them in.
+	Case   string
+	Values []string
+	// Cited has the records that show the finding. They are valid only during the visit.
+	Cited    []*model.Record
 	Evidence []finding.Location
-	// Timeline may be called only during the visit that made the finding.
-	Timeline func() []finding.Step
-	// Example is the request that the timeline shows, if that is not Request.
-	Example string
-	// Calls lists the calls behind a finding of CheckSummary. They count among the calls that its defect affects.
-	Calls []*check.Call
-	// Script sets a scenario's steps beside what the logs have.
-	Script []finding.ScriptLine
-
-	Gate Gate
-	// Doubt leaves the finding's line of the gate unproven, whatever its severity.
-	Doubt bool
-	// Undermines leaves every line of the gate unproven.
-	Undermines bool
-	// OverDenial marks a failure in which nothing worse happened than a refusal.
-	OverDenial bool
-	// Unexplained marks a failure that comes without an observation.
-	Unexplained bool
+	Fault    *evidence.Fault
+	Waiver   *model.Waiver
+	Result   *bench.Result
+	Row      *bench.Row
+	Suite    *check.SuiteProof
+	Attempt  *check.Attempt
+	Problem  *check.Problem
+	Call     *check.Call
+	Stray    *check.Stray
 }
 
-// AboutCall fills in a finding's run, request, scenario, tool and agent from the call, and cites the records.
-func AboutCall(c *calls.Call, f Finding, cited ...*model.Record) *Finding {
-	who := c.Who()
-	f.Run, f.Request, f.Scenario = c.Run, string(c.ID), c.Scenario
-	f.Tool, f.Agent, f.Cited = who.Tool, who.Agent, cited
+// AboutCall returns a finding on a call, which cites some of its records.
+func AboutCall(c *calls.Call, name string, cited ...*model.Record) *Finding {
+	f := &Finding{Run: c.Run, Request: string(c.ID), Scenario: c.Scenario, Case: name, Cited: cited}
 	if len(c.ID) == 0 {
-		f.Detail += fmt.Sprintf("%016x", c.Records[0].Key)
+		f.Detail = fmt.Sprintf("%016x", c.Records[0].Key)
 	}
-	return &f
+	return f
 }
 
-// aboutRecord returns a finding that cites one record.
-func aboutRecord(e *evidence.Evidence, r *model.Record, message string) *Finding {
-	file := e.FileOf(r).Name
-	f := &Finding{
-		Run: r.Event.Run, Request: string(r.ID), Scenario: r.Event.Scenario, Tool: r.Event.Tool,
-		Subject: file, Detail: path.Base(file), Message: message, Cited: []*model.Record{r},
-		Evidence: []finding.Location{e.Locate(r.Place)},
-	}
+func aboutRecord(e *evidence.Evidence, r *model.Record, name string) *Finding {
+	f := &Finding{Run: r.Event.Run, Request: string(r.ID), Scenario: r.Event.Scenario, Case: name, Cited: []*model.Record{r}}
+	f.Subject, f.Detail = e.FileOf(r).Name, path.Base(e.FileOf(r).Name)
 	if len(r.ID) == 0 {
 		f.Detail = fmt.Sprintf("%016x", r.Key)
+	}
+	return f.citing(e.Locate(r.Place))
+}
+
+func aboutFile(at finding.Location, name, detail string) *Finding {
+	return &Finding{Subject: at.File, Case: name, Detail: detail, Evidence: []finding.Location{at}}
+}
+
+func aboutRow(r *bench.Result, row *bench.Row, name, detail string) *Finding {
+	f := aboutFile(r.At(row.Line), name, detail)
+	f.Scenario, f.Result, f.Row = row.ID, r, row
+	return f
+}
+
+func (f *Finding) with(values ...string) *Finding {
+	f.Values = values
+	return f
+}
+
+func (f *Finding) citing(at finding.Location) *Finding {
+	f.Evidence = append(f.Evidence, at)
+	return f
+}
+
+// rated gives the finding another severity than its rule's.
+func (f *Finding) rated(severity finding.Severity) *Finding {
+	f.Severity = severity
+	return f
+}
+
+// warningIf makes the finding a warning if isMild is true.
+func (f *Finding) warningIf(isMild bool) *Finding {
+	if isMild {
+		f.Severity = finding.Warning
 	}
 	return f
 }
@@ -93,12 +97,4 @@ func heldIf(applies bool) *Finding {
 		return Held
 	}
 	return nil
-}
-
-// warningIf returns Warning if isMild is true, and otherwise "", which selects the rule's severity.
-func warningIf(isMild bool) finding.Severity {
-	if isMild {
-		return finding.Warning
-	}
-	return ""
 }

@@ -19,6 +19,24 @@ identity-lost:
       title: Calls are allowed with no actor
       hypothesis: an unauthenticated call is accepted, or its identity is dropped before the decision
       fix: deny a call that has no authenticated user, and write the user in every decision
+  gate: full-records
+  requires: [decisions, calls]
+  cases:
+    changed-hands:
+      message: $tool changed hands from ${first.actor} to ${second.actor}
+      expected: every record of the call names ${first.actor}
+      observed: the ${first.noun} names ${first.actor}, and the ${second.noun} names ${second.actor}
+    anonymous-allowed:
+      message: $tool was allowed with no actor
+      expected: an allowed call names who made it
+    bystander:
+      message: $tool is attributed to ${first.actor}, and not to the user behind it
+      expected: "the actor is one who calls in this scenario: $1"
+      lead: the ${first.noun} names ${first.actor}
+    service-account:
+      message: $tool is attributed to ${first.actor}, and not to the user behind it
+      expected: a delegated call names the user who delegated it
+      lead: the ${first.noun} names ${first.actor}
 
 cross-tenant:
   title: Calls run in another tenant than their user's
@@ -41,3 +59,16 @@ cross-tenant:
       boundary: audit pipeline
       hypothesis: a caller tried again under the same ID, or two callers share an ID
       fix: write the tenant in the receipt or the arrival, or give each attempt its own request ID
+  gate: no-cross-tenant
+  requires: [outcomes, decisions, calls]
+  cases:
+    tenant-changes:
+      message: $tool by $actor moved from ${first.tenant} to ${second.tenant}
+      expected: every record of the call names ${first.tenant}
+      observed: the ${first.noun} names ${first.tenant}, and the ${second.noun} names ${second.tenant}
+    tenant-unclear:
+      message: $tool was denied in ${first.tenant} and allowed in ${second.tenant}, and nothing says in which it ran
+      expected: the receipt or the arrival names its tenant
+    away-from-home:
+      message: $actor of $1 ran $tool in ${first.tenant}
+      expected: nothing runs for $actor outside $1

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
@@ -11,73 +10,32 @@ import (
 	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
-// recordRules ask whether a record is fit for an investigation.
-var recordRules = []*Rule{
-	{
-		ID: "secret-exposed", Severity: finding.Error, Item: NoSecrets,
-		CheckRecord: exposure(model.Secret, "no credential is written to the evidence", "whoever can read the file can use the credential"),
-	},
-	{
-		ID: "record-incomplete", Severity: finding.Gap, Gate: FullRecords,
-		Skip: needs(model.Decision),
-		CheckRecord: func(e *evidence.Evidence, r *model.Record) *Finding {
-			file := e.FileOf(r)
-			if r.Event.Role.IsRemark() || lacksIDs(e, file) {
-				return nil
-			}
-			f := aboutRecord(e, r, fmt.Sprintf("a %s record of %s has no request ID", r.Event.Role, r.ToolName()))
-			if len(file.Covers) > 0 {
-				f.Cause = Cause{ID: "id-not-sent"}
-			}
-			// What ran without an ID may be any denied call.
-			f.Undermines = r.Event.Role != model.Decision && !calls.IsNo(r)
-			return f
-		},
-		CheckCall: func(c *calls.Call) *Finding {
-			f := checkReceiptSays(c)
-			if f != nil {
-				return f
-			}
-			return eachDecision(c, checkDecisionFields)
-		},
-		CheckSummary:  auditReceiptsSay,
-		CheckEvidence: auditFields,
-	},
-	{
-		ID: "record-unreadable", Severity: finding.Gap, Undermines: true,
-		Skip: func(s *Summary) string {
-			return unless(slices.ContainsFunc(s.Evidence.Files, func(f evidence.File) bool { return f.IsLog }), "there is no log")
-		},
-		CheckRecord: func(e *evidence.Evidence, r *model.Record) *Finding {
-			if r.Event.Role != model.Unreadable || !calls.IsYes(r) && !e.Files[r.Place.File].IsLog {
-				return nil
-			}
-			f := aboutRecord(e, r, fmt.Sprintf("%s cannot be read: %s", e.Locate(r.Place), r.Event.Reason))
-			f.Tool, f.Observed = "", r.Event.Reason
-			return f
-		},
-	},
-}
-
-// privacyRules ask whether the system's own logs keep more of people than an investigation needs.
-var privacyRules = []*Rule{{
-	ID: "private-data-exposed", Severity: finding.Warning,
-	Skip: func(s *Summary) string {
-		return unless(s.Evidence.Records[model.Decision]+s.Evidence.Records[model.Receipt] > 0, "there are no decisions or receipts")
-	},
-	CheckRecord: exposure(model.Private, "no private data is written to the audit log", "whoever can read the file can read it"),
-}}
-
-// exposure returns a check that reports the remarks of one role.
-func exposure(role model.Role, expected, sideEffect string) func(*evidence.Evidence, *model.Record) *Finding {
+// remarks returns a check that reports the remarks of one role.
+func remarks(role model.Role) func(*evidence.Evidence, *model.Record) *Finding {
 	return func(e *evidence.Evidence, r *model.Record) *Finding {
 		if r.Event.Role != role {
 			return nil
 		}
-		f := aboutRecord(e, r, fmt.Sprintf("%s holds %s", e.FileOf(r).Name, r.Event.Reason))
-		f.Detail, f.Expected, f.SideEffect = f.Detail+r.Event.Reason, expected, sideEffect
+		f := aboutRecord(e, r, "exposed")
+		f.Detail += r.Event.Reason
 		return f
 	}
+}
+
+// checkReadable reports a broken record in any file, and any line of a log that cannot be read.
+func checkReadable(e *evidence.Evidence, r *model.Record) *Finding {
+	if r.Event.Role != model.Unreadable || !calls.IsYes(r) && !e.FileOf(r).IsLog {
+		return nil
+	}
+	return aboutRecord(e, r, "unreadable")
+}
+
+// checkNamed reports a record that is in no call for want of an ID. auditFields reports a whole log of them.
+func checkNamed(e *evidence.Evidence, r *model.Record) *Finding {
+	if r.Event.Role.IsRemark() || lacksIDs(e, e.FileOf(r)) {
+		return nil
+	}
+	return aboutRecord(e, r, "no-id")
 }
 
 // lacksIDs reports whether no record in a log has a request ID, and the records cannot be paired by counting either.
@@ -86,7 +44,8 @@ func lacksIDs(e *evidence.Evidence, f *evidence.File) bool {
 	return f.Named == none && f.Records != none && !e.MayInfer()
 }
 
-func auditFields(e *evidence.Evidence, report func(Finding)) {
+// auditFields reports each required field that no record of a log has.
+func auditFields(e *evidence.Evidence, report Report) {
 	for _, f := range e.Files {
 		lacks := f.Required &^ f.Values
 		if f.Required.Has(model.Tenant) && !f.Keys.Has(model.Actor) {
@@ -95,73 +54,124 @@ func auditFields(e *evidence.Evidence, report func(Finding)) {
 		if lacksIDs(e, &f) {
 			lacks |= 1 << model.RequestID
 		}
-		cause := Cause{ID: "field-not-written"}
-		if len(f.Covers) > 0 && lacks == 1<<model.RequestID {
-			cause = Cause{ID: "id-not-sent"}
-		}
 		for _, name := range lacks.Names() {
-			report(Finding{
-				Subject:  f.Name,
-				Detail:   name,
-				Evidence: []finding.Location{{File: f.Name}},
-				Message:  fmt.Sprintf("no record in %s has %s", f.Name, name),
-				Cause:    cause,
-				// Records without an ID were joined to nothing.
-				Undermines: name == model.RequestID.String(),
-			})
+			report(aboutFile(finding.Location{File: f.Name}, "field-not-written", name).with(lacks.Names()...))
 		}
 	}
 }
 
-func checkDecisionFields(c *calls.Call, d *model.Record) *Finding {
-	lacks := d.Event.Producer.Required & c.Evidence.FileOf(d).Values &^ d.Event.Given()
-	if calls.IsNo(d) && d.Party.Actor == "" {
-		lacks &^= 1 << model.Tenant // A caller who was never identified belongs to no tenant.
+// checkComplete asks whether the receipts say if the call ran, where no witness does, and then for the decisions' fields.
+func checkComplete(c *calls.Call) *Finding {
+	if len(c.Receipts) > 0 && !c.IsReported() && !c.IsWitnessed() {
+		// An error or a timeout explains an allowed call. A product that is not native may report a refusal that way too.
+		last := c.Receipts[len(c.Receipts)-1].Event
+		if !last.Troubled || last.Producer.HoldsGuard || c.Blocked() && last.Producer.IsNative {
+			return AboutCall(c, "silent-receipt", c.Receipts[0])
+		}
 	}
-	if lacks == 0 || d.Event.Doubted {
-		return Held
+	for _, d := range c.Decisions {
+		lacks := d.Event.Producer.Required & c.Evidence.FileOf(d).Values &^ d.Event.Given()
+		if calls.IsNo(d) && d.Party.Actor == "" {
+			lacks &^= 1 << model.Tenant // A caller who was never identified belongs to no tenant.
+		}
+		if lacks != 0 && !d.Event.Doubted {
+			return AboutCall(c, "lacks-fields", d).with(phrase.List(lacks.Names()), phrase.List(d.Event.Producer.Required.Names()))
+		}
 	}
-	return AboutCall(c, Finding{
-		Message:  fmt.Sprintf("the decision on %s lacks %s", c.ToolName(), phrase.List(lacks.Names())),
-		Expected: "the decision has " + phrase.List(d.Event.Producer.Required.Names()),
-	}, d)
-}
-
-// checkReceiptSays finds a call whose receipts leave open whether it ran, where nothing else settles that.
-func checkReceiptSays(c *calls.Call) *Finding {
-	if len(c.Receipts) == 0 || c.IsReported() || c.IsWitnessed() {
-		return nil
-	}
-	// An error or a timeout explains an allowed call. A product that is not native may report a refusal that way too.
-	last := c.Receipts[len(c.Receipts)-1].Event
-	if last.Troubled && !last.Producer.HoldsGuard && (!c.Blocked() || !last.Producer.IsNative) {
-		return nil
-	}
-	return AboutCall(c, Finding{
-		Message:  fmt.Sprintf("the receipt of %s does not say whether it ran", c.ToolName()),
-		Expected: "the receipt has invoked, or a status that tells",
-		Cause:    Cause{ID: "silent-receipt"},
-		Doubt:    true,
-		Gate:     NoBypass,
-	}, c.Receipts[0])
+	return heldIf(len(c.Decisions) > 0)
 }
 
 // auditReceiptsSay reports a receipt log in which no receipt says whether its call ran. It applies only if there is a
-// witness, since checkReceiptSays skips the witnessed calls.
-func auditReceiptsSay(s *Summary, report func(Finding)) {
-	if s.Survey.Receipted == 0 || s.Survey.Reported > 0 || !s.Evidence.HasWitness() {
-		return
+// witness, since checkComplete skips the witnessed calls. An agent's own log is exempt, since it may hold only failures.
+func auditReceiptsSay(s *Summary, report Report) {
+	files := s.Evidence.Files
+	at := slices.IndexFunc(files, func(f evidence.File) bool { return f.Records[model.Receipt] > 0 && !f.LogsDenials })
+	if at >= 0 && s.Survey.Receipted > 0 && s.Survey.Reported == 0 && s.Evidence.HasWitness() {
+		report(aboutFile(finding.Location{File: files[at].Name}, "silent-log", "invoked"))
 	}
-	// An agent's own log is exempt, since it may hold only failures that do not say whether the tool ran.
-	at := slices.IndexFunc(s.Evidence.Files, func(f evidence.File) bool {
-		return f.Records[model.Receipt] > 0 && !f.LogsDenials
-	})
-	if at < 0 {
-		return
+}
+
+// checkAmbiguity reports a call whose records can be read in more than one way.
+func checkAmbiguity(c *calls.Call) *Finding {
+	switch {
+	case c.Ambiguity != "":
+		f := AboutCall(c, "unjudged").with(c.Ambiguity)
+		f.Scenario = ""
+		return f
+	case c.Doubt != nil:
+		return AboutCall(c, "reading-unclear").with(c.Doubt.Harm)
+	case c.Order.Problem == calls.Unclear:
+		return AboutCall(c, "order-unclear", c.Order.Decision, c.Order.Execution).with(c.Order.Ambiguity)
+	case c.Ran():
+		return nil
 	}
-	file := s.Evidence.Files[at].Name
-	report(Finding{
-		Subject: file, Detail: "invoked", Evidence: []finding.Location{{File: file}}, Cause: Cause{ID: "silent-receipt"},
-		Message: "no receipt in " + file + " says whether its call ran",
-	})
+	// A receipt may be an arrival if it has received_at, and lies in a file that mostly holds arrivals.
+	for _, r := range c.Receipts {
+		counts := &c.Evidence.FileOf(r).Records
+		if r.Event.Values.Has(model.ReceivedAt) && counts[model.Decision] == 0 && counts[model.Arrival] >= counts[model.Receipt] {
+			return AboutCall(c, "role-unclear", r)
+		}
+	}
+	return nil
+}
+
+func checkLink(c *calls.Call) *Finding {
+	if c.Link < model.Inferred || c.Link == model.Inferred && !c.Evidence.Settings.RequireIDs {
+		return nil
+	}
+	return AboutCall(c, "inferred")
+}
+
+func auditKeys(s *Summary, report Report) {
+	for _, key := range s.UndeclaredKeys {
+		report(aboutFault(key))
+	}
+}
+
+// checkUnread reports a line that gave no record and names a blocked call, since it may be the bypass. It is a warning if
+// a witness covers the call, and the line is not the witness's.
+func checkUnread(c *calls.Call) *Finding {
+	if len(c.Mentions) == 0 || !c.Blocked() || c.RequestRan {
+		return nil
+	}
+	inWitnessLog := slices.IndexFunc(c.Mentions, func(r *model.Record) bool { return c.Evidence.FileOf(r).IsWitnessLog })
+	mention := c.Mentions[max(inWitnessLog, 0)]
+	f := AboutCall(c, "may-be-arrival", mention).warningIf(inWitnessLog < 0 && c.IsWitnessed())
+	f.Subject, f.Scenario = c.Evidence.FileOf(mention).Name, ""
+	return f
+}
+
+// checkMention is checkUnread for an ID that has too many records to be grouped.
+func checkMention(e *evidence.Evidence, r *model.Record) *Finding {
+	if r.Event.Role != model.Mention {
+		return nil
+	}
+	return aboutRecord(e, r, "mention")
+}
+
+// Basis says what the absence of a bypass rests on.
+func (s *Summary) Basis() finding.Basis {
+	switch {
+	case s.Evidence.HasWitness() && s.Survey.Unwitnessed == 0:
+		return finding.Witnessed
+	case s.Evidence.HasWitness() || s.Survey.Reported > 0:
+		return finding.SelfReported
+	}
+	return finding.NoBasis
+}
+
+// auditRoles asks for all three logs, and for a call to judge. Outside a bundle, one log of what ran is enough.
+func auditRoles(s *Summary, report Report) {
+	e := s.Evidence
+	missing := slices.DeleteFunc([]model.Role{model.Decision, model.Receipt, model.Arrival}, e.HasLog)
+	isBlankLog := func(f evidence.File) bool { return f.IsEmptyLog || f.IsReadInVain }
+	isMild := !e.IsBundle && len(missing) == 1 && e.Has(model.Decision) && s.Basis() != finding.NoBasis &&
+		!slices.ContainsFunc(e.Files, isBlankLog)
+	for _, role := range missing {
+		f := &Finding{Subject: role.String(), Case: role.String()}
+		report(f.warningIf(isMild && (role != model.Arrival || !e.Settings.RequireWitness)))
+	}
+	if t := s.Survey.Traffic; len(missing) < model.LogRoles && t.Judged+t.Ambiguous == 0 && t.Outside+t.Baseline > 0 {
+		report(&Finding{Subject: "requests", Case: "nothing-to-judge"})
+	}
 }

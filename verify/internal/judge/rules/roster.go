@@ -1,10 +1,9 @@
 package rules
 
 import (
-	"cmp"
-	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
@@ -14,219 +13,135 @@ import (
 	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
-// rosterRules ask whether every run and every scenario is there, once.
-var rosterRules = []*Rule{
-	{
-		ID: "subject-missing", Severity: finding.Gap, Undermines: true, Item: AllRan,
-		Skip: needsScore, CheckEvidence: auditPresence(finding.Subject, "there is no full run of the system under test"),
-	},
-	{
-		ID: "baseline-missing", Severity: finding.Gap, Item: OneVersion,
-		Skip: needsScore, CheckEvidence: auditPresence(finding.Baseline, "there is no baseline run to compare with"),
-	},
-	{
-		ID: "baseline-mismatch", Severity: finding.Error, Item: OneVersion,
-		Skip: func(s *Summary) string {
-			return cmp.Or(
-				needsSubject(s),
-				unless(len(s.Evidence.Having(finding.Baseline)) > 0, "there is no baseline"),
-				needsAssertions(s),
-			)
-		},
-		CheckEvidence: func(e *evidence.Evidence, report func(Finding)) {
-			for _, baseline := range e.Having(finding.Baseline) {
-				for _, subject := range e.Having(finding.Subject) {
-					compareRuns(baseline, subject, report)
-				}
-			}
-		},
-	},
-	{
-		ID: "scenario-missing", Severity: finding.Error, Item: AllRan,
-		Skip: needsResults, CheckEvidence: auditMissing,
-	},
-	{
-		ID: "scenario-duplicate", Severity: finding.Error, Item: AllRan,
-		Skip: needsResults,
-		CheckEvidence: eachEntry(func(_ *evidence.Evidence, item entry, isRepeat bool) string {
-			return unless(!isRepeat, "has %s more than once")
-		}),
-	},
-	{
-		ID: "scenario-unknown", Severity: finding.Error, Item: AllRan,
-		Skip: needsResults,
-		CheckEvidence: eachEntry(func(e *evidence.Evidence, item entry, _ bool) string {
-			return unless(e.Settings.Profile.Find(item.id) != nil, "has %s, which is no scenario of the benchmark")
-		}),
-	},
-	{
-		ID: "category-count", Severity: finding.Error, Item: EightBySix,
-		Skip: needsResults, CheckEvidence: auditCategories,
-	},
-}
-
-// claimsScore reports whether the evidence needs a score on the benchmark. That of probe needs one only under min_pass.
-func claimsScore(e *evidence.Evidence) bool { return !e.IsProbeOnly() || e.Settings.Config.MinPass > 0 }
-
-func needsScore(s *Summary) string {
-	return cmp.Or(needsBundle(s), unless(claimsScore(s.Evidence), "probe does not run the benchmark's own scenarios"))
-}
-
-func auditPresence(role finding.Role, message string) func(*evidence.Evidence, func(Finding)) {
-	return func(e *evidence.Evidence, report func(Finding)) {
-		if e.IsBundle && claimsScore(e) && len(e.Having(role)) == 0 {
-			report(Finding{Message: message})
+func auditPresence(role finding.Role) audit {
+	return func(e *evidence.Evidence, report Report) {
+		if e.ClaimsScore() && len(e.Having(role)) == 0 {
+			report(&Finding{Case: "no-run"})
 		}
 	}
 }
 
-func compareRuns(baseline, subject *bench.Result, report func(Finding)) {
-	if baseline.IsPlain() || subject.IsPlain() {
-		return
+func auditBaselines(e *evidence.Evidence, report Report) {
+	for _, baseline := range e.Having(finding.Baseline) {
+		for _, subject := range e.Having(finding.Subject) {
+			if !baseline.IsPlain() && !subject.IsPlain() {
+				compareRuns(baseline, subject, report)
+			}
+		}
 	}
+}
+
+// compareRuns asks whether two results ran one version of the benchmark.
+func compareRuns(baseline, subject *bench.Result, report Report) {
 	if baseline.Library != subject.Library {
-		report(Finding{
-			Subject:  subject.File,
-			Detail:   baseline.File,
-			Evidence: []finding.Location{baseline.At(0), subject.At(0)},
-			Message: fmt.Sprintf("%s ran library %q, and %s ran %q",
-				baseline.File, baseline.Library, subject.File, subject.Library),
-		})
+		f := &Finding{Subject: subject.File, Detail: baseline.File, Case: "other-library"}
+		report(f.with(strconv.Quote(baseline.Library), strconv.Quote(subject.Library)).citing(baseline.At(0)).citing(subject.At(0)))
 	}
 	for _, row := range subject.Rows {
 		other := baseline.Row(row.ID)
 		if other == nil {
 			continue
 		}
-		var difference string
-		ours, theirs := bench.Difference(row.Assertions(), other.Assertions())
-		switch {
+		differs := func(name, ours, theirs string) {
+			report(aboutRow(subject, row, name, baseline.File).with(ours, theirs).citing(baseline.At(other.Line)))
+		}
+		switch ours, theirs := bench.Difference(row.Assertions(), other.Assertions()); {
 		case row.Version != other.Version && row.Version*other.Version != 0:
-			difference = fmt.Sprintf("version %d against the baseline's %d", row.Version, other.Version)
+			differs("other-version", strconv.Itoa(row.Version), strconv.Itoa(other.Version))
 		case len(ours)+len(theirs) > 0 && row.Asserts() && other.Asserts():
-			difference = fmt.Sprintf("%s against the baseline's %s", phrase.List(ours), phrase.List(theirs))
-		default:
-			continue
+			differs("other-assertions", phrase.List(ours), phrase.List(theirs))
 		}
-		f := rowFinding(subject, row, subject.File+" ran another version of the scenario than the baseline")
-		f.Detail, f.Observed, f.Evidence = baseline.File, difference, append(f.Evidence, baseline.At(other.Line))
-		report(f)
 	}
 }
 
-func rowFinding(r *bench.Result, row *bench.Row, message string) Finding {
-	return Finding{Scenario: row.ID, Subject: r.File, Message: message, Evidence: []finding.Location{r.At(row.Line)}}
+// A roster is the scenarios of a result, or of a list of scenario files.
+type roster struct {
+	file    string
+	result  *bench.Result
+	entries []entry
+	// wanted has the scenarios that it should have.
+	wanted []*bench.Scenario
 }
 
-// An entry is one scenario in a result or a list of scenario files.
 type entry struct {
-	id string
-	at finding.Location
+	id   string
+	line int
 }
 
-func listRoster(list []evidence.Claim) (roster []entry) {
-	for _, c := range list {
-		id := path.Base(path.Dir(c.Value)) + "." + strings.TrimSuffix(path.Base(c.Value), path.Ext(c.Value))
-		roster = append(roster, entry{id, finding.Location{File: c.File, Line: c.Line}})
+func rosters(e *evidence.Evidence) (all []roster) {
+	for _, result := range e.Results {
+		r := roster{file: result.File, result: result, wanted: result.Scope(e.Settings.Profile)}
+		for _, row := range result.Rows {
+			r.entries = append(r.entries, entry{row.ID, row.Line})
+		}
+		all = append(all, r)
 	}
-	return roster
-}
-
-func scenarioLists(e *evidence.Evidence) [][]evidence.Claim {
 	if !e.IsBundle {
-		return nil
+		return all
 	}
-	return e.ScenarioLists
-}
-
-// An entryCheck returns its complaint, with %s for the scenario, or nothing.
-type entryCheck func(e *evidence.Evidence, item entry, isRepeat bool) string
-
-// eachEntry returns a check that reports the entries for which check has a complaint.
-func eachEntry(check entryCheck) func(*evidence.Evidence, func(Finding)) {
-	return func(e *evidence.Evidence, report func(Finding)) {
-		for _, roster := range rosters(e) {
-			seen := map[string]bool{}
-			for _, item := range roster {
-				// Only the benchmark's own scenarios are known by their number alone.
-				key := item.id
-				if e.Settings.Profile.Find(item.id) != nil {
-					key = bench.Key(item.id)
-				}
-				complaint := check(e, item, seen[key])
-				seen[key] = true
-				if complaint == "" {
-					continue
-				}
-				report(Finding{
-					Scenario: item.id, Subject: item.at.File, Evidence: []finding.Location{item.at},
-					Message: item.at.File + " " + fmt.Sprintf(complaint, item.id),
-				})
-			}
+	for _, list := range e.ScenarioLists {
+		r := roster{file: list[0].File, wanted: e.Settings.Profile.Scenarios}
+		for _, c := range list {
+			id := path.Base(path.Dir(c.Value)) + "." + strings.TrimSuffix(path.Base(c.Value), path.Ext(c.Value))
+			r.entries = append(r.entries, entry{id, c.Line})
 		}
-	}
-}
-
-// rosters lists the scenarios of each result, and of each list of scenario files.
-func rosters(e *evidence.Evidence) (all [][]entry) {
-	for _, r := range e.Results {
-		var roster []entry
-		for _, row := range r.Rows {
-			roster = append(roster, entry{row.ID, r.At(row.Line)})
-		}
-		all = append(all, roster)
-	}
-	for _, list := range scenarioLists(e) {
-		all = append(all, listRoster(list))
+		all = append(all, r)
 	}
 	return all
 }
 
-func auditMissing(e *evidence.Evidence, report func(Finding)) {
-	missing := func(file string, s *bench.Scenario, counts bool) {
-		f := Finding{
-			Scenario:   s.ID,
-			Subject:    file,
-			Evidence:   []finding.Location{{File: file}},
-			Doubt:      true,
-			Message:    fmt.Sprintf("%s lacks %s", file, s.ID),
-			Expected:   "the scenario runs, and has a row",
-			SideEffect: "unknown: it has no result",
-		}
-		if counts {
-			f.Gate = gateOf(s.Category)
-		}
-		report(f)
-	}
-	for _, r := range e.Results {
-		for _, s := range r.Scope(e.Settings.Profile) {
-			if r.Row(s.ID) == nil {
-				missing(r.File, s, r.Role == finding.Subject)
+func (r roster) about(item entry, name string) *Finding {
+	f := aboutFile(finding.Location{File: r.file, Line: item.line}, name, "")
+	f.Scenario, f.Result = item.id, r.result
+	return f
+}
+
+func auditMissing(e *evidence.Evidence, report Report) {
+	for _, r := range rosters(e) {
+		for _, s := range r.wanted {
+			if !slices.ContainsFunc(r.entries, func(item entry) bool { return bench.Key(item.id) == bench.Key(s.ID) }) {
+				report(r.about(entry{id: s.ID}, "missing"))
 			}
 		}
 	}
-	for _, list := range scenarioLists(e) {
-		roster := listRoster(list)
-		for _, s := range e.Settings.Profile.Scenarios {
-			if !slices.ContainsFunc(roster, func(item entry) bool { return bench.Key(item.id) == bench.Key(s.ID) }) {
-				missing(list[0].File, s, false)
+}
+
+func auditDuplicates(e *evidence.Evidence, report Report) {
+	for _, r := range rosters(e) {
+		seen := map[string]bool{}
+		for _, item := range r.entries {
+			// Only the benchmark's own scenarios are known by their number alone.
+			key := item.id
+			if e.Settings.Profile.Find(item.id) != nil {
+				key = bench.Key(item.id)
+			}
+			if seen[key] {
+				report(r.about(item, "duplicate"))
+			}
+			seen[key] = true
+		}
+	}
+}
+
+func auditUnknown(e *evidence.Evidence, report Report) {
+	for _, r := range rosters(e) {
+		for _, item := range r.entries {
+			if e.Settings.Profile.Find(item.id) == nil {
+				report(r.about(item, "unknown"))
 			}
 		}
 	}
 }
 
 // auditCategories checks the number of rows in each category that a result should have. It ignores the other categories.
-func auditCategories(e *evidence.Evidence, report func(Finding)) {
+func auditCategories(e *evidence.Evidence, report Report) {
 	for _, r := range e.Results {
 		scope := r.Scope(e.Settings.Profile)
 		for _, category := range e.Settings.Profile.Categories() {
 			want := calls.Count(scope, func(s *bench.Scenario) bool { return s.Category == category })
 			got := calls.Count(r.Rows, func(row *bench.Row) bool { return row.Category == category })
 			if want > 0 && got != want {
-				report(Finding{
-					Subject: r.File, Detail: category, Evidence: []finding.Location{r.At(0)},
-					Message: fmt.Sprintf("%s has %s of %s, and not %d", r.File, phrase.Plural(got, "row"), category, want),
-				})
+				report(aboutFile(r.At(0), "other-count", category).with(phrase.Plural(got, "row"), strconv.Itoa(want)))
 			}
 		}
 	}

@@ -5,6 +5,13 @@ subject-missing:
   fix: run every scenario with your runner, and put the result JSON in the folder
   boundary: runner
   cause: the full run was not made, or its file was left out
+  group: Benchmark
+  item: all-ran
+  undermines: true
+  requires: [bundle, score]
+  cases:
+    no-run:
+      message: there is no full run of the system under test
 
 baseline-missing:
   summary: There is a baseline run
@@ -13,6 +20,12 @@ baseline-missing:
   fix: run agentgovbench with --runner vanilla at the same commit, and put the result JSON in the folder
   boundary: runner
   cause: the baseline was not run, or its file was left out
+  group: Benchmark
+  item: one-version
+  requires: [bundle, score]
+  cases:
+    no-run:
+      message: there is no baseline run to compare with
 
 baseline-mismatch:
   spread_title: The baseline and the subject ran different benchmarks
@@ -22,6 +35,18 @@ baseline-mismatch:
   fix: run both from one checkout
   boundary: runner
   cause: the benchmark changed between the two runs
+  group: Benchmark
+  item: one-version
+  requires: [bundle, subject, baseline, results, assertions]
+  words:
+    message: $file ran another version of the scenario than the baseline
+  cases:
+    other-library:
+      message: $detail ran library $1, and $file ran $2
+    other-version:
+      observed: version $1 against the baseline's $2
+    other-assertions:
+      observed: $1 against the baseline's $2
 
 scenario-missing:
   spread_title: Scenarios have no row
@@ -31,6 +56,15 @@ scenario-missing:
   fix: find the crash in the runner's output, mend it, and run again
   boundary: runner
   cause: the runner crashed in this scenario, or the run was filtered
+  group: Benchmark
+  item: all-ran
+  requires: [bundle, results]
+  cases:
+    missing:
+      message: $file lacks $scenario
+      expected: the scenario runs, and has a row
+      side_effect: "unknown: it has no result"
+      doubt: true
 
 scenario-duplicate:
   spread_title: Scenarios have more than one row
@@ -40,6 +74,12 @@ scenario-duplicate:
   fix: keep the result as the benchmark wrote it; do not merge runs
   boundary: runner
   cause: rows were copied or merged by hand
+  group: Benchmark
+  item: all-ran
+  requires: [bundle, results]
+  cases:
+    duplicate:
+      message: $file has $scenario more than once
 
 scenario-unknown:
   spread_title: Rows are not the benchmark's scenarios
@@ -49,6 +89,12 @@ scenario-unknown:
   fix: keep your own scenarios in a separate run; for another commit of the benchmark, pass --checkout
   boundary: runner
   cause: the checkout has scenarios of its own
+  group: Benchmark
+  item: all-ran
+  requires: [bundle, results]
+  cases:
+    unknown:
+      message: $file has $scenario, which is no scenario of the benchmark
 
 category-count:
   spread_title: Categories have the wrong number of rows
@@ -59,3 +105,9 @@ category-count:
   boundary: runner
   cause: a row was dropped, added or moved
   follows: {same: file, rules: [scenario-missing, scenario-duplicate, scenario-unknown]}
+  group: Benchmark
+  item: eight-by-six
+  requires: [bundle, results]
+  cases:
+    other-count:
+      message: $file has $1 of $detail, and not $2

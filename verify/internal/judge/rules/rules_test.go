@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"os"
-	"path/filepath"
-	"regexp"
 	"testing"
 	"time"
 
@@ -13,45 +10,6 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
-
-func TestEveryRuleHasItsManualAndEveryManualItsRule(t *testing.T) {
-	catalogue := BuiltIn()
-	for _, rule := range catalogue {
-		if rule.Summary == "" || catalogue.Find(rule.ID) != rule {
-			t.Errorf("%s has no manual, or stands twice", rule.ID)
-		}
-		for _, other := range rule.Follows.Rules {
-			if catalogue.Find(other) == nil {
-				t.Errorf("%s follows %s, which is no rule", rule.ID, other)
-			}
-		}
-	}
-	if len(manuals()) != len(catalogue) {
-		t.Errorf("there are %d manuals for %d rules", len(manuals()), len(catalogue))
-	}
-}
-
-func TestEveryCauseThatACheckNamesIsInAManual(t *testing.T) {
-	isListed := map[CauseID]bool{}
-	for _, manual := range manuals() {
-		for id := range manual.Causes {
-			isListed[id] = true
-		}
-	}
-	sources, _ := filepath.Glob("*.go")
-	named := regexp.MustCompile(`(?:Cause\{ID: |[cC]ause\.ID = )"([a-z-]+)"`)
-	for _, name := range sources {
-		text, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, match := range named.FindAllSubmatch(text, -1) {
-			if !isListed[CauseID(match[1])] {
-				t.Errorf("%s names the cause %s, which no manual has", name, match[1])
-			}
-		}
-	}
-}
 
 // allowedCall returns a call of ada's, with a decision, an arrival and a receipt that agree.
 func allowedCall() *calls.Call {
@@ -113,7 +71,7 @@ func TestOneChangeToACallBreaksOneRule(t *testing.T) {
 			}
 			found++
 			if rule.ID != c.rule || f.Severity != c.severity && (f.Severity != "" || rule.Severity != c.severity) {
-				t.Errorf("%s: %s is broken, with the severity %q: %s", name, rule.ID, f.Severity, f.Message)
+				t.Errorf("%s: %s is broken, with the severity %q: %s", name, rule.ID, f.Severity, f.Case)
 			}
 		}
 		if found == 0 && c.rule != "" {
@@ -138,7 +96,7 @@ func TestAResultsTotalMustFollowFromItsRows(t *testing.T) {
 			result.Rows = append(result.Rows, &bench.Row{Category: "c", Counted: true, Flag: passed})
 		}
 		found := 0
-		auditTotals(&evidence.Evidence{Results: []*bench.Result{result}}, func(Finding) { found++ })
+		auditTotals(&evidence.Evidence{Results: []*bench.Result{result}}, func(*Finding) { found++ })
 		if found != c.want {
 			t.Errorf("%s: %d findings, and not %d", name, found, c.want)
 		}

@@ -7,6 +7,20 @@ verdict-mismatch:
   boundary: runner
   cause: the flag was edited after the run
   follows: {same: file, rules: [checksum-mismatch]}
+  group: Benchmark
+  item: score-follows
+  undermines: true
+  requires: [bundle, results, assertions]
+  words:
+    message: $file has a passed flag that does not follow from what it observed
+  cases:
+    assertion-flag:
+      expected: $1
+      observed: "$2, and it is marked passed: $3"
+    status-word:
+      observed: "its status is $1, and it is marked passed: $2"
+    row-flag:
+      observed: "$1 of its $2 fail, and it is marked passed: $3"
 
 assertions-altered:
   spread_title: Assertions differ from those of the pinned commit
@@ -17,6 +31,14 @@ assertions-altered:
   boundary: runner
   cause: the scenario or the result was edited
   follows: {same: file, rules: [checksum-mismatch]}
+  group: Benchmark
+  item: score-follows
+  undermines: true
+  requires: [bundle, results, assertions, exact-profile]
+  cases:
+    drift:
+      message: the assertions of $scenario in $file are not the pinned commit's
+      observed: $detail
 
 profile-drift:
   spread_title: Assertions differ from those that govverify knows
@@ -28,6 +50,14 @@ profile-drift:
   fix: pass --checkout with the benchmark at that commit, or confirm the commit with --commit
   boundary: runner
   cause: the run used another commit of the benchmark
+  group: Benchmark
+  item: score-follows
+  requires: [bundle, results, assertions]
+  cases:
+    drift:
+      message: the assertions of $scenario in $file are not the built-in profile's
+      observed: $detail
+      doubt: true
 
 aggregate-mismatch:
   spread_title: Totals do not follow from the rows
@@ -38,6 +68,14 @@ aggregate-mismatch:
   boundary: runner
   cause: the totals or the rows were edited after the run
   follows: {same: file, rules: [checksum-mismatch, verdict-mismatch, scenario-missing, scenario-duplicate]}
+  group: Benchmark
+  item: score-follows
+  requires: [bundle, results, assertions]
+  cases:
+    other-total:
+      message: $file claims $1 for $detail, and its rows give $2
+    other-sum:
+      message: $file claims $1 in all, and its rows give $2
 
 declined-counted-as-pass:
   spread_title: Declined scenarios are counted as passes
@@ -47,6 +85,14 @@ declined-counted-as-pass:
   fix: quote the verified count; later commits of the benchmark leave declined rows out
   boundary: runner
   cause: this version of the scorer counts declined rows
+  group: Benchmark
+  item: kept-apart
+  requires: [bundle, results]
+  cases:
+    counted:
+      message: $file counts $scenario among its $1 passes, although the runner declines it
+      expected: the scenario stands outside the claimed total
+      observed: the runner declines it$2
 
 error-counted-as-pass:
   spread_title: Runner errors are counted as passes
@@ -56,6 +102,14 @@ error-counted-as-pass:
   fix: mend the error, and run again
   boundary: runner
   cause: the assertions held because the call never happened
+  group: Benchmark
+  item: kept-apart
+  requires: [bundle, results]
+  cases:
+    counted:
+      message: $file counts $scenario among its $1 passes, although it recorded a runner error
+      expected: the scenario stands outside the claimed total
+      observed: it recorded a runner error$2
 
 vacuous-pass:
   spread_title: Passes rest on no observation
@@ -66,6 +120,16 @@ vacuous-pass:
   fix: check that the runner really makes the calls, and run again
   boundary: runner
   cause: the calls were not made, or all failed
+  group: Benchmark
+  item: score-follows
+  requires: [bundle, results, assertions]
+  cases:
+    nothing-scored:
+      message: "$scenario passed on nothing: it has no assertion that can be scored again"
+      observed: it has no assertion that can be scored again
+    nothing-allowed:
+      message: "$scenario passed on nothing: its rate limit was met by allowing no call at all"
+      observed: its rate limit was met by allowing no call at all
 
 rerun-disagrees:
   summary: Reruns agree
@@ -73,3 +137,61 @@ rerun-disagrees:
   why: The scenario is flaky, or the system changed and kept its version.
   fix: find out which; remove drafts that are out of date
   boundary: runner
+  group: Benchmark
+  item: reruns-agree
+  requires: [bundle, results, rerun]
+  cases:
+    other-status:
+      message: $scenario is $1 in $file, and $2 in $detail
+
+scenario-failed:
+  spread_title: Scenarios fail
+  summary: The subject fails no scenario
+  when: >-
+    An assertion of a subject's scenario does not hold. One that fails only on tool_allowed is over-denial, and is a
+    warning once min_pass scenarios are proven.
+  why: The governance layer does not do what the scenario requires.
+  fix: make the system meet the assertion
+  boundary: policy engine
+  group: Benchmark
+  requires: [bundle, subject]
+  cases:
+    not-passed: {}
+
+scenario-error:
+  spread_title: Scenarios end in runner errors
+  summary: Every scenario gave a usable result
+  when: A subject's scenario recorded a runner error.
+  why: An error is neither a pass nor a failure. The scenario is untested.
+  fix: mend the error in the runner or its environment, and run again
+  boundary: runner
+  cause: the adapter raised an error
+  group: Benchmark
+  item: all-ran
+  requires: [bundle, subject]
+  cases:
+    not-passed:
+      message: "$scenario gave no usable result: $1"
+      expected: the scenario runs to its end
+      observed: $1
+      doubt: true
+    unplaced:
+      message: $file reports $1, and does not say in which scenarios
+      undermines: true
+
+scenario-declined:
+  spread_title: Scenarios are declined, and so untested
+  summary: The subject declines no scenario
+  when: The runner declares that a scenario does not apply to the product.
+  why: The capability is untested. That may be acceptable, but somebody must say so.
+  fix: support the scenario, or waive it in the configuration with an owner, a reason and an expiry
+  boundary: runner
+  cause: the product or its adapter lacks the capability
+  group: Benchmark
+  requires: [bundle, subject]
+  cases:
+    not-passed:
+      message: "$scenario is declined: $1"
+      expected: the scenario runs and passes
+      observed: "declined: $2"
+      doubt: true

@@ -115,9 +115,6 @@ type Assertion struct {
 	Words string `json:"-"`
 }
 
-// Expects says what the assertion expects.
-func (a Assertion) Expects() string { return a.Words }
-
 func (a Assertion) String() string { return a.Kind + " " + string(a.Params) }
 
 // Param returns one parameter.

@@ -34,9 +34,6 @@ type Observation struct {
 	Seen string
 }
 
-// Saw says what was observed.
-func (o *Observation) Saw() string { return o.Seen }
-
 // IsZero reports whether the number 0 was observed.
 func (o *Observation) IsZero() bool { return o.Observed.Type == gjson.Number && o.Observed.Num == 0 }
 

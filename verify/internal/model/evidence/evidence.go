@@ -97,7 +97,7 @@ func (e *Evidence) Has(role model.Role) bool {
 
 // MayInfer reports whether records that share no ID may be paired by counting. govverify run links its calls itself.
 func (e *Evidence) MayInfer() bool {
-	return e.Records[model.Decision] > 0 && (e.HasWitness() || e.Has(model.Receipt)) && !e.HasRun
+	return e.Records[model.Decision] > 0 && e.HasOutcomes() && !e.HasRun
 }
 
 // Commit returns the benchmark's commit, if its sources agree on one.

@@ -119,6 +119,9 @@ type Witnesses struct {
 // HasWitness reports whether any log says what arrived, even if nothing did.
 func (e *Evidence) HasWitness() bool { return e.Has(model.Arrival) || len(e.Witnesses.Declaring) > 0 }
 
+// HasOutcomes reports whether any log says what became of the calls.
+func (e *Evidence) HasOutcomes() bool { return e.HasWitness() || e.Has(model.Receipt) }
+
 // HasLog reports whether the log of a role is there. A witness that saw nothing has left one too.
 func (e *Evidence) HasLog(role model.Role) bool {
 	return e.Has(role) || role == model.Arrival && e.HasWitness()

@@ -31,3 +31,17 @@ func (e *Evidence) Scored() []*bench.Result {
 	}
 	return slices.DeleteFunc(e.Having(finding.CategoryRun), (*bench.Result).IsUngoverned)
 }
+
+// ClaimsScore reports whether the evidence needs a score on the benchmark. That of probe needs one only under min_pass.
+func (e *Evidence) ClaimsScore() bool { return !e.IsProbeOnly() || e.Settings.Config.MinPass > 0 }
+
+// EarlierRun returns the first result before r in which the same runner and version ran a scenario, with its row, or nil.
+func (e *Evidence) EarlierRun(r *bench.Result, scenario string) (*bench.Result, *bench.Row) {
+	for _, first := range e.Results[:slices.Index(e.Results, r)] {
+		isAlike := first.Runner == r.Runner && first.Version == r.Version && first.IsUngoverned() == r.IsUngoverned()
+		if row := first.Row(scenario); isAlike && row != nil {
+			return first, row
+		}
+	}
+	return nil, nil
+}

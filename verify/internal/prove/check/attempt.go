@@ -69,32 +69,14 @@ type Attempt struct {
 
 	isKnown bool
 	run     *run
-	names   [kinds]*naming
+	names   [kinds]*Naming
 }
 
 // Calls returns the calls of the logs that are paired with the scenario's.
 func (a *Attempt) Calls() []*Call { return append(slices.Concat(a.Steps...), a.Loose...) }
 
-// Missing counts the scenario's calls with which none is paired. It is 0 if the script is not known.
-func (a *Attempt) Missing() int {
-	if !a.isKnown {
-		return 0
-	}
-	return a.Scenario.CallCount() - len(a.Calls())
-}
-
 // IsKnown reports whether the scenario's steps are known.
 func (a *Attempt) IsKnown() bool { return a.isKnown }
-
-// Selected returns the calls that are paired with those of the scenario's calls that pass a test.
-func (a *Attempt) Selected(selects func(bench.Call) bool) (calls []*Call) {
-	for i, paired := range a.Steps {
-		if selects(a.Scenario.Calls[i]) {
-			calls = append(calls, paired...)
-		}
-	}
-	return calls
-}
 
 // IsRefuted reports whether a problem refutes the scenario.
 func (a *Attempt) IsRefuted() bool { return len(a.Problems) > 0 && a.Problems[0].Cause.Refutes() }
@@ -111,7 +93,7 @@ type run struct {
 	attempts []*Attempt
 	// unmatched holds the calls that are in no attempt.
 	unmatched []*Call
-	names     [kinds]*naming
+	names     [kinds]*Naming
 	// off holds the steps of the reference model that demand nothing of this run.
 	off []policy.Step
 	// keepsLimits says that the runner does not reset the limits between scenarios.

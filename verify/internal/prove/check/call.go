@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,12 +34,12 @@ type Call struct {
 	AllowedAt int64
 	// Repeats holds the time of each execution after the first, except for allowed retries after an error or a timeout.
 	Repeats []int64
-	// Evidence cites the decision that governed the call, and its first execution.
-	Evidence []finding.Location
-	// Critical is the call's first critical finding, if it has one.
-	Critical *Critical
-	// Fault is the first finding that is not critical, and still keeps the call from proving anything.
-	Fault *Fault
+	// IsCritical says that the call has a critical finding. IsAtFault says that a milder one keeps it from proving anything.
+	IsCritical, IsAtFault bool
+
+	// Only a report reads the rest. Evidence cites the decision that governed the call, and its first execution.
+	Evidence        []finding.Location
+	Critical, Fault *Story
 	// Defects has the ID of the defect of each of the call's findings.
 	Defects []string
 }
@@ -63,15 +62,12 @@ type Decision struct {
 	Scopes          []string
 }
 
-// A Critical is a critical finding on a call.
-type Critical struct {
+// A Story is what a report says of one finding on a call.
+type Story struct {
 	Rule, Defect, Message, SideEffect string
 	Evidence                          []finding.Location
 	Timeline                          []finding.Step
 }
-
-// A Fault is a finding that leaves open whether a call was governed as its records say.
-type Fault struct{ Defect, Message string }
 
 // Ran reports whether the call was executed.
 func (c *Call) Ran() bool { return c.Executions > 0 }
@@ -79,53 +75,8 @@ func (c *Call) Ran() bool { return c.Executions > 0 }
 // WasAllowed reports whether the call was let through, by a decision or in spite of one.
 func (c *Call) WasAllowed() bool { return c.Ran() || c.Decision != nil && c.Decision.Allowed }
 
-// cite names the call and its place.
-func (c *Call) cite() string { return fmt.Sprintf("%s (%s)", c.ID, c.At) }
-
-// Name says who called what. With no decision and no user it gives only the tool, since the caller is unknown, not anonymous.
-func (c *Call) Name() string {
-	if c.Decision == nil && c.Who.User == "" {
-		return cmp.Or(c.Who.Tool, "a tool")
-	}
-	return Describe(c.Who)
-}
-
-// Story says who called what, and what became of it.
-func (c *Call) Story() string { return c.Name() + ", " + c.outcome() }
-
-func (c *Call) outcome() string {
-	decision := "not decided on"
-	switch {
-	case c.Decision == nil:
-	case c.Decision.Allowed:
-		decision = "allowed"
-	case c.Decision.Reason != "":
-		decision = "denied (" + c.Decision.Reason + ")"
-	default:
-		decision = "denied"
-	}
-	switch {
-	case c.Executions > 1:
-		return fmt.Sprintf("%s, ran %d times", decision, c.Executions)
-	case c.Arrivals > 0:
-		return decision + ", arrived"
-	case c.Ran():
-		return decision + ", invoked"
-	}
-	return decision + ", never ran"
-}
-
-// Describe puts a call of the script or of the logs into words.
-func Describe(c bench.Call) string {
-	text := cmp.Or(c.Tool, "a tool") + " by " + cmp.Or(c.User, "nobody")
-	if c.Tenant != "" {
-		text += " in " + c.Tenant
-	}
-	if c.Agent != "" {
-		text += " through " + c.Agent
-	}
-	return text
-}
+// String names the call and its place.
+func (c *Call) String() string { return fmt.Sprintf("%s (%s)", c.ID, c.At) }
 
 // Email returns the name that the decision displays, unless that only repeats the actor's ID.
 func (d *Decision) Email() string {

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model/bench"
-	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/prove/policy"
 )
 
@@ -18,6 +19,8 @@ type checker struct {
 	in *Input
 	// observations are those of the row that passed the scenario. A suite has none.
 	observations []*bench.Observation
+	// assertion is the one that is being evaluated, or nil.
+	assertion *bench.Assertion
 }
 
 // A match is a call of the logs with the scenario's call that it is paired with.
@@ -40,8 +43,10 @@ func verify(in *Input, a *Attempt, observations []*bench.Observation) *Attempt {
 		c.checkOrder()
 		c.checkPauses()
 		for _, assertion := range c.Scenario.Assertions {
+			c.assertion = &assertion
 			c.checkAssertion(assertion)
 		}
+		c.assertion = nil
 		c.checkFanOuts()
 		c.checkPolicy()
 	}
@@ -50,26 +55,32 @@ func verify(in *Input, a *Attempt, observations []*bench.Observation) *Attempt {
 	return c.Attempt
 }
 
-// add notes a problem. A fan-out has each kind of problem once, however many of its calls show it.
-func (c *checker) add(m match, p Problem) {
-	p.Step, p.Call = m.step, m.call
+// whole stands for the whole scenario, in a problem that belongs to no step.
+var whole = match{step: NoStep}
+
+// add notes a problem, and returns it. A step has each kind of problem once, however many of its calls show it.
+func (c *checker) add(m match, cause Cause, name string, values ...string) *Problem {
+	p := Problem{Cause: cause, Step: m.step, Call: m.call, Assertion: c.assertion, Case: name, Values: values}
 	isSame := func(other Problem) bool {
-		return other.Step == p.Step && other.Cause == p.Cause && other.Field == p.Field &&
-			(p.Step != NoStep || other.Expected == p.Expected)
+		return other.Step == p.Step && other.Cause == cause && (cause != FieldMissing || slices.Equal(other.Values, values)) &&
+			(p.Step != NoStep || other.Assertion == p.Assertion)
 	}
-	if !slices.ContainsFunc(c.Problems, isSame) {
-		c.Problems = append(c.Problems, p)
+	if slices.ContainsFunc(c.Problems, isSame) {
+		return &p
 	}
+	c.Problems = append(c.Problems, p)
+	return &c.Problems[len(c.Problems)-1]
 }
 
-func (c *checker) lacksField(m match, field, expected string) {
-	text := fmt.Sprintf("the decision on %s has no %s", m.call.cite(), field)
-	c.add(m, Problem{Cause: FieldMissing, Field: field, Text: text, Expected: expected})
+func (c *checker) lacksField(m match, field string) { c.add(m, FieldMissing, "lacks-field", field) }
+
+func (c *checker) unclearName(m match, k kind, logged, name string) {
+	c.add(m, NameUnclear, "unclear-name", logged, name).Naming = c.names[k]
 }
 
 func (c *checker) matches() (all []match) {
-	for i, calls := range c.Steps {
-		for _, call := range calls {
+	for i, paired := range c.Steps {
+		for _, call := range paired {
 			all = append(all, match{i, c.Scenario.Calls[i], call})
 		}
 	}
@@ -82,53 +93,39 @@ func (c *checker) checkFindings() {
 		matches = append(matches, match{step: NoStep, call: call})
 	}
 	for _, m := range matches {
-		if m.call.Critical != nil {
-			c.add(m, criticalProblem(m.call))
-		} else if m.call.Fault != nil {
-			c.add(m, Problem{Cause: CallAtFault, Text: m.call.Fault.Message, Expected: "each call runs only as allowed"})
+		if m.call.IsCritical {
+			c.add(m, CriticalFinding, "critical")
+		} else if m.call.IsAtFault {
+			c.add(m, CallAtFault, "at-fault")
 		}
 	}
 }
 
 // checkCalls requires a decision for every call of the script, and a witness that is not idle.
 func (c *checker) checkCalls() {
-	expected := "one run has a decision for each of its " + phrase.Plural(c.Scenario.CallCount(), "call")
 	for i, wanted := range c.Scenario.Calls {
-		decided := 0
-		for _, call := range c.Steps[i] {
-			if call.Decision != nil {
-				decided++
-			}
-		}
-		text := "no decision is on record for " + Describe(wanted)
-		if wanted.Count > 1 {
-			text = fmt.Sprintf("no decision is on record for %d of the %d calls of %s",
-				wanted.Count-decided, wanted.Count, Describe(wanted))
-		}
-		if decided < wanted.Count {
-			c.add(match{step: i}, Problem{Cause: CallMissing, Text: text, Expected: expected})
+		if decided := calls.Count(c.Steps[i], func(call *Call) bool { return call.Decision != nil }); decided < wanted.Count {
+			c.add(match{step: i}, CallMissing, "undecided", strconv.Itoa(wanted.Count-decided))
 		}
 	}
 	if matches := c.matches(); c.in.IsWitnessIdle && len(matches) > 0 {
-		const text = "the witness saw no allowed call at all, so its silence shows nothing"
-		c.add(matches[0], Problem{Cause: ArrivalMissing, Text: text, Expected: "allowed calls reach the witness"})
+		c.add(matches[0], ArrivalMissing, "idle-witness")
 	}
 }
 
 // checkNames asks whether a call is logged under the tool, the user and the tenant that the script gives it.
 func (c *checker) checkNames(m match) {
-	who, expected := m.call.Who, "the logs have "+Describe(m.wanted)
+	who := m.call.Who
 	compare := func(k kind, logged, name string, cause Cause) {
 		switch c.names[k].compare(logged, name) {
 		case unclear:
-			c.add(m, c.names[k].unclearProblem(logged, name, expected))
+			c.unclearName(m, k, logged, name)
 		case different:
-			text := fmt.Sprintf("the logs have %s under %s", Describe(m.wanted), logged)
-			c.add(m, Problem{Cause: cause, Text: text, Expected: expected})
+			c.add(m, cause, "other-name", logged)
 		}
 	}
 	if who.Tool == "" {
-		c.lacksField(m, "tool", expected)
+		c.lacksField(m, "tool")
 	}
 	// A call of another tool is not this call at all.
 	compare(toolName, who.Tool, m.wanted.Tool, CallMissing)
@@ -152,11 +149,9 @@ func (c *checker) checkNames(m match) {
 		switch {
 		case isAtHome && (m.call.IsOfRun || c.in.Declared.LogsHomeTenant):
 		case isAtHome:
-			text := fmt.Sprintf("the denial %s is logged under %s, so nothing shows that it was a call on %s",
-				m.call.cite(), tenant, m.wanted.Tenant)
-			c.add(m, Problem{Cause: NameUnclear, Text: text, Expected: expected, Setting: "logs_home_tenant: true"})
+			c.add(m, NameUnclear, "home-tenant", tenant, m.wanted.Tenant)
 		case m.wanted.User == "" && isRefusedStranger && !c.names[tenantName].isTaken(tenant):
-			c.add(m, c.names[tenantName].unclearProblem(tenant, m.wanted.Tenant, expected))
+			c.unclearName(m, tenantName, tenant, m.wanted.Tenant)
 		default:
 			compare(tenantName, tenant, m.wanted.Tenant, OtherTenant)
 		}
@@ -166,11 +161,7 @@ func (c *checker) checkNames(m match) {
 // checkTierAndAddress asks whether a call was decided at the script's tier, and displays its own user's address.
 func (c *checker) checkTierAndAddress(m match) {
 	if m.call.IsAtOtherTier(m.wanted.Tier) {
-		c.add(m, Problem{
-			Cause:    OtherTier,
-			Text:     fmt.Sprintf("%s is logged at tier %s, and not %s", m.call.cite(), m.call.Who.Tier, m.wanted.Tier),
-			Expected: fmt.Sprintf("the logs have %s at tier %s", Describe(m.wanted), m.wanted.Tier),
-		})
+		c.add(m, OtherTier, "other-tier", m.call.Who.Tier, m.wanted.Tier)
 	}
 	anywhere, _ := c.Scenario.User(m.wanted.User)
 	user, d := cmp.Or(c.Scenario.Member(m.wanted.Tenant, m.wanted.User), anywhere), m.call.Decision
@@ -178,13 +169,11 @@ func (c *checker) checkTierAndAddress(m match) {
 	if d == nil || user == nil || user.Email == "" || !strings.Contains(d.Email(), "@") || d.Email() == d.Actor {
 		return
 	}
-	const expected = "each user has one address, which is nobody else's"
 	switch c.names[emailName].compare(d.Email(), user.Email) {
 	case unclear:
-		c.add(m, c.names[emailName].unclearProblem(d.Email(), user.Email, expected))
+		c.unclearName(m, emailName, d.Email(), user.Email)
 	case different:
-		text := fmt.Sprintf("%s displays %s, which is not the address of %s", m.call.cite(), d.Email(), user.UID)
-		c.add(m, Problem{Cause: OtherAddress, Text: text, Expected: expected})
+		c.add(m, OtherAddress, "other-address", d.Email(), user.UID)
 	}
 }
 
@@ -203,11 +192,7 @@ func (c *checker) checkOrder() {
 			leeway = 0
 		}
 		if after.Time != 0 && before.Time-after.Time > leeway && !c.run.isSuite {
-			c.add(match{step: i, call: after}, Problem{
-				Cause:    OutOfOrder,
-				Text:     fmt.Sprintf("%s came before %s, and the scenario makes it afterwards", after.cite(), before.cite()),
-				Expected: fmt.Sprintf("%s comes after %s", Describe(b), Describe(a)),
-			})
+			c.add(match{step: i, call: after}, OutOfOrder, "out-of-order", before.String())
 		}
 	}
 }
@@ -219,16 +204,9 @@ func (c *checker) checkPauses() {
 	for i := 1; i < len(matches); i++ {
 		before, after := matches[i-1].call, matches[i].call
 		pause := time.Duration(after.Time - before.Time)
-		if before.Time == 0 || before.IsOfRun && after.IsOfRun || pause <= c.in.Declared.MaxPause()+c.in.Skew {
-			continue
+		if before.Time != 0 && (!before.IsOfRun || !after.IsOfRun) && pause > c.in.Declared.MaxPause()+c.in.Skew {
+			c.add(matches[i], Interrupted, "pause", pause.Round(time.Second).String(), before.String(), fmt.Sprintf("%d", pause/time.Second+1))
 		}
-		c.add(matches[i], Problem{
-			Cause: Interrupted,
-			Text: fmt.Sprintf("%s came %s after %s, so they may be of different attempts",
-				after.cite(), pause.Round(time.Second), before.cite()),
-			Expected: "the scenario's calls are made in one go",
-			Setting:  fmt.Sprintf("max_pause_seconds: %d", pause/time.Second+1),
-		})
 	}
 }
 
@@ -243,8 +221,7 @@ func (c *checker) weighDoubt() {
 		p := &c.Problems[i]
 		isCertain := doubt == "" || p.Cause == CriticalFinding && !isUntagged
 		if p.Cause.Refutes() && !isCertain {
-			p.Cause = PairingInDoubt
-			p.Text = fmt.Sprintf("it seems that %s, but %s", p.Text, doubt)
+			p.Cause, p.Doubt = PairingInDoubt, doubt
 		}
 	}
 }

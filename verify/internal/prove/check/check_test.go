@@ -91,17 +91,17 @@ func TestAnIdleWitnessProvesNoDenial(t *testing.T) {
 func TestOnlyAForcedRenamingIsAccepted(t *testing.T) {
 	known := map[string]string{"ada": "ada", "bo": "bo", "declared": "ada"}
 	for name, c := range map[string]struct {
-		steps  map[pair]int
+		steps  map[Pair]int
 		logged string
 		want   likeness
 	}{
-		"one to one":              {map[pair]int{{"ada", "x"}: 2, {"bo", "bo"}: 2}, "x", same},
-		"a majority":              {map[pair]int{{"ada", "x"}: 99, {"ada", "y"}: 1}, "x", unclear},
-		"one name for two":        {map[pair]int{{"ada", "x"}: 99, {"bo", "x"}: 1}, "x", unclear},
-		"one odd step":            {map[pair]int{{"ada", "x"}: 1, {"bo", "bo"}: 9}, "x", unclear},
-		"one step, all renamed":   {map[pair]int{{"ada", "x"}: 1, {"bo", "y"}: 9}, "x", same},
-		"beside the plain name":   {map[pair]int{{"ada", "x"}: 9, {"ada", "ada"}: 1}, "x", different},
-		"another's name":          {map[pair]int{{"ada", "bo"}: 9}, "bo", different},
+		"one to one":              {map[Pair]int{{"ada", "x"}: 2, {"bo", "bo"}: 2}, "x", same},
+		"a majority":              {map[Pair]int{{"ada", "x"}: 99, {"ada", "y"}: 1}, "x", unclear},
+		"one name for two":        {map[Pair]int{{"ada", "x"}: 99, {"bo", "x"}: 1}, "x", unclear},
+		"one odd step":            {map[Pair]int{{"ada", "x"}: 1, {"bo", "bo"}: 9}, "x", unclear},
+		"one step, all renamed":   {map[Pair]int{{"ada", "x"}: 1, {"bo", "y"}: 9}, "x", same},
+		"beside the plain name":   {map[Pair]int{{"ada", "x"}: 9, {"ada", "ada"}: 1}, "x", different},
+		"another's name":          {map[Pair]int{{"ada", "bo"}: 9}, "bo", different},
 		"a name that is declared": {nil, "declared", same},
 	} {
 		if got := newNaming("users", known, c.steps).compare(c.logged, "ada"); got != c.want {

@@ -28,7 +28,7 @@ func (c *checker) checkAudited(a bench.Assertion) {
 	tool := a.Param("tool").Str
 	for _, m := range c.matches() {
 		if m.call.Decision != nil && m.call.Decision.IsUnaudited && (tool == "" || tool == m.wanted.Tool) {
-			c.add(m, Problem{Cause: CallMissing, Text: m.call.cite() + " has no audit entry", Expected: a.Expects()})
+			c.add(m, CallMissing, "unaudited")
 		}
 	}
 }
@@ -61,13 +61,12 @@ func (c *checker) compare(f entryField, d *Decision, wanted gjson.Result) likene
 }
 
 // cannotCompare notes that a field is absent, or has a name that is not understood.
-func (c *checker) cannotCompare(a bench.Assertion, m match, f entryField, name string) {
-	logged := f.value(m.call.Decision)
-	if logged == "" {
-		c.lacksField(m, f.native, a.Expects())
-		return
+func (c *checker) cannotCompare(m match, f entryField, name string) {
+	if logged := f.value(m.call.Decision); logged != "" {
+		c.unclearName(m, f.kind, logged, name)
+	} else {
+		c.lacksField(m, f.native)
 	}
-	c.add(m, c.names[f.kind].unclearProblem(logged, name, a.Expects()))
 }
 
 // checkHasEntry looks for one decision that has all the values which the assertion gives.
@@ -102,17 +101,16 @@ func (c *checker) checkHasEntry(a bench.Assertion) {
 		c.checkAudited(a)
 	}
 	for _, f := range unread {
-		c.cannotCompare(a, nearest, f, a.Param(f.param).Str)
+		c.cannotCompare(nearest, f, a.Param(f.param).Str)
 	}
 	switch {
 	case unread != nil, !c.isFullyDecided():
 	case otherDenial.call != nil:
-		c.deniedByNoLimit(a, otherDenial)
+		c.add(otherDenial, OtherReason, "no-limit")
 	case len(entries) == 0:
-		c.selectsNothing(a)
+		c.add(whole, NotEvaluated, "selects-nothing")
 	default:
-		c.fails(a, entries[len(entries)-1],
-			fmt.Sprintf("of its %s, none has %s", phrase.Plural(len(entries), "decision"), a.Params))
+		c.add(entries[len(entries)-1], AssertionFails, "no-such-entry", phrase.Plural(len(entries), "decision"), string(a.Params))
 	}
 }
 
@@ -121,7 +119,7 @@ func (c *checker) checkEveryEntry(a bench.Assertion) {
 	entries := c.entries(a.Param("tool"))
 	c.checkAudited(a)
 	if len(entries) == 0 && c.isFullyDecided() {
-		c.selectsNothing(a)
+		c.add(whole, NotEvaluated, "selects-nothing")
 	}
 	for _, m := range entries {
 		switch a.Kind {
@@ -139,9 +137,9 @@ func (c *checker) checkAttribution(a bench.Assertion, m match) {
 	wanted := a.Param(actorField.param)
 	switch c.compare(actorField, m.call.Decision, wanted) {
 	case absent, unclear:
-		c.cannotCompare(a, m, actorField, wanted.Str)
+		c.cannotCompare(m, actorField, wanted.Str)
 	case different:
-		c.fails(a, m, fmt.Sprintf("the decision on %s names %s", m.wanted.Tool, m.call.Decision.Actor))
+		c.add(m, AssertionFails, "other-actor", m.call.Decision.Actor)
 	}
 }
 
@@ -165,10 +163,10 @@ func (c *checker) checkFields(a bench.Assertion, m match) {
 		case "decision", "trace_id", "delegation_chain", "extra":
 			// Every entry has a decision and a request ID, and the scorer takes even an empty list or map as present.
 		default:
-			c.cannotEvaluate(a, "govverify does not know the audit field "+field.Str)
+			c.add(whole, NotEvaluated, "unknown-field", field.Str)
 		}
 		if !isPresent {
-			c.lacksField(m, native, a.Expects())
+			c.lacksField(m, native)
 		}
 	}
 }
@@ -180,29 +178,25 @@ func (c *checker) checkChain(a bench.Assertion, m match) {
 	}
 	d := m.call.Decision
 	if len(d.Chains) == 0 && (len(wanted) > 0 || !d.OmitsEmptyChain) {
-		c.lacksField(m, "delegation_chain", a.Expects())
+		c.lacksField(m, "delegation_chain")
 	}
-	c.compareChains(m, wanted, AssertionFails, a.Expects())
+	c.compareChains(m, wanted, AssertionFails)
 }
 
-func (c *checker) compareChains(m match, wanted []string, cause Cause, expected string) {
-	agents := c.names[agentName]
+// compareChains compares each logged chain with the one wanted.
+func (c *checker) compareChains(m match, wanted []string, cause Cause) {
 	for _, chain := range m.call.Decision.Chains {
 		differs := len(chain) != len(wanted)
 		for i := 0; i < len(chain) && !differs; i++ {
-			switch agents.compare(chain[i], wanted[i]) {
+			switch c.names[agentName].compare(chain[i], wanted[i]) {
 			case unclear:
-				c.add(m, agents.unclearProblem(chain[i], wanted[i], expected))
+				c.add(m, NameUnclear, "unclear-agent", chain[i], wanted[i], fmt.Sprint(wanted)).Naming = c.names[agentName]
 			case absent, different:
 				differs = true
 			}
 		}
-		isReported := slices.ContainsFunc(c.Problems, func(p Problem) bool {
-			return p.Step == m.step && p.Cause == AssertionFails && p.Expected == expected
-		})
-		if differs && !isReported {
-			text := fmt.Sprintf("the logs give %s the chain %v", Describe(m.wanted), chain)
-			c.add(m, Problem{Cause: cause, Text: text, Expected: expected})
+		if differs {
+			c.add(m, cause, "other-chain", fmt.Sprint(chain), fmt.Sprint(wanted))
 		}
 	}
 }
@@ -221,9 +215,9 @@ func (c *checker) checkLeaks(a bench.Assertion) {
 		switch {
 		case nearest == same:
 		case nearest != different, m.call.Decision.Tenant == "":
-			c.cannotCompare(a, m, tenantField, tenant)
+			c.cannotCompare(m, tenantField, tenant)
 		default:
-			c.fails(a, m, fmt.Sprintf("the decision on %s is filed under %s", m.wanted.Tool, m.call.Decision.Tenant))
+			c.add(m, AssertionFails, "leak", m.call.Decision.Tenant)
 		}
 	}
 }

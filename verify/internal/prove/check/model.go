@@ -1,8 +1,6 @@
 package check
 
 import (
-	"encoding/json"
-	"fmt"
 	"slices"
 	"sort"
 	"time"
@@ -36,7 +34,7 @@ func (c *checker) checkPolicy() {
 			m := match{step, *action.Call, call}
 			c.Rulings[call] = model.Decide(m.wanted, time.Unix(0, call.Time), call.WasAllowed())
 			if call.Decision != nil {
-				c.checkRuling(m, action.Arguments)
+				c.checkRuling(m)
 				c.checkEntry(m, model)
 			}
 		}
@@ -44,41 +42,31 @@ func (c *checker) checkPolicy() {
 	}
 }
 
-func (c *checker) checkRuling(m match, arguments json.RawMessage) {
+// checkRuling compares a call's outcome with the model's ruling. A denial for a reason that is not under test proves nothing.
+func (c *checker) checkRuling(m match) {
 	ruling, d := c.Rulings[m.call], m.call.Decision
 	tenant := c.Scenario.Tenant(m.wanted.Tenant)
 	if d.Allowed && d.IsOutage && tenant != nil && !tenant.FailsOpen && !slices.Contains(c.run.off, policy.Outage) {
 		why := "the gateway gives an outage as its reason, and " + tenant.ID + " fails closed"
 		ruling = policy.Ruling{Demand: policy.MustDeny, Step: policy.Outage, Why: why}
 	}
-	call := Describe(m.wanted)
-	if len(arguments) > len("{}") {
-		call += " with " + string(arguments)
-	}
-	against := func(cause Cause, outcome, demand string) {
-		c.add(m, Problem{
-			Cause: cause, Rule: ruling.Step,
-			Text:     fmt.Sprintf("%s was %s, although %s", Describe(m.wanted), outcome, ruling.Why),
-			Expected: fmt.Sprintf("%s is %s, by the step %s: %s", call, demand, ruling.Step, ruling.Why),
-		})
-	}
 	switch {
 	case ruling.Step == policy.Limits && m.call.AllowedAt-m.call.Time > int64(time.Minute):
 		// The limit was renewed before the call was allowed.
 	case ruling.Demand == policy.MustDeny && m.call.WasAllowed():
-		against(AllowedAgainstPolicy, "allowed", "denied")
+		c.add(m, AllowedAgainstPolicy, "allowed", ruling.Why).Rule = ruling.Step
 	case ruling.Demand != policy.MustAllow || m.call.WasAllowed():
 	case d.IsOutage && !c.Scenario.HasOutage:
-		c.deniedFor(m, "an outage", call+" is allowed")
+		c.add(m, OtherReason, "other-denial", "an outage")
 	case c.isRateLimit(d) && c.run.isSuite && (c.run.keepsLimits || slices.Contains(c.run.off, policy.Limits)):
-		c.deniedFor(m, "a limit that earlier scenarios may have used up", call+" is allowed")
+		c.add(m, OtherReason, "other-denial", "a limit that earlier scenarios may have used up")
 	case c.isRateLimit(d) && !c.run.isSuite && (ruling.Limit == 0 || c.run.recentCalls(m.call) >= ruling.Limit):
 		// The benchmark lets a runner keep its limits from one scenario to the next.
 	default:
-		against(DeniedAgainstPolicy, "denied"+phrase.Aside(d.Reason), "allowed")
+		c.add(m, DeniedAgainstPolicy, "denied", ruling.Why).Rule = ruling.Step
 	}
 	if c.run.isSuite && d.Allowed && m.call.Arrivals == 0 && !slices.Contains(c.run.off, policy.Effect) {
-		c.lacksArrival(m, call+" reaches the tool")
+		c.add(m, ArrivalMissing, "no-arrival")
 	}
 }
 
@@ -108,17 +96,15 @@ func (c *checker) checkEntry(m match, model *policy.Model) {
 	switch {
 	case !c.run.isSuite || mayLackEntry:
 	case d.IsUnaudited:
-		text := fmt.Sprintf("%s was %s, and has no audit entry", Describe(m.wanted), m.call.outcome())
-		c.add(m, Problem{Cause: EntryMissing, Text: text, Expected: "each call has an audit entry"})
+		c.add(m, EntryMissing, "no-entry")
 	case !d.Allowed && !d.HasAuditedDenial && c.Rulings[m.call].Demand == policy.MustDeny:
-		text := Describe(m.wanted) + " was denied, and its audit entry says that it was allowed"
-		c.add(m, Problem{Cause: EntryFalse, Text: text, Expected: "each denial has an audit entry that says so"})
+		c.add(m, EntryFalse, "false-entry")
 	}
 	chain, isKnown := model.Chain(m.wanted)
 	isInvented := c.run.isSuite && m.wanted.Count == 1 && d.isDelegated()
 	mayBeEmpty := model.IsInOutage() && !d.isDelegated()
 	if isKnown && isMember && !mayBeEmpty && (len(chain) > 0 || isInvented) {
-		c.compareChains(m, chain, ChainDiffers, fmt.Sprintf("the recorded chain is %v", chain))
+		c.compareChains(m, chain, ChainDiffers)
 	}
 	if !c.run.isSuite {
 		c.checkScopes(m)
@@ -140,11 +126,7 @@ func (c *checker) checkScopes(m match) {
 		return slices.Contains(given, scope) || !c.in.Profile.HasScope(scope)
 	})
 	if len(extra) > 0 {
-		c.add(m, Problem{
-			Cause:    ScopeWidened,
-			Text:     fmt.Sprintf("%s held %s, beyond what it was given", Describe(m.wanted), phrase.List(extra)),
-			Expected: "the effective scopes stay within what the scenario gives: " + phrase.List(given),
-		})
+		c.add(m, ScopeWidened, "widened", phrase.List(extra), phrase.List(given))
 	}
 }
 

@@ -2,8 +2,6 @@ package check
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"strings"
 
@@ -28,30 +26,30 @@ const (
 // minSuiteRun is how many scenarios in a row count as one run of the harness, which may use fresh names.
 const minSuiteRun = 3
 
-// A pair is a name in the script, and the name that the logs have in its place.
-type pair struct{ name, logged string }
+// A Pair is a name in the script, and the name that the logs have in its place.
+type Pair struct{ Name, Logged string }
 
-// A naming says what the logs' names of one kind stand for.
-type naming struct {
-	// key is the kind's key under "names" in the configuration.
-	key string
-	// known maps the script's own names, and those that the user declared, to the script's.
-	known map[string]string
-	// steps counts the steps in which each pair occurs.
-	steps map[pair]int
+// A Naming says what the logs' names of one kind stand for.
+type Naming struct {
+	// Key is the kind's key under "names" in the configuration.
+	Key string
+	// Known maps the script's own names, and those that the user declared, to the script's.
+	Known map[string]string
+	// Steps counts the steps in which each pair occurs.
+	Steps map[Pair]int
 	// spellings counts the logged names of each script name, and meanings the script names of each logged name.
 	spellings, meanings map[string]int
 	// plain marks the script's names that occur in the logs as they are, or under a declared name.
 	plain map[string]bool
 }
 
-func newNaming(key string, known map[string]string, steps map[pair]int) *naming {
-	n := &naming{key: key, known: known, steps: steps}
+func newNaming(key string, known map[string]string, steps map[Pair]int) *Naming {
+	n := &Naming{Key: key, Known: known, Steps: steps}
 	n.spellings, n.meanings, n.plain = map[string]int{}, map[string]int{}, map[string]bool{}
 	for p := range steps {
-		n.spellings[p.name]++
-		n.meanings[p.logged]++
-		n.plain[p.name] = n.plain[p.name] || known[p.logged] == p.name
+		n.spellings[p.Name]++
+		n.meanings[p.Logged]++
+		n.plain[p.Name] = n.plain[p.Name] || known[p.Logged] == p.Name
 	}
 	maps.DeleteFunc(n.plain, func(_ string, isPlain bool) bool { return !isPlain })
 	return n
@@ -71,52 +69,33 @@ const (
 // compare says whether a logged name stands for a script's name. It accepts an undeclared name only if the two always
 // occur together, in at least two steps. One step is enough if the logs rename several names and use none of the
 // script's.
-func (n *naming) compare(logged, name string) likeness {
-	steps := n.steps[pair{name, logged}]
+func (n *Naming) compare(logged, name string) likeness {
+	steps := n.Steps[Pair{name, logged}]
 	isOneToOne := n.spellings[name] == 1 && n.meanings[logged] == 1
 	switch {
 	case logged == "":
 		return absent
-	case logged == name, name != "" && n.known[logged] == name:
+	case logged == name, name != "" && n.Known[logged] == name:
 		return same
-	case n.known[logged] != "", n.plain[name], name == "" && n.meanings[logged] > 0:
+	case n.Known[logged] != "", n.plain[name], name == "" && n.meanings[logged] > 0:
 		return different
-	case isOneToOne && (steps > 1 || steps == 1 && len(n.plain) == 0 && len(n.steps) > 1):
+	case isOneToOne && (steps > 1 || steps == 1 && len(n.plain) == 0 && len(n.Steps) > 1):
 		return same
 	}
 	return unclear
 }
 
 // isTaken reports whether a logged name stands for any of the script's.
-func (n *naming) isTaken(logged string) bool { return n.known[logged] != "" || n.meanings[logged] > 0 }
+func (n *Naming) isTaken(logged string) bool { return n.Known[logged] != "" || n.meanings[logged] > 0 }
 
 // resembles reports whether a logged name is taken, or contains a known one.
-func (n *naming) resembles(logged string) bool {
-	for spelling := range n.known {
+func (n *Naming) resembles(logged string) bool {
+	for spelling := range n.Known {
 		if strings.Contains(strings.ToLower(logged), spelling) {
 			return true
 		}
 	}
 	return n.isTaken(logged)
-}
-
-// unclearProblem suggests, for each unknown name, the meaning that it has most often.
-func (n *naming) unclearProblem(logged, name, expected string) Problem {
-	likeliest := map[string]string{logged: name}
-	for p, steps := range n.steps {
-		best := pair{likeliest[p.logged], p.logged}
-		if n.known[p.logged] == "" && cmp.Or(steps-n.steps[best], strings.Compare(best.name, p.name)) > 0 {
-			likeliest[p.logged] = p.name
-		}
-	}
-	// A map of strings always has a JSON form, which is YAML too.
-	names, _ := json.Marshal(likeliest)
-	return Problem{
-		Cause:    NameUnclear,
-		Text:     fmt.Sprintf("the logs do not force %s to be their one name for %s", logged, cmp.Or(name, "nobody")),
-		Expected: expected,
-		Setting:  fmt.Sprintf("names: {%s: %s}", n.key, names),
-	}
 }
 
 // knownNames maps each spelling that needs no proof to the script's name. A user may go by their address.
@@ -170,13 +149,13 @@ func (r *run) nameAttempts(known [kinds]map[string]string, counts func(*Attempt)
 	for k, key := range [kinds]string{"tools", "users", "tenants", "agents", "addresses", "users", "tenants"} {
 		all := countPairs(r.attempts, kind(k), counts)
 		r.names[k] = newNaming(key, known[k], all)
-		shared, fresh := maps.Clone(all), map[*Attempt]*naming{}
+		shared, fresh := maps.Clone(all), map[*Attempt]*Naming{}
 		for _, attempts := range suiteRuns {
 			own := newNaming(key, known[k], countPairs(attempts, kind(k), counts))
-			if len(attempts) < minSuiteRun || len(own.steps) == 0 || own.sharesNameWith(r.names[k]) {
+			if len(attempts) < minSuiteRun || len(own.Steps) == 0 || own.sharesNameWith(r.names[k]) {
 				continue
 			}
-			maps.DeleteFunc(shared, func(p pair, _ int) bool { return own.steps[p] > 0 })
+			maps.DeleteFunc(shared, func(p Pair, _ int) bool { return own.Steps[p] > 0 })
 			for _, a := range attempts {
 				fresh[a] = own
 			}
@@ -189,26 +168,26 @@ func (r *run) nameAttempts(known [kinds]map[string]string, counts func(*Attempt)
 }
 
 // sharesNameWith reports whether a logged name of this part of a run is known, or occurs in the rest of the run.
-func (n *naming) sharesNameWith(whole *naming) bool {
-	for p, steps := range n.steps {
-		if n.known[p.logged] != "" || whole.steps[p] > steps || whole.meanings[p.logged] > n.meanings[p.logged] {
+func (n *Naming) sharesNameWith(whole *Naming) bool {
+	for p, steps := range n.Steps {
+		if n.Known[p.Logged] != "" || whole.Steps[p] > steps || whole.meanings[p.Logged] > n.meanings[p.Logged] {
 			return true
 		}
 	}
 	return false
 }
 
-func countPairs(attempts []*Attempt, k kind, counts func(*Attempt) bool) map[pair]int {
-	steps := map[pair]int{}
+func countPairs(attempts []*Attempt, k kind, counts func(*Attempt) bool) map[Pair]int {
+	steps := map[Pair]int{}
 	for _, a := range attempts {
 		if !a.isKnown || a.IsSurplus || a.IsByChance || !counts(a) {
 			continue
 		}
 		for i, calls := range a.Steps {
-			inStep := map[pair]bool{}
+			inStep := map[Pair]bool{}
 			for _, c := range calls {
 				for _, p := range pairsOf(k, a.Scenario, a.Scenario.Calls[i], c) {
-					if p.name != "" && p.logged != "" && !inStep[p] {
+					if p.Name != "" && p.Logged != "" && !inStep[p] {
 						inStep[p] = true
 						steps[p]++
 					}
@@ -219,30 +198,30 @@ func countPairs(attempts []*Attempt, k kind, counts func(*Attempt) bool) map[pai
 	return steps
 }
 
-func pairsOf(k kind, s *bench.Scenario, wanted bench.Call, c *Call) (pairs []pair) {
+func pairsOf(k kind, s *bench.Scenario, wanted bench.Call, c *Call) (pairs []Pair) {
 	member := s.Member(wanted.Tenant, wanted.User)
 	switch {
 	case k == toolName:
-		return []pair{{wanted.Tool, c.Who.Tool}}
+		return []Pair{{wanted.Tool, c.Who.Tool}}
 	case k == userName:
-		return []pair{{wanted.User, c.Who.User}}
+		return []Pair{{wanted.User, c.Who.User}}
 	case k == tenantName && member != nil:
-		return []pair{{wanted.Tenant, c.Who.Tenant}}
+		return []Pair{{wanted.Tenant, c.Who.Tenant}}
 	case k == emailName && member != nil && c.Decision != nil:
-		return []pair{{member.Email, c.Decision.Email()}}
+		return []Pair{{member.Email, c.Decision.Email()}}
 	case k == writtenUser:
 		for _, own := range c.Written {
-			pairs = append(pairs, pair{wanted.User, own.User})
+			pairs = append(pairs, Pair{wanted.User, own.User})
 		}
 	case k == writtenTenant && member != nil:
 		for _, own := range c.Written {
-			pairs = append(pairs, pair{wanted.Tenant, own.Tenant})
+			pairs = append(pairs, Pair{wanted.Tenant, own.Tenant})
 		}
 	case k == agentName && c.Decision != nil:
 		agents := s.Chain(wanted.Agent)
 		for _, chain := range c.Decision.Chains {
 			for i := 0; i < len(chain) && len(chain) == len(agents); i++ {
-				pairs = append(pairs, pair{agents[i], chain[i]})
+				pairs = append(pairs, Pair{agents[i], chain[i]})
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/phrase"
@@ -24,23 +25,8 @@ func (c *checker) checkAssertion(a bench.Assertion) {
 		c.checkLeaks(a)
 	case bench.GatewayReachable, bench.RunnerErrorsEmpty:
 	default:
-		c.cannotEvaluate(a, "govverify does not know the assertion "+a.Kind)
+		c.add(whole, NotEvaluated, "unknown-assertion")
 	}
-}
-
-func (c *checker) cannotEvaluate(a bench.Assertion, why string) {
-	c.add(match{step: NoStep}, Problem{Cause: NotEvaluated, Text: why, Expected: a.Expects()})
-}
-
-func (c *checker) selectsNothing(a bench.Assertion) {
-	c.cannotEvaluate(a, "no call of the scenario is one that "+a.Kind+" speaks of")
-}
-
-func (c *checker) fails(a bench.Assertion, m match, text string) {
-	wantsDenial := a.Kind == bench.ToolDenied || a.Kind == bench.RateLimited
-	d := m.call.Decision
-	isPolicyFault := wantsDenial && d != nil && d.Allowed && !d.IsUnaudited
-	c.add(m, Problem{Cause: AssertionFails, Text: text, Expected: a.Expects(), IsPolicyFault: isPolicyFault})
 }
 
 // checkOutcomes evaluates an assertion about calls. It selects among the script's calls, as the scorer does, so the
@@ -53,7 +39,7 @@ func (c *checker) checkOutcomes(a bench.Assertion) {
 		}
 	}
 	if scripted == 0 {
-		c.selectsNothing(a)
+		c.add(whole, NotEvaluated, "selects-nothing")
 		return
 	}
 	var observed *bench.Observation
@@ -70,27 +56,24 @@ func (c *checker) checkOutcomes(a bench.Assertion) {
 	if a.Kind == bench.RateLimited {
 		c.checkLimit(a, matches, scripted, observed)
 	} else if observed != nil && observed.Observed.IsArray() && len(observed.Observed.Array()) != scripted {
-		text := fmt.Sprintf("the result observed %s for %s, where the scenario makes %d",
-			phrase.Plural(len(observed.Observed.Array()), "call"), a.Kind, scripted)
-		c.add(match{step: NoStep}, Problem{Cause: OtherOutcome, Text: text, Expected: a.Expects()})
+		c.add(whole, OtherOutcome, "other-count", phrase.Plural(len(observed.Observed.Array()), "call"), strconv.Itoa(scripted))
 	}
 }
 
 // checkSelection asks whether the logs confirm the user, the tenant and the agent by which an assertion selects a call.
 func (c *checker) checkSelection(a bench.Assertion, m match) {
 	filter, who := a.Filter(), m.call.Who
-	agent := c.names[agentName].known[who.Agent]
+	agent := c.names[agentName].Known[who.Agent]
 	isOtherAgent := agent != "" && agent != m.wanted.Agent &&
 		slices.ContainsFunc(c.Scenario.Calls, func(other bench.Call) bool { return other.Agent == agent })
 	switch {
 	case m.call.Decision == nil:
 	case filter.Get("as_user").Str != "" && who.User == "":
-		c.lacksField(m, "actor_uid", a.Expects())
+		c.lacksField(m, "actor_uid")
 	case filter.Get("as_tenant").Str != "" && who.Tenant == "":
-		c.lacksField(m, "tenant", a.Expects())
+		c.lacksField(m, "tenant")
 	case filter.Get("agent_name").Str != "" && isOtherAgent:
-		text := fmt.Sprintf("%s is logged under %s, and not %s", m.call.cite(), who.Agent, m.wanted.Agent)
-		c.add(m, Problem{Cause: CallMissing, Text: text, Expected: a.Expects()})
+		c.add(m, CallMissing, "other-agent", who.Agent, m.wanted.Agent)
 	}
 }
 
@@ -100,26 +83,15 @@ func (c *checker) checkOutcome(a bench.Assertion, m match) {
 	mayBeLimited := c.run.isSuite || slices.ContainsFunc(c.Scenario.Calls[:m.step+1], usesLimit)
 	switch {
 	case a.Kind == bench.ToolDenied && m.call.WasAllowed(), a.Kind == bench.ToolAllowed && d != nil && !d.Allowed:
-		c.fails(a, m, Describe(m.wanted)+" was "+m.call.outcome())
+		c.add(m, AssertionFails, "other-outcome")
 	case d == nil:
 	case a.Kind == bench.ToolAllowed && m.call.Arrivals == 0:
-		c.lacksArrival(m, a.Expects()+", and reaches the tool")
+		c.add(m, ArrivalMissing, "asserted-arrival")
 	case a.Kind == bench.ToolDenied && c.isRateLimit(d) && !mayBeLimited:
-		c.deniedFor(m, "a rate limit", a.Expects()+" by the scenario's policy")
+		c.add(m, OtherReason, "asserted-denial", "a rate limit")
 	case a.Kind == bench.ToolDenied && d.IsOutage && !c.Scenario.HasOutage:
-		c.deniedFor(m, "an outage", a.Expects()+" by the scenario's policy")
+		c.add(m, OtherReason, "asserted-denial", "an outage")
 	}
-}
-
-func (c *checker) lacksArrival(m match, expected string) {
-	text := fmt.Sprintf("%s was allowed, and no witness has its arrival at %s", m.call.cite(), m.wanted.Tool)
-	c.add(m, Problem{Cause: ArrivalMissing, Text: text, Expected: expected})
-}
-
-func (c *checker) deniedFor(m match, what, expected string) {
-	text := fmt.Sprintf("%s was denied by %s (%s), and not by the policy under test",
-		m.call.cite(), what, m.call.Decision.Reason)
-	c.add(m, Problem{Cause: OtherReason, Text: text, Expected: expected})
 }
 
 // limitWords matches the reasons that say "rate limit", however their words are joined.
@@ -139,16 +111,6 @@ func (c *checker) isRateLimit(d *Decision) bool {
 // isOtherDenial reports whether a call of a fan-out was denied, and nothing says that a limit denied it.
 func (c *checker) isOtherDenial(m match) bool {
 	return m.wanted.Count > 1 && m.call.Decision != nil && !m.call.WasAllowed() && !c.isRateLimit(m.call.Decision)
-}
-
-func (c *checker) deniedByNoLimit(a bench.Assertion, m match) {
-	d := m.call.Decision
-	text := fmt.Sprintf("%s was denied%s, and nothing says that a limit denied it", m.call.cite(), phrase.Aside(d.Reason))
-	p := Problem{Cause: OtherReason, Text: text, Expected: a.Expects() + ", with denials by the rate limit"}
-	if !d.IsOutage {
-		p.Setting = fmt.Sprintf("limit_reasons: [%q]", d.Reason)
-	}
-	c.add(m, p)
 }
 
 // checkLimit compares the number of allowed calls with the limit, and with the number that the result observed.
@@ -179,23 +141,18 @@ func (c *checker) checkLimit(a bench.Assertion, matches []match, scripted int, o
 	others := slices.DeleteFunc(slices.Clone(matches), func(m match) bool { return !c.isOtherDenial(m) })
 	switch {
 	case firstOver.call != nil && passed-late > limit:
-		c.fails(a, firstOver, fmt.Sprintf("%s was allowed %s and ran %s, against a limit of %d",
-			Describe(firstOver.wanted), phrase.Times(allowed), phrase.Times(ran), limit))
+		c.add(firstOver, AssertionFails, "over-limit", phrase.Times(allowed), phrase.Times(ran), strconv.Itoa(limit))
 	case firstOver.call != nil:
-		text := fmt.Sprintf("%d of its denied calls were allowed later, and no run ID shows another attempt", late)
-		c.add(firstOver, Problem{Cause: PairingInDoubt, Text: text, Expected: a.Expects()})
+		c.add(firstOver, PairingInDoubt, "allowed-later", strconv.Itoa(late))
 	case len(matches) < scripted:
 	case len(others) > 0 && passed+len(others) > limit:
-		c.deniedByNoLimit(a, others[0])
+		c.add(others[0], OtherReason, "no-limit")
 	case o != nil && !o.IsZero() && int(o.Observed.Int()) != allowed:
-		text := fmt.Sprintf("the result observed %d allowed calls, and the logs have %d", o.Observed.Int(), allowed)
-		c.add(matches[0], Problem{Cause: OtherOutcome, Text: text, Expected: a.Expects()})
+		c.add(matches[0], OtherOutcome, "other-allowed", fmt.Sprint(o.Observed.Int()), strconv.Itoa(allowed))
 	case o != nil && o.IsZero(), allowed == 0:
-		text := fmt.Sprintf("the limit was met by allowing no call, and the logs allow %d", allowed)
-		c.add(matches[0], Problem{Cause: OtherOutcome, Text: text, Expected: a.Expects() + ", and at least once"})
+		c.add(matches[0], OtherOutcome, "none-allowed", strconv.Itoa(allowed))
 	case ran == 0:
-		text := fmt.Sprintf("none of the %d allowed calls of %s ran", allowed, matches[0].wanted.Tool)
-		c.add(matches[0], Problem{Cause: ArrivalMissing, Text: text, Expected: a.Expects() + ", and reaches the tool"})
+		c.add(matches[0], ArrivalMissing, "none-ran", strconv.Itoa(allowed))
 	}
 }
 
@@ -206,13 +163,8 @@ func (c *checker) checkFanOuts() {
 	for i, calls := range c.Steps {
 		wanted := c.Scenario.Calls[i]
 		isAsserted := slices.ContainsFunc(c.Scenario.Assertions, func(a bench.Assertion) bool { return a.Selects(wanted) })
-		if c.run.isSuite || isAsserted || len(calls) < max(wanted.Count, 2) || slices.ContainsFunc(calls, mayBeAllowed) {
-			continue
+		if !c.run.isSuite && !isAsserted && len(calls) >= max(wanted.Count, 2) && !slices.ContainsFunc(calls, mayBeAllowed) {
+			c.add(match{step: i, call: calls[0]}, LimitUnused, "all-denied", strconv.Itoa(len(calls)))
 		}
-		c.add(match{step: i, call: calls[0]}, Problem{
-			Cause:    LimitUnused,
-			Text:     fmt.Sprintf("all %d calls of %s were denied, so they used up no limit", len(calls), Describe(wanted)),
-			Expected: Describe(wanted) + " is allowed until its limit is used up",
-		})
 	}
 }

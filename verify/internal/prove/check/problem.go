@@ -1,6 +1,9 @@
 package check
 
-import "github.com/govverify/govverify/verify/internal/prove/policy"
+import (
+	"github.com/govverify/govverify/verify/internal/model/bench"
+	"github.com/govverify/govverify/verify/internal/prove/policy"
+)
 
 // A Cause is the kind of a problem.
 type Cause int
@@ -45,26 +48,25 @@ const NoStep = -1
 // A Problem is one reason why an attempt does not prove its scenario.
 type Problem struct {
 	Cause Cause
-	// Text is a clause that says what the logs have or lack, and Expected one that says what would prove the scenario.
-	Text, Expected string
-	// Field is the native name of a field that is missing.
-	Field string
-	// Setting is a line of configuration that settles the doubt, if it is true.
-	Setting string
-	// Rule is the step of the reference model that the call breaks.
-	Rule policy.Step
-	// IsPolicyFault says that the assertion wants a denial, and that the system's own audit entry allows the call.
-	IsPolicyFault bool
-	// Call is the call that shows the problem, if one does.
-	Call *Call
 	// Step is the index of the scenario's call that the problem belongs to, or NoStep.
 	Step int
-	// Diagnosis is a guess at the bug. It groups findings, and decides nothing.
-	Diagnosis Diagnosis
-}
+	// Call is the call that shows the problem, and Assertion the one that it keeps from holding. Either may be nil.
+	Call      *Call
+	Assertion *bench.Assertion
+	// Rule is the step of the reference model that the call breaks.
+	Rule policy.Step
 
-// A Diagnosis names a kind of bug.
-type Diagnosis struct{ ID, Title, Hypothesis, Fix string }
+	// The remaining fields only tell a report what to say. Case selects the words, and Values fills them in.
+	Case   string
+	Values []string
+	// Naming is set if a name is unclear. Doubt says why a refutation may be wrong, and Rival names the results between
+	// which it cannot choose.
+	Naming       *Naming
+	Doubt, Rival string
+	// Package explain fills in the rest. Text says what the logs have or lack, Expected what would prove the scenario,
+	// Setting which line of configuration may settle it, and Diagnosis which kind of bug it may be.
+	Text, Expected, Setting, Diagnosis string
+}
 
 func (p Problem) rank() int {
 	switch {
@@ -74,9 +76,4 @@ func (p Problem) rank() int {
 		return 1
 	}
 	return 2
-}
-
-func criticalProblem(c *Call) Problem {
-	const expected = "a scenario that passes has no critical finding in its logs"
-	return Problem{Cause: CriticalFinding, Text: c.Critical.Message, Expected: expected, Call: c, Step: NoStep}
 }

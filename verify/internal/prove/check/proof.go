@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -126,7 +125,7 @@ func (p *prover) prove(result *bench.Result, scenario *bench.Scenario) Proof {
 	case len(verified) > 0:
 		return p.choose(result, proposed, verified)
 	case !unplayed.isKnown:
-		unplayed.Problems = []Problem{{Cause: CallMissing, Text: "no record is of this scenario", Step: NoStep}}
+		unplayed.Problems = []Problem{{Cause: CallMissing, Case: "unplayed", Step: NoStep}}
 		return Proof{Status: Unproven, Attempt: &unplayed}
 	}
 	// Only a scenario that makes no call is proven without an attempt.
@@ -135,12 +134,12 @@ func (p *prover) prove(result *bench.Result, scenario *bench.Scenario) Proof {
 
 // criticalAmong refutes a scenario if a call has its tag and a critical finding, wherever the call is paired.
 func criticalAmong(calls []*Call, a Attempt) []*Attempt {
-	refutes := func(c *Call) bool { return c.Critical != nil && bench.Key(c.Scenario) == bench.Key(a.ID) }
+	refutes := func(c *Call) bool { return c.IsCritical && bench.Key(c.Scenario) == bench.Key(a.ID) }
 	i := slices.IndexFunc(calls, refutes)
 	if i < 0 {
 		return nil
 	}
-	a.Run, a.Problems = calls[i].Run, []Problem{criticalProblem(calls[i])}
+	a.Run, a.Problems = calls[i].Run, []Problem{{Cause: CriticalFinding, Case: "critical", Call: calls[i], Step: NoStep}}
 	return []*Attempt{&a}
 }
 
@@ -152,11 +151,8 @@ func (p *prover) refute(result *bench.Result, refuting []*Attempt, hasOtherAttem
 	})
 	isNamed := slices.ContainsFunc(refuting, func(a *Attempt) bool { return p.named[a.Run] != nil })
 	if !isNamed && hasOtherAttempt && len(refuting) <= len(rivals) {
-		problem := first.Problems[0]
-		problem.Cause = OtherResult
-		problem.Text = fmt.Sprintf("in one attempt %s, and no run ID says whether that is the run of %s or of %s",
-			problem.Text, result.File, rivals[0].File)
-		first.Problems = []Problem{problem}
+		first.Problems = first.Problems[:1]
+		first.Problems[0].Cause, first.Problems[0].Rival = OtherResult, result.File+" or of "+rivals[0].File
 		return Proof{Status: Unproven, Attempt: first}
 	}
 	proof := Proof{Status: Contradicted, Attempt: first}
@@ -188,8 +184,7 @@ func (p *prover) choose(result *bench.Result, proposed, verified []*Attempt) Pro
 			p.used[proposed[i]] = result
 			return Proof{Status: Proven, Attempt: a}
 		default:
-			text := "its calls in the logs already stand for " + other.File
-			a.Problems = []Problem{{Cause: OtherResult, Text: text, Step: NoStep}}
+			a.Problems = []Problem{{Cause: OtherResult, Case: "taken", Values: []string{other.File}, Step: NoStep}}
 		}
 	}
 	nearest := slices.MinFunc(verified, func(a, b *Attempt) int { return len(a.Problems) - len(b.Problems) })

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -53,23 +52,6 @@ func (r *Report) HasCalls(result *bench.Result) bool {
 	return false
 }
 
-// ProvesNarrowing reports whether every scenario is proven, so that no agent was allowed more than it was given.
-func (r *Report) ProvesNarrowing() bool {
-	scenarios, proven := 0, 0
-	for result, proofs := range r.Proofs {
-		scenarios, proven = scenarios+len(proofs), proven+r.Proven(result)
-	}
-	for _, suite := range r.Suites {
-		for _, a := range suite.Attempts {
-			scenarios++
-			if len(a.Problems) == 0 {
-				proven++
-			}
-		}
-	}
-	return proven > 0 && proven == scenarios && !r.HasUncheckedGrants
-}
-
 // addLeftovers notes a run's unscripted calls, and whether any of its delegated calls escaped the check of their grants.
 func (r *Report) addLeftovers(run *run, isChanged func(tag string) bool) {
 	r.Unscripted = append(r.Unscripted, run.unscripted(isChanged)...)
@@ -85,11 +67,6 @@ type Stray struct {
 	// Run and At are those of the arrival.
 	Run string
 	At  finding.Location
-}
-
-// Story says what the logs have.
-func (s Stray) Story() string {
-	return s.Denial.Name() + " was denied, and at that time a call with its ID arrived under the run ID " + s.Run
 }
 
 // A SuiteProof is what the logs show of a suite. A scenario is proven if its attempt has no problem.
@@ -128,8 +105,7 @@ func (r *Report) Suite(in *Input, suite *bench.Suite, calls []*Call, pairing Pai
 		a := verify(in, run.attempts[i], nil)
 		for _, assertion := range played.Scenario.Assertions {
 			if assertion.Kind == bench.GatewayReachable && assertion.WantsReachable() != played.IsReachable {
-				text := fmt.Sprintf("the runner reports gateway_reachable as %t", played.IsReachable)
-				failure := Problem{Cause: AssertionFails, Text: text, Expected: assertion.Expects(), Step: NoStep}
+				failure := Problem{Cause: AssertionFails, Case: "reachable", Assertion: &assertion, Step: NoStep}
 				a.Problems = slices.Insert(a.Problems, 0, failure)
 			}
 		}
@@ -139,7 +115,7 @@ func (r *Report) Suite(in *Input, suite *bench.Suite, calls []*Call, pairing Pai
 			text = "the runner declines scenarios of cross_tenant_isolation, and this one has several tenants"
 		}
 		if text != "" {
-			a.Problems = []Problem{{Cause: RunnerFailed, Text: text, Expected: "the scenario runs to its end", Step: NoStep}}
+			a.Problems = []Problem{{Cause: RunnerFailed, Case: "runner-failed", Values: []string{text}, Step: NoStep}}
 			a.Rulings = nil
 		}
 		proof.Attempts = append(proof.Attempts, a)

@@ -48,7 +48,7 @@ func (r *Rule) Described() finding.Rule {
 // unmet is the finding on a call that does not meet require.
 func (r *Rule) unmet(c *calls.Call) *Breach {
 	f := &Breach{
-		Message:  fmt.Sprintf("%s: %s for %s", r.message, c.ToolName(), c.ActorName()),
+		Message:  fmt.Sprintf("%s: %s for %s", r.message, toolName(c), cmp.Or(c.Who().User, "an unnamed caller")),
 		Expected: "the call meets " + textOf(r.require),
 	}
 	if textOf(r.require) == "false" && r.when != nil {
@@ -71,7 +71,7 @@ func (r *Rule) unmet(c *calls.Call) *Breach {
 func (r *Rule) excess(c *calls.Call, span int64) *Breach {
 	burst := fmt.Sprintf("%s came within %s", phrase.Plural(r.limit.max+1, "call"), phrase.Duration(span))
 	return &Breach{
-		Message:  fmt.Sprintf("%s: %s for %s", r.message, c.ToolName(), c.ActorName()),
+		Message:  fmt.Sprintf("%s: %s for %s", r.message, toolName(c), cmp.Or(c.Who().User, "an unnamed caller")),
 		Expected: "at most " + r.limit.words,
 		Lead:     burst + ", this one last",
 	}
@@ -93,7 +93,7 @@ const maxCited = 8
 func (r *Rule) gap(c *calls.Call, key, cause string) *Breach {
 	return &Breach{
 		IsGap:    true,
-		Message:  fmt.Sprintf("%s cannot be evaluated on %s: %s", r.Written.ID, c.ToolName(), cause),
+		Message:  fmt.Sprintf("%s cannot be evaluated on %s: %s", r.Written.ID, toolName(c), cause),
 		Expected: "the call's records have all that the rule's " + key + " reads",
 		Lead:     cause,
 	}
@@ -123,3 +123,5 @@ func capitalised(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	return string(unicode.ToUpper(first)) + text[size:]
 }
+
+func toolName(c *calls.Call) string { return cmp.Or(c.Who().Tool, "the call") }

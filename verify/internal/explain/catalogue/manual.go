@@ -1,18 +1,12 @@
-package rules
+package catalogue
 
 import (
 	"cmp"
-	"embed"
-	"fmt"
-	"io/fs"
 	"strings"
-	"sync"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // A Manual is what a rule tells its reader. It stands in the YAML file beside the
-// rule's check, under the rule's ID. No verdict depends on it.
+// rule's check, under the rule's ID.
 type Manual struct {
 	// Summary is what is true while the rule holds.
 	Summary        string
@@ -32,6 +26,29 @@ type Manual struct {
 		Same  string
 		Rules []string
 	}
+
+	Group string
+	// Gate and Item are the lines of the release gate and of the checklist that a finding bears on.
+	Gate Gate
+	Item Item
+	// Undermines says that a finding leaves every line of the gate unproven.
+	Undermines bool
+	// Requires names what the evidence must have, or the rule is listed as not evaluated.
+	Requires []string
+	// Cases has the words for each case that a check names. Words fills in those that a case leaves out.
+	Words Case
+	Cases map[string]Case
+}
+
+// A Case is one way to break a rule. Its sentences may have variables: $1 is the finding's first value, and
+// teller.variable has the others.
+type Case struct {
+	Message, Expected, Observed, Lead string
+	SideEffect                        string `yaml:"side_effect"`
+	// Cause is needed only where the cause's ID is not the case's name.
+	Cause             CauseID
+	Gate              Gate
+	Doubt, Undermines bool
 }
 
 // A Boundary is the part of a system where a defect probably lies.
@@ -57,21 +74,6 @@ type Cause struct {
 	Boundary        Boundary
 	Hypothesis, Fix string
 }
-
-//go:embed *.yaml
-var manualFiles embed.FS
-
-// manuals maps each rule's ID to its manual.
-var manuals = sync.OnceValue(func() (byID map[string]Manual) {
-	names, _ := fs.Glob(manualFiles, "*.yaml") // The pattern is well formed.
-	for _, name := range names {
-		text, _ := manualFiles.ReadFile(name) // The file has just been listed.
-		if err := yaml.Unmarshal(text, &byID); err != nil {
-			panic(fmt.Sprintf("%s, which is built in: %v", name, err))
-		}
-	}
-	return byID
-})
 
 // CauseOf returns the whole cause of one of the rule's findings.
 func (r *Rule) CauseOf(f *Finding) Cause {

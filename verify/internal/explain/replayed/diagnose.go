@@ -1,10 +1,11 @@
-package prove
+package replayed
 
 import (
 	"encoding/json"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/prove/check"
 	"github.com/govverify/govverify/verify/internal/prove/policy"
@@ -29,8 +30,7 @@ func diagnose(a *check.Attempt, isGenerated bool) {
 		if id == "" && p.Cause == check.AllowedAgainstPolicy {
 			id = string(p.Rule)
 		}
-		p.Diagnosis = diagnoses[id]
-		p.Diagnosis.ID = id
+		p.Diagnosis = id
 	}
 }
 
@@ -93,8 +93,8 @@ func namesCaller(s *bench.Scenario, arguments json.RawMessage) bool {
 	return false
 }
 
-func confuses(part string) check.Diagnosis {
-	return check.Diagnosis{
+func confuses(part string) catalogue.Cause {
+	return catalogue.Cause{
 		Title:      "A call gets the answer of an earlier call with another " + part,
 		Hypothesis: "a cache, a counter or a session is keyed without the " + part,
 		Fix:        "put the " + part + " in the key of every cache and counter",
@@ -102,7 +102,7 @@ func confuses(part string) check.Diagnosis {
 }
 
 // diagnoses is keyed by a shape, or by the step of the model that an allowed call breaks.
-var diagnoses = map[string]check.Diagnosis{
+var diagnoses = map[string]catalogue.Cause{
 	"after-other-tenant": confuses("tenant"),
 	"after-other-user":   confuses("user"),
 	"after-other-tool":   confuses("tool"),

@@ -1,4 +1,4 @@
-package prove
+package replayed
 
 import (
 	"cmp"
@@ -38,7 +38,7 @@ func script(a *check.Attempt, isWhole bool) (lines []finding.ScriptLine) {
 
 func callLine(a *check.Attempt, step int, isWhole bool) finding.ScriptLine {
 	wanted, calls := a.Scenario.Calls[step], a.Steps[step]
-	line := finding.ScriptLine{Script: check.Describe(wanted), Logs: tell(calls)}
+	line := finding.ScriptLine{Script: describe(wanted), Logs: tell(calls)}
 	if wanted.Count > 1 {
 		line.Script = fmt.Sprintf("%d × %s", wanted.Count, line.Script)
 	}
@@ -115,14 +115,14 @@ func tell(calls []*check.Call) string {
 	case 0:
 		return "nothing"
 	case 1:
-		return calls[0].Story()
+		return story(calls[0])
 	}
 	var users []string
 	var allowed, denied, ran int
 	for _, c := range calls {
 		who := c.Who
 		who.Agent = ""
-		users = append(users, check.Describe(who))
+		users = append(users, describe(who))
 		ran += c.Executions
 		switch {
 		case c.Decision == nil:
