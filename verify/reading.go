@@ -12,6 +12,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/explain"
 	"github.com/govverify/govverify/verify/internal/explain/suggest"
 	"github.com/govverify/govverify/verify/internal/link"
+	"github.com/govverify/govverify/verify/internal/link/search"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/read"
@@ -166,5 +167,5 @@ func (s *reading) link(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.store.Infer(ctx, e, foreign, doubted)
+	return s.store.Infer(ctx, e, foreign, doubted, link.Search{Executions: search.Executions, Receipts: search.Receipts})
 }

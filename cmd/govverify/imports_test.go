@@ -87,14 +87,14 @@ var core = []string{
 }
 
 func isCore(name string) bool {
-	return slices.ContainsFunc(core, func(folder string) bool { return within(name, folder) })
+	return name != "verify/internal/link/search" && slices.ContainsFunc(core, func(folder string) bool { return within(name, folder) })
 }
 
 func TestTheCoreImportsNoReaderSearchOrRenderer(t *testing.T) {
-	// These are types, a temporary file, a hash, a path into JSON, a pattern and the rules' own words.
+	// These are types, a map that spills to disk, the formatting of lists, a hash, a path into JSON and a pattern.
 	allowed := []string{
-		module + "verify/finding", module + "internal/scratch", module + "verify/internal/phrase",
-		"github.com/cespare/xxhash/v2", "github.com/tidwall/gjson", "github.com/tidwall/match", "go.yaml.in/yaml/v3",
+		module + "verify/finding", module + "internal/spill", module + "verify/internal/phrase",
+		"github.com/cespare/xxhash/v2", "github.com/tidwall/gjson", "github.com/tidwall/match",
 	}
 	for name, paths := range imports(t) {
 		for _, path := range paths {

@@ -3,6 +3,7 @@ package link
 import (
 	"errors"
 
+	"github.com/govverify/govverify/internal/spill"
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
@@ -15,21 +16,14 @@ type crowd struct {
 	firstPlace             model.Place
 }
 
-// visitCrowds divides the crowds of the last grouping by run and session. Of a part that is
-// still too large, it visits the first record. It reads the partition again, because the
-// grouping kept only the records that happened to come first.
-func (g *grouper) visitCrowds(partition int) error {
+// visitCrowds divides the crowds of a partition by run and session. Of a part that is still too large, it visits the
+// first record.
+func (g *grouper) visitCrowds(partition int, crowded []spill.Bucket) error {
 	crowds := map[uint64]*crowd{}
-	for _, entry := range g.keys {
-		if entry.count > MaxRecords {
-			crowds[entry.key] = &crowd{count: int(entry.count)}
-		}
+	for _, b := range crowded {
+		crowds[b.Key] = &crowd{count: b.Count}
 	}
-	if len(crowds) == 0 {
-		return nil
-	}
-	in := scanner{store: g.store}
-	err := in.scan(partition, func(key uint64, r *model.Record) {
+	err := g.store.scan(partition, func(key uint64, r *model.Record) {
 		c := crowds[key]
 		switch {
 		case c == nil:
@@ -44,8 +38,9 @@ func (g *grouper) visitCrowds(partition int) error {
 	}
 	for key, c := range crowds {
 		if c.first != nil {
-			g.store.Codec.Unpack(c.first, &in.record, &in.room)
-			g.visit(Group{Key: key, Records: []model.Record{in.record}, IsPart: true, Crowd: c.count})
+			first := make([]model.Record, 1)
+			g.store.Codec.Unpack(c.first, &first[0], new(model.Buffer))
+			g.visit(Group{Key: key, Records: first, IsPart: true, Crowd: c.count})
 		}
 	}
 	return err
@@ -65,8 +60,8 @@ func (g *grouper) visitParts(partition int, crowds map[uint64]*crowd) error {
 		run, session string
 	}
 	parts := g.store.Sibling()
-	in, out := scanner{store: g.store}, parts.NewWriter()
-	err := in.scan(partition, func(key uint64, r *model.Record) {
+	out := parts.NewWriter()
+	err := g.store.scan(partition, func(key uint64, r *model.Record) {
 		c, p := crowds[key], part{key, r.Event.Run, r.Party.Session}
 		if c == nil || r.Event.Role.IsRemark() {
 			return
@@ -80,9 +75,9 @@ func (g *grouper) visitParts(partition int, crowds map[uint64]*crowd) error {
 		out.addUnder(model.KeyOfValue(p), r)
 	})
 	err = errors.Join(err, out.Flush())
-	inner := grouper{store: parts, visit: g.visit, isParts: true}
-	for i := 0; i < partitions && err == nil; i++ {
-		err = inner.group(i, 0, keySpace)
+	inner := parts.newGrouper(g.visit, true)
+	for i := 0; i < spill.Partitions && err == nil; i++ {
+		err = inner.group(i)
 	}
 	return errors.Join(err, parts.Close())
 }

@@ -58,7 +58,6 @@ func (s *Store) findForeign(ctx context.Context, e *evidence.Evidence) (map[evid
 		foreign[side] = true
 	}
 	isOutcome := func(side evidence.Side) bool { return !side.Decides }
-	lacksID := func(f evidence.File) bool { return f.Named != f.Records }
 	// A lone agent has no other log to share its IDs with.
 	isAlone := len(e.Sides) == 1 && !slices.ContainsFunc(e.Sides, isOutcome) && !slices.ContainsFunc(e.Files, lacksID)
 	if !e.MayInfer() || isAlone || len(foreign) == 0 {

@@ -16,18 +16,20 @@ import (
 // MaxInferred is the most records that can be paired by counting. They are held in memory.
 const MaxInferred = 1_000_000
 
-// A unit is a group that inference may merge with others.
-type unit struct {
+// A Unit is a group that inference may merge with others.
+type Unit struct {
 	key    uint64
-	parent *unit
+	parent *Unit
 	link   model.Link
-	allows []*event
+	allows []*Event
 	// seenBy has the reporters that have an execution under the group's own ID.
-	seenBy                       []reporter
-	isDecided, isAllowed, hasRun bool
+	seenBy []reporter
+	// IsAllowed is also set by the search. It only chooses between an accusation and a gap.
+	IsDecided, IsAllowed, HasRun bool
 }
 
-func (u *unit) root() *unit {
+// Root returns the unit into which this one has been merged.
+func (u *Unit) Root() *Unit {
 	for u.parent != nil {
 		u.parent = cmp.Or(u.parent.parent, u.parent)
 		u = u.parent
@@ -35,18 +37,18 @@ func (u *unit) root() *unit {
 	return u
 }
 
-func (u *unit) mark(link model.Link) { u.root().link = max(u.root().link, link) }
+func (u *Unit) mark(link model.Link) { u.Root().link = max(u.Root().link, link) }
 
-func (u *unit) merge(other *unit) {
-	a, b := u.root(), other.root()
+func (u *Unit) merge(other *Unit) {
+	a, b := u.Root(), other.Root()
 	if a != b {
-		a.parent, b.hasRun = b, a.hasRun || b.hasRun
+		a.parent, b.HasRun = b, a.HasRun || b.HasRun
 		b.mark(max(a.link, model.Inferred))
 	}
 }
 
-func (u *unit) allowOf(source evidence.Source) *event {
-	i := slices.IndexFunc(u.allows, func(d *event) bool { return d.source == source })
+func (u *Unit) allowOf(source evidence.Source) *Event {
+	i := slices.IndexFunc(u.allows, func(d *Event) bool { return d.source == source })
 	if i < 0 {
 		return nil
 	}
@@ -55,22 +57,24 @@ func (u *unit) allowOf(source evidence.Source) *event {
 
 // An origin is what the copies of an event share.
 type origin struct {
-	unit     *unit
+	Unit     *Unit
 	source   evidence.Source
 	side     evidence.Side
 	place    model.Place
 	log      int
-	isDenial bool
+	IsDenial bool
 	// keys stand for the arguments, as Comparer.AppendKeys gives them.
 	keys       []uint64
 	isHashOnly bool
 }
 
-func (e *event) copy(tag uint64) *event {
-	return &event{facts: e.facts, time: e.time, tag: tag, origin: e.origin}
+// Copy returns the same event with no partner, and with a tag.
+func (e *Event) Copy(tag uint64) *Event {
+	return &Event{Facts: e.Facts, Time: e.Time, tag: tag, origin: e.origin}
 }
 
-func byTime(a, b *event) int { return cmp.Or(cmp.Compare(a.time, b.time), a.place.Compare(b.place)) }
+// ByTime orders events by time, and then by their place in the files.
+func ByTime(a, b *Event) int { return cmp.Or(cmp.Compare(a.Time, b.Time), a.place.Compare(b.place)) }
 
 // A reporter is one source's receipts, or its arrivals.
 type reporter struct {
@@ -78,35 +82,40 @@ type reporter struct {
 	role   model.Role
 }
 
-// A kind is a class of receipts or arrivals. A call has at most one record of each kind.
-type kind struct {
+// A Kind is a class of receipts or arrivals. A call has at most one record of each kind.
+type Kind struct {
 	reporter
 	log                    int
 	message                string
-	isExecution, isRefusal bool
+	IsExecution, IsRefusal bool
 }
 
-// gathered holds the events that inference pairs. Its lists are in order of time.
-type gathered struct {
-	evidence  *evidence.Evidence
-	foreign   map[evidence.Side]bool
-	comparer  model.Comparer
-	units     map[uint64]*unit
-	events    []*event
-	decisions map[evidence.Source][]*event
-	outcomes  map[kind][]*event
-	sources   []evidence.Source
-	kinds     []kind
+// An Inference holds the events that are paired by counting. Its lists are in order of time.
+type Inference struct {
+	Decisions map[evidence.Source][]*Event
+	Outcomes  map[Kind][]*Event
+	Sources   []evidence.Source
+	Kinds     []Kind
+	Rounds    []*Round
+	// Near is the window in which a decision fits without doubt.
+	Near Window
+
+	evidence         *evidence.Evidence
+	foreign, doubted map[evidence.Side]bool
+	comparer         model.Comparer
+	units            map[uint64]*Unit
+	events           []*Event
 	// periods marks each time slot that holds a loose record, and its neighbours. A record with no time is in period 0.
 	periods           map[int64]bool
 	hasLooseExecution bool
 }
 
 // gather reads the groups that have a loose record, and then the others that may be paired with those.
-func gather(ctx context.Context, s *Store, e *evidence.Evidence, foreign map[evidence.Side]bool) (*gathered, error) {
-	g := &gathered{
-		evidence: e, foreign: foreign, comparer: s.Codec.NewComparer(), units: map[uint64]*unit{},
-		decisions: map[evidence.Source][]*event{}, outcomes: map[kind][]*event{}, periods: map[int64]bool{},
+func gather(ctx context.Context, s *Store, e *evidence.Evidence, foreign, doubted map[evidence.Side]bool) (*Inference, error) {
+	g := &Inference{
+		evidence: e, foreign: foreign, doubted: doubted, comparer: s.Codec.NewComparer(), units: map[uint64]*Unit{},
+		Near:      Window{int64(e.Settings.LinkWindow + e.Settings.Skew), int64(e.Settings.Skew)},
+		Decisions: map[evidence.Source][]*Event{}, Outcomes: map[Kind][]*Event{}, periods: map[int64]bool{},
 	}
 	var mu sync.Mutex
 	for _, wantsLoose := range []bool{true, false} {
@@ -129,24 +138,24 @@ func gather(ctx context.Context, s *Store, e *evidence.Evidence, foreign map[evi
 			"log a request ID, or audit a part with --since and --until", MaxInferred)
 	}
 	g.classifyArguments()
-	g.sources, g.kinds = sortedKeys(g.decisions), sortedKeys(g.outcomes)
+	g.Sources, g.Kinds = sortedKeys(g.Decisions), sortedKeys(g.Outcomes)
 	return g, nil
 }
 
 // sortedKeys sorts each list, and returns the keys in the order of their first events.
-func sortedKeys[K comparable](lists map[K][]*event) []K {
+func sortedKeys[K comparable](lists map[K][]*Event) []K {
 	for _, list := range lists {
-		slices.SortFunc(list, byTime)
+		slices.SortFunc(list, ByTime)
 	}
-	return slices.SortedFunc(maps.Keys(lists), func(a, b K) int { return byTime(lists[a][0], lists[b][0]) })
+	return slices.SortedFunc(maps.Keys(lists), func(a, b K) int { return ByTime(lists[a][0], lists[b][0]) })
 }
 
 // isLoose reports whether a record has no ID that the other logs could share.
-func (g *gathered) isLoose(r model.Record) bool {
+func (g *Inference) isLoose(r model.Record) bool {
 	return r.Event.Role.IsLog() && (len(r.ID) == 0 && r.Link != model.Chained || g.foreign[g.evidence.SideOf(&r)])
 }
 
-func (g *gathered) periodOf(r *model.Record) int64 {
+func (g *Inference) periodOf(r *model.Record) int64 {
 	if !r.IsTimed() {
 		return 0
 	}
@@ -154,7 +163,7 @@ func (g *gathered) periodOf(r *model.Record) int64 {
 }
 
 // mayBePaired reports whether a group lies near a loose record in time, or has an allow and no arrival.
-func (g *gathered) mayBePaired(group Group) bool {
+func (g *Inference) mayBePaired(group Group) bool {
 	var isAllowed, hasArrived bool
 	for i := range group.Records {
 		r := &group.Records[i]
@@ -168,7 +177,7 @@ func (g *gathered) mayBePaired(group Group) bool {
 }
 
 // add makes an event of each of a group's decisions, and of its receipts or arrivals of the highest-ranking kind.
-func (g *gathered) add(group Group, isLoose bool) {
+func (g *Inference) add(group Group, isLoose bool) {
 	e := g.evidence
 	records := slices.DeleteFunc(slices.Clone(group.Records), func(r model.Record) bool {
 		return !r.Event.Role.IsLog() || e.IsBaseline(r.Event.Run) || !e.IsNearWindow(r.Time)
@@ -177,7 +186,7 @@ func (g *gathered) add(group Group, isLoose bool) {
 		return
 	}
 	slices.SortFunc(records, func(a, b model.Record) int { return cmp.Or(rank(&b)-rank(&a), a.Place.Compare(b.Place)) })
-	u := &unit{key: group.Key, link: records[0].Link, hasRun: records[0].IsExecution()}
+	u := &Unit{key: group.Key, link: records[0].Link, HasRun: records[0].IsExecution()}
 	g.units[u.key] = u
 	best := g.kindOf(&records[0])
 	for i := range records {
@@ -185,19 +194,19 @@ func (g *gathered) add(group Group, isLoose bool) {
 		switch kind := g.kindOf(r); {
 		case r.IsAllow() || r.IsDenial():
 			d := g.newEvent(r, u, nil)
-			g.decisions[d.source] = append(g.decisions[d.source], d)
-			u.isDecided = true
+			g.Decisions[d.source] = append(g.Decisions[d.source], d)
+			u.IsDecided = true
 			if r.IsAllow() {
-				u.allows, u.isAllowed = append(u.allows, d), true
+				u.allows, u.IsAllowed = append(u.allows, d), true
 			}
-		case kind == best && rank(r) > 0 && (isLoose || kind.isExecution):
-			g.outcomes[kind] = append(g.outcomes[kind], g.newEvent(r, u, records))
+		case kind == best && rank(r) > 0 && (isLoose || kind.IsExecution):
+			g.Outcomes[kind] = append(g.Outcomes[kind], g.newEvent(r, u, records))
 		}
 		// If an agent logs no decision where it needs none, its receipt counts as an allow with no time.
-		if r.Event.Producer.SkipsAllows && r.IsExecution() && !slices.ContainsFunc(records, isDecision) && !u.isAllowed {
+		if r.Event.Producer.SkipsAllows && r.IsExecution() && !slices.ContainsFunc(records, isDecision) && !u.IsAllowed {
 			d := g.newEvent(r, u, nil)
-			d.time, u.allows, u.isAllowed = 0, append(u.allows, d), true
-			g.decisions[d.source] = append(g.decisions[d.source], d)
+			d.Time, u.allows, u.IsAllowed = 0, append(u.allows, d), true
+			g.Decisions[d.source] = append(g.Decisions[d.source], d)
 		}
 		if r.IsExecution() && !g.isLoose(*r) {
 			u.seenBy = append(u.seenBy, reporter{e.SourceOf(r), r.Event.Role})
@@ -209,7 +218,7 @@ func (g *gathered) add(group Group, isLoose bool) {
 		}
 	}
 	// A denial with an ID also rests on inference, if an execution without one lies near it.
-	if isLoose || g.hasLooseExecution && !u.hasRun && !u.isAllowed {
+	if isLoose || g.hasLooseExecution && !u.HasRun && !u.IsAllowed {
 		u.mark(model.Inferred)
 	}
 }
@@ -229,9 +238,9 @@ func rank(r *model.Record) int {
 	return 0
 }
 
-func (g *gathered) kindOf(r *model.Record) kind {
-	k := kind{reporter: reporter{g.evidence.SourceOf(r), r.Event.Role}, log: g.evidence.FileOf(r).Log, message: r.Event.Message}
-	k.isExecution, k.isRefusal = r.IsExecution(), r.Event.Effect == model.No
+func (g *Inference) kindOf(r *model.Record) Kind {
+	k := Kind{reporter: reporter{g.evidence.SourceOf(r), r.Event.Role}, log: g.evidence.FileOf(r).Log, message: r.Event.Message}
+	k.IsExecution, k.IsRefusal = r.IsExecution(), r.Event.Effect == model.No
 	if r.Event.Started {
 		k.message = r.Event.Status
 	}
@@ -239,10 +248,10 @@ func (g *gathered) kindOf(r *model.Record) kind {
 }
 
 // newEvent makes an event of a record. It fills in missing facts from the other receipts and arrivals under the same ID.
-func (g *gathered) newEvent(r *model.Record, u *unit, others []model.Record) *event {
-	e := &event{origin: &origin{
-		unit: u, source: g.evidence.SourceOf(r), side: g.evidence.SideOf(r), place: r.Place, log: g.evidence.FileOf(r).Log,
-		isDenial: r.IsDenial(), keys: g.comparer.AppendKeys(nil, r), isHashOnly: r.IsHashOnly,
+func (g *Inference) newEvent(r *model.Record, u *Unit, others []model.Record) *Event {
+	e := &Event{origin: &origin{
+		Unit: u, source: g.evidence.SourceOf(r), side: g.evidence.SideOf(r), place: r.Place, log: g.evidence.FileOf(r).Log,
+		IsDenial: r.IsDenial(), keys: g.comparer.AppendKeys(nil, r), isHashOnly: r.IsHashOnly,
 	}}
 	e.addFacts(r)
 	for i := range others[:min(len(others), 8)] {
@@ -251,43 +260,43 @@ func (g *gathered) newEvent(r *model.Record, u *unit, others []model.Record) *ev
 		}
 	}
 	if !g.isLoose(*r) {
-		e.facts[requestID] = u.key
+		e.Facts[requestID] = u.key
 	}
 	g.events = append(g.events, e)
 	return e
 }
 
-func (e *event) addFacts(r *model.Record) {
+func (e *Event) addFacts(r *model.Record) {
 	names := [...]string{tool: r.Event.Tool, actor: r.Party.Actor, tenant: r.Party.Tenant, run: r.Event.Run}
 	if r.Event.Producer.LooseTool {
 		names[tool] = ""
 	}
 	for i, name := range names {
-		e.facts[i] = cmp.Or(e.facts[i], model.KeyOfName(name))
+		e.Facts[i] = cmp.Or(e.Facts[i], model.KeyOfName(name))
 	}
-	e.facts[trace] = cmp.Or(e.facts[trace], r.Trace)
-	if e.time == 0 && r.IsTimed() {
-		e.time = r.Time
+	e.Facts[trace] = cmp.Or(e.Facts[trace], r.Trace)
+	if e.Time == 0 && r.IsTimed() {
+		e.Time = r.Time
 	}
 }
 
 // classifyArguments gives equal arguments one key. If some arguments are in clear and no hash fits them, the recipe is
 // unknown, and the hashes are ignored.
-func (g *gathered) classifyArguments() {
+func (g *Inference) classifyArguments() {
 	classes := map[uint64]uint64{}
 	for _, e := range g.events {
 		if !e.isHashOnly && len(e.keys) > 0 {
-			e.facts[arguments] = cmp.Or(classOf(classes, e.keys), e.keys[0]|1<<63)
+			e.Facts[arguments] = cmp.Or(classOf(classes, e.keys), e.keys[0]|1<<63)
 			for _, key := range e.keys {
-				classes[key] = e.facts[arguments]
+				classes[key] = e.Facts[arguments]
 			}
 		}
 	}
-	fits := func(e *event) bool { return e.isHashOnly && classOf(classes, e.keys) != 0 }
+	fits := func(e *Event) bool { return e.isHashOnly && classOf(classes, e.keys) != 0 }
 	isRecipeKnown := len(classes) == 0 || slices.ContainsFunc(g.events, fits)
 	for _, e := range g.events {
 		if e.isHashOnly && isRecipeKnown && len(e.keys) > 0 {
-			e.facts[arguments] = cmp.Or(classOf(classes, e.keys), e.keys[0]|1<<63)
+			e.Facts[arguments] = cmp.Or(classOf(classes, e.keys), e.keys[0]|1<<63)
 		}
 	}
 }
@@ -300,7 +309,7 @@ func classOf(classes map[uint64]uint64, keys []uint64) (class uint64) {
 }
 
 // move puts a record under its unit's key. A record whose chain was refused is in the unit of its own key.
-func (g *gathered) move(at address, _ []byte) address {
+func (g *Inference) move(at address, _ []byte) address {
 	u := cmp.Or(g.units[at.own], g.units[at.group])
 	if u != nil && u.link > model.Chained {
 		at.group, at.link = u.key, u.link

@@ -3,7 +3,6 @@ package link
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -11,95 +10,74 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
-var errTangled = errors.New("the records that share no request ID fit each other in too many ways to pair them; " +
-	"log a request ID, or the same fields in every record")
+// A Search proposes partners for the events of an inference. It is not trusted: Infer ignores a partner that does not fit,
+// and package calls checks the merged groups like any other. An execution that is left without an allow is a finding.
+type Search struct {
+	// Executions sets the partners in the rounds.
+	Executions func(*Inference) error
+	// Receipts returns the receipts that show no execution, with their partners.
+	Receipts func(*Inference) []*Event
+}
 
-// Infer pairs by counting the records that have no ID, or a foreign one. It only forms the groups, and package calls then
-// checks them like any other. The one conclusion that rests on Infer alone is that no execution belongs to a denial.
-//
-// An execution that finds no allow becomes a finding. If it has no shared ID, and names no tool or has a doubted side, it
-// is marked Vague instead.
-func (s *Store) Infer(ctx context.Context, e *evidence.Evidence, foreign, doubted map[evidence.Side]bool) error {
-	lacksID := func(f evidence.File) bool { return f.Named != f.Records }
+// A Round matches one kind of execution with one source's decisions. It works on copies, so each round has its own partners.
+type Round struct {
+	Executions, Allows, Denials []*Event
+
+	source evidence.Source
+	// settled has the executions that have an allow of this source under their own ID.
+	settled []*Event
+}
+
+// Infer pairs by counting the records that have no ID, or a foreign one. The one conclusion that rests on Infer alone is
+// that no execution belongs to a denial.
+func (s *Store) Infer(ctx context.Context, e *evidence.Evidence, foreign, doubted map[evidence.Side]bool, search Search) error {
 	if !e.MayInfer() || len(foreign) == 0 && !slices.ContainsFunc(e.Files, lacksID) {
 		return nil
 	}
-	g, err := gather(ctx, s, e, foreign)
+	g, err := gather(ctx, s, e, foreign, doubted)
 	if err != nil {
 		return err
 	}
-	skew := int64(e.Settings.Skew)
-	p := pairing{gathered: g, doubted: doubted, near: window{before: int64(e.Settings.LinkWindow) + skew, after: skew}}
-	if !p.run() {
-		return errTangled
+	for _, kind := range g.Kinds {
+		for _, source := range g.Sources {
+			if kind.IsExecution {
+				g.Rounds = append(g.Rounds, g.newRound(kind, source))
+			}
+		}
+	}
+	if err := search.Executions(g); err != nil {
+		return err
+	}
+	for _, r := range g.Rounds {
+		g.link(r)
+		g.contest(r)
+	}
+	for _, receipt := range search.Receipts(g) {
+		if !receipt.Unit.HasRun && receipt.fits(receipt.Partner, g.Near) {
+			receipt.Unit.merge(receipt.Partner.Unit)
+		}
 	}
 	for _, u := range g.units {
-		u.key, u.link = u.root().key, u.root().link
+		u.key, u.link = u.Root().key, u.Root().link
 	}
 	return s.regroup(ctx, func(int) (move, error) { return g.move, nil })
 }
 
-// A pairing matches each kind of execution with each source's decisions.
-type pairing struct {
-	*gathered
-	doubted map[evidence.Side]bool
-	near    window
-}
+func lacksID(f evidence.File) bool { return f.Named != f.Records }
 
-// A round matches one kind of execution with one source's decisions. It works on copies, so each round has its own partners.
-type round struct {
-	source                      evidence.Source
-	executions, allows, denials []*event
-	// settled has the executions that have an allow of this source under their own ID.
-	settled []*event
-}
-
-func (p *pairing) run() (isFinished bool) {
-	var rounds []*round
-	for _, kind := range p.kinds {
-		for _, source := range p.sources {
-			if kind.isExecution {
-				rounds = append(rounds, p.newRound(kind, source))
-			}
-		}
-	}
-	// An execution is left over only if no pairing at all gives it an earlier allow, however late.
-	for _, r := range rounds {
-		if !pair(r.executions, r.allows, p.near) || !pair(r.executions, r.allows, window{math.MaxInt64, p.near.after}) {
-			return false
-		}
-		for _, e := range r.executions {
-			e.unit.isAllowed = e.unit.isAllowed || e.partner != nil
-		}
-	}
-	for _, r := range rounds {
-		p.blame(r)
-		p.link(r)
-		p.contest(r)
-	}
-	for _, kind := range p.kinds {
-		for _, source := range p.sources {
-			if !kind.isExecution {
-				p.attach(kind, source)
-			}
-		}
-	}
-	return true
-}
-
-func (p *pairing) newRound(kind kind, source evidence.Source) *round {
-	r := &round{source: source}
-	for _, d := range p.decisions[source] {
+func (g *Inference) newRound(kind Kind, source evidence.Source) *Round {
+	r := &Round{source: source}
+	for _, d := range g.Decisions[source] {
 		switch {
-		case d.isDenial:
-			r.denials = append(r.denials, d.copy(d.facts[arguments]))
-		case !slices.Contains(d.unit.seenBy, kind.reporter):
-			r.allows = append(r.allows, d.copy(uint64(d.log)))
+		case d.IsDenial:
+			r.Denials = append(r.Denials, d.Copy(d.Facts[arguments]))
+		case !slices.Contains(d.Unit.seenBy, kind.reporter):
+			r.Allows = append(r.Allows, d.Copy(uint64(d.log)))
 		}
 	}
-	for _, e := range p.outcomes[kind] {
-		if e.unit.allowOf(source) == nil {
-			r.executions = append(r.executions, e.copy(0))
+	for _, e := range g.Outcomes[kind] {
+		if e.Unit.allowOf(source) == nil {
+			r.Executions = append(r.Executions, e.Copy(0))
 		} else {
 			r.settled = append(r.settled, e)
 		}
@@ -107,96 +85,72 @@ func (p *pairing) newRound(kind kind, source evidence.Source) *round {
 	return r
 }
 
-// blame pairs each execution that found no allow with a denial that fits. To do so it may move an allow from one
-// execution to another.
-func (p *pairing) blame(r *round) {
-	isExcused := func(e *event) bool { return e.partner == nil && (e.unit.isAllowed || p.isDoubtful(e)) }
-	left := slices.DeleteFunc(slices.Clone(r.executions), isExcused)
-	pair(left, slices.SortedFunc(slices.Values(slices.Concat(r.allows, r.denials)), byTime), p.near)
+// IsDoubtful reports whether an execution says too little to be accused, as a proxy's line with no tool does.
+func (g *Inference) IsDoubtful(e *Event) bool {
+	return e.Facts[requestID] == 0 && (e.Facts[tool] == 0 || g.doubted[e.side])
 }
 
-// isDoubtful reports whether an execution says too little to be accused, as a proxy's line with no tool does.
-func (p *pairing) isDoubtful(e *event) bool {
-	return e.facts[requestID] == 0 && (e.facts[tool] == 0 || p.doubted[e.side])
-}
-
-// link merges each pair into one call, and notes why it is in doubt, if it is.
-func (p *pairing) link(r *round) {
-	allows := newIndex(r.allows)
-	for _, e := range r.executions {
-		d := e.partner
+// link merges each pair that fits into one call, and notes why it is in doubt, if it is.
+func (g *Inference) link(r *Round) {
+	allows := NewIndex(r.Allows)
+	for _, e := range r.Executions {
+		if e.Partner != nil && (e.Partner.source != r.source || !e.fits(e.Partner, g.Earlier())) {
+			e.Partner = nil
+		}
+		d := e.Partner
 		switch {
-		case d == nil && !e.unit.isAllowed && p.isDoubtful(e):
-			e.unit.mark(model.Vague)
-		case d == nil || d.isDenial:
+		case d == nil && !e.Unit.IsAllowed && g.IsDoubtful(e):
+			e.Unit.mark(model.Vague)
+		case d == nil || d.IsDenial:
 		case d.shape()&e.shape()&(1<<tool|isTimed) != 1<<tool|isTimed:
-			e.unit.mark(model.Vague)
-		case e.time-d.time > p.near.before:
-			e.unit.mark(model.Late)
-		case r.source.Product != "" && allows.fitsOther(e, p.near, d.tag) != nil:
-			e.unit.mark(model.Pooled)
+			e.Unit.mark(model.Vague)
+		case e.Time-d.Time > g.Near.Before:
+			e.Unit.mark(model.Late)
+		case r.source.Product != "" && allows.fitsOther(e, g.Near, uint64(d.log)) != nil:
+			e.Unit.mark(model.Pooled)
 		}
 		if d != nil {
-			e.unit.merge(d.unit)
+			e.Unit.merge(d.Unit)
 		}
 	}
 }
 
-// contest marks a denial as Contested if an execution fits it. It spares the denial if the execution has an allow from
-// the same source, for the arguments that ran or those that were denied. It marks a denial as Pooled if that allow is in
-// another unnamed log, which may be another source.
-func (p *pairing) contest(r *round) {
-	unblamed := slices.DeleteFunc(r.denials, func(d *event) bool { return d.partner != nil })
-	var taggedByLog []*event
-	for _, d := range unblamed {
-		taggedByLog = append(taggedByLog, d.copy(uint64(d.log)))
-	}
-	denials, denialsByLog := newIndex(unblamed), newIndex(taggedByLog)
-	for _, e := range slices.Concat(r.executions, r.settled) {
-		allow := cmp.Or(e.partner, e.unit.allowOf(r.source))
-		allowed := uint64(noArguments)
-		if allow != nil {
-			allowed = cmp.Or(allow.facts[arguments], allowed)
-		}
-		if allow != nil && allow.isDenial {
-			continue
-		}
-		if denial := denials.fitsOther(e, p.near, allowed); denial != nil && allowed != e.facts[arguments] {
-			denial.unit.mark(model.Contested)
-		}
-		if allow == nil || r.source.Product == "" {
-			continue
-		}
-		if denial := denialsByLog.fitsOther(e, p.near, uint64(allow.log)); denial != nil {
-			denial.unit.mark(model.Pooled)
-		}
-	}
-}
+// Earlier returns the window of the decisions that came before an execution, however long before.
+func (g *Inference) Earlier() Window { return Window{math.MaxInt64, g.Near.After} }
 
 // noArguments stands for an allow with no arguments. It differs from every key, and from the 0 of an unstated fact.
 const noArguments = 1
 
-// attach joins the receipts that show no execution to their calls. A receipt that says not invoked goes to a denial or,
-// failing that, to an allow that never ran.
-func (p *pairing) attach(kind kind, source evidence.Source) {
-	var receipts, allows, denials []*event
-	for _, e := range p.outcomes[kind] {
-		if !e.unit.isDecided {
-			receipts = append(receipts, e.copy(0))
+// contest casts doubt on each denial that an execution fits, although it was given to another call.
+//
+// The denial is Contested, unless the execution's allow is for the arguments that ran, or for those that were denied. It is
+// Pooled if that allow is in another unnamed log, which may be another source.
+func (g *Inference) contest(r *Round) {
+	isBlamed := map[*Event]bool{}
+	for _, e := range r.Executions {
+		isBlamed[e.Partner] = true
+	}
+	var byArguments, byLog []*Event
+	for _, d := range r.Denials {
+		if !isBlamed[d] {
+			byArguments, byLog = append(byArguments, d), append(byLog, d.Copy(uint64(d.log)))
 		}
 	}
-	for _, d := range p.decisions[source] {
-		if d.isDenial && kind.isRefusal {
-			denials = append(denials, d.copy(0))
-		} else if !d.isDenial && (!kind.isRefusal || !d.unit.root().hasRun) {
-			allows = append(allows, d.copy(0))
+	denials, denialsByLog := NewIndex(byArguments), NewIndex(byLog)
+	for _, e := range slices.Concat(r.Executions, r.settled) {
+		allow, allowed := cmp.Or(e.Partner, e.Unit.allowOf(r.source)), uint64(noArguments)
+		if allow != nil && allow.IsDenial {
+			continue // The execution is a bypass already.
+		} else if allow != nil {
+			allowed = cmp.Or(allow.Facts[arguments], allowed)
 		}
-	}
-	pair(receipts, denials, p.near)
-	pair(receipts, allows, p.near)
-	for _, e := range receipts {
-		if e.partner != nil {
-			e.unit.merge(e.partner.unit)
+		if denial := denials.fitsOther(e, g.Near, allowed); denial != nil && allowed != e.Facts[arguments] {
+			denial.Unit.mark(model.Contested)
+		}
+		if allow != nil && r.source.Product != "" {
+			if denial := denialsByLog.fitsOther(e, g.Near, uint64(allow.log)); denial != nil {
+				denial.Unit.mark(model.Pooled)
+			}
 		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/govverify/govverify/internal/scratch"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/frame"
 	"github.com/govverify/govverify/verify/internal/read/parse"
@@ -18,7 +17,7 @@ import (
 )
 
 // grouped returns the lines of each group, by its ID or, without one, by its line.
-func grouped(t *testing.T, log string, memory int) (groups map[string][]int, spilled bool) {
+func grouped(t *testing.T, log string, memory int) (groups map[string][]int) {
 	t.Helper()
 	labels := record.NewLabels(memory/16, source.Producers(), func(string) bool { return false })
 	store := NewStore(labels, memory, 2)
@@ -64,7 +63,7 @@ func grouped(t *testing.T, log string, memory int) (groups map[string][]int, spi
 	if err := store.Each(t.Context(), func() func(Group) { return visit }, nil); err != nil {
 		t.Fatal(err)
 	}
-	return groups, writers[0].out.scratch != scratch.File{}
+	return groups
 }
 
 func TestGroupsEqualThoseOfAMap(t *testing.T) {
@@ -87,9 +86,9 @@ func TestGroupsEqualThoseOfAMap(t *testing.T) {
 	}
 	want[fmt.Sprint("crowd of ", len(want["crowd"]))] = want["crowd"][:1]
 	delete(want, "crowd")
-	for memory, spills := range map[int]bool{0: true, 1 << 20: true, 256 << 20: false} {
-		if got, spilled := grouped(t, log.String(), memory); !maps.EqualFunc(got, want, slices.Equal) || spilled != spills {
-			t.Errorf("memory %d: %d groups for %d, spilled %t", memory, len(got), len(want), spilled)
+	for _, memory := range []int{0, 1 << 20, 256 << 20} {
+		if got := grouped(t, log.String(), memory); !maps.EqualFunc(got, want, slices.Equal) {
+			t.Errorf("memory %d: %d groups for %d", memory, len(got), len(want))
 		}
 	}
 }

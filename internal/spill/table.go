@@ -1,4 +1,9 @@
-package link
+// Package spill is a map from 64-bit keys to lists of byte strings, for more data than fits in memory. It knows nothing of
+// what the bytes mean.
+//
+// An item goes to one of 512 partitions by its key, which must be a hash. Full blocks stay in memory up to a limit, and go
+// to a scratch file after that. Each partition is then read on its own.
+package spill
 
 import (
 	"encoding/binary"
@@ -11,7 +16,8 @@ import (
 
 const (
 	partitionBits = 9
-	partitions    = 1 << partitionBits
+	// Partitions is how many parts a table has.
+	Partitions = 1 << partitionBits
 
 	blockHead = 12 // A block on disk begins with the offset and size of the one before.
 	itemHead  = 12 // An item begins with its size and its key.
@@ -20,24 +26,24 @@ const (
 
 // A budget is the memory that the tables of one audit share.
 type budget struct {
-	blockSize int
-	share     int          // share is how many bytes one worker may group at a time.
-	left      atomic.Int64 // left is how many more bytes of full blocks may stay in memory.
+	workers, blockSize int
+	share              int          // share is how many bytes one worker may group at a time.
+	left               atomic.Int64 // left is how many more bytes of full blocks may stay in memory.
 }
 
-// A table holds items in partitions, by the low bits of their keys.
-type table struct {
+// A Table holds items in partitions, by the low bits of their keys.
+type Table struct {
 	budget  *budget
 	mu      sync.Mutex
-	writers []*tableWriter
+	writers []*Writer
 }
 
-// A tableWriter holds one goroutine's items. It has its own scratch file, since writes to one file wait for each other.
-type tableWriter struct {
+// A Writer holds one goroutine's items. It has its own scratch file, since writes to one file wait for each other.
+type Writer struct {
 	budget  *budget
 	staged  []byte
-	open    [partitions][]byte
-	parts   [partitions]partition
+	open    [Partitions][]byte
+	parts   [Partitions]partition
 	written int
 	scratch scratch.File
 	err     error
@@ -51,40 +57,54 @@ type partition struct {
 	lastSize   int
 }
 
-func (t *table) newWriter() *tableWriter {
+// New returns a table that some workers read in parallel. With its siblings it uses about memory bytes.
+func New(memory, workers int) *Table {
+	b := &budget{
+		workers:   workers,
+		blockSize: min(max(memory/(8*workers*Partitions), 256), 64<<10),
+		share:     min(max(memory/(8*workers), 64<<10), 256<<20),
+	}
+	b.left.Store(int64(memory*11/16 - b.blockSize*Partitions*workers))
+	return &Table{budget: b}
+}
+
+// Sibling returns an empty table that shares the memory of this one.
+func (t *Table) Sibling() *Table { return &Table{budget: t.budget} }
+
+// NewWriter returns a writer for one goroutine, which must be flushed before the table is read.
+func (t *Table) NewWriter() *Writer {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.writers = append(t.writers, &tableWriter{budget: t.budget})
+	t.writers = append(t.writers, &Writer{budget: t.budget})
 	return t.writers[len(t.writers)-1]
 }
 
-// begin starts an item. The caller appends the item's bytes to w.staged, and then calls end.
-func (w *tableWriter) begin(key uint64) (start int) {
-	start = len(w.staged)
-	w.staged = binary.LittleEndian.AppendUint64(append(w.staged, 0, 0, 0, 0), key)
-	return start
+// Begin starts an item. The caller appends the item's bytes, of which there must be some, and passes the result to End.
+func (w *Writer) Begin(key uint64) []byte {
+	return binary.LittleEndian.AppendUint64(append(w.staged, 0, 0, 0, 0), key)
 }
 
-func (w *tableWriter) end(start int) {
-	binary.LittleEndian.PutUint32(w.staged[start:], uint32(len(w.staged)-start))
-	if len(w.staged) >= stageSize {
+// End adds the item that Begin started.
+func (w *Writer) End(staged []byte) {
+	binary.LittleEndian.PutUint32(staged[len(w.staged):], uint32(len(staged)-len(w.staged)))
+	if w.staged = staged; len(staged) >= stageSize {
 		w.scatter()
 	}
 }
 
 // scatter moves the staged items to their blocks. Nearly every such write misses the
 // processor's cache, and the waits overlap if the writes are made together.
-func (w *tableWriter) scatter() {
+func (w *Writer) scatter() {
 	for rest := w.staged; len(rest) > 0; {
 		size := int(binary.LittleEndian.Uint32(rest))
-		i := binary.LittleEndian.Uint64(rest[4:]) % partitions
+		i := binary.LittleEndian.Uint64(rest[4:]) % Partitions
 		block := w.open[i]
 		if len(block)+size > cap(block) {
 			block = w.retire(&w.parts[i], block)
 		}
 		if block == nil {
 			// Blocks grow with the input, so that a small audit allocates little.
-			block = make([]byte, blockHead, min(w.budget.blockSize, max(w.written/partitions, 512)))
+			block = make([]byte, blockHead, min(w.budget.blockSize, max(w.written/Partitions, 512)))
 		}
 		w.open[i], rest = append(block, rest[:size]...), rest[size:]
 	}
@@ -93,7 +113,7 @@ func (w *tableWriter) scatter() {
 }
 
 // retire puts a block into its partition, and returns the block if it can be used again.
-func (w *tableWriter) retire(p *partition, block []byte) []byte {
+func (w *Writer) retire(p *partition, block []byte) []byte {
 	if len(block) <= blockHead {
 		return block
 	}
@@ -115,8 +135,11 @@ func (w *tableWriter) retire(p *partition, block []byte) []byte {
 	return block[:blockHead]
 }
 
-// flush hands over the blocks that are not full, and returns the first failure to write.
-func (w *tableWriter) flush() error {
+// Err returns the first failure to write to disk.
+func (w *Writer) Err() error { return w.err }
+
+// Flush hands over the blocks that are not full, and returns the first failure to write.
+func (w *Writer) Flush() error {
 	w.scatter()
 	for i, block := range w.open {
 		w.retire(&w.parts[i], block)
@@ -125,15 +148,15 @@ func (w *tableWriter) flush() error {
 	return w.err
 }
 
-func (t *table) flush() (err error) {
+func (t *Table) flush() (err error) {
 	for _, w := range t.writers {
-		err = errors.Join(err, w.flush())
+		err = errors.Join(err, w.Flush())
 	}
 	return err
 }
 
 // release gives the memory of a partition back to the budget. The partition must not be read again.
-func (t *table) release(partition int) {
+func (t *Table) release(partition int) {
 	for _, w := range t.writers {
 		for _, block := range w.parts[partition].blocks {
 			t.budget.left.Add(int64(cap(block)))
@@ -142,9 +165,9 @@ func (t *table) release(partition int) {
 	}
 }
 
-// close releases every partition, and removes the scratch files.
-func (t *table) close() error {
-	for partition := range partitions {
+// Close releases every partition, and removes the scratch files.
+func (t *Table) Close() error {
+	for partition := range Partitions {
 		t.release(partition)
 	}
 	var group sync.WaitGroup // The system takes a while to free a large file.
@@ -157,15 +180,15 @@ func (t *table) close() error {
 	return errors.Join(errs...)
 }
 
-func (t *table) size(partition int) (bytes int) {
+func (t *Table) size(partition int) (bytes int) {
 	for _, w := range t.writers {
 		bytes += w.parts[partition].bytes
 	}
 	return bytes
 }
 
-// scan visits a partition's items until visit returns false. Blocks on disk are read into the buffer.
-func (t *table) scan(partition int, buffer *[]byte, visit func(key uint64, item []byte) bool) error {
+// Scan visits a partition's items until visit returns false. Blocks on disk are read into the buffer.
+func (t *Table) Scan(partition int, buffer *[]byte, visit func(key uint64, item []byte) bool) error {
 	for _, w := range t.writers {
 		p := &w.parts[partition]
 		for _, block := range p.blocks {
