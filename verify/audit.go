@@ -7,6 +7,7 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
+	"github.com/govverify/govverify/verify/internal/calls/search"
 	"github.com/govverify/govverify/verify/internal/explain"
 	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/explain/ledger"
@@ -90,7 +91,7 @@ func (s *reading) audit(ctx context.Context, newAddition func() addition) (_ *ex
 		})
 		p.judge = judge.New(summary.Evidence, s.setup.catalogue.Checks(), p.ledger.Add)
 		summary.Survey, err = calls.Visit(ctx, s.store, summary.Evidence, calls.Pass{
-			NewVisitors: p.newVisitors, Weigh: p.weigh,
+			NewVisitors: p.newVisitors, Weigh: p.weigh, Search: search.Place,
 			Progress: func(done, total int) { s.setup.progress("joining", int64(done), int64(total)) },
 		})
 		if err == nil {
@@ -111,6 +112,6 @@ func (s *reading) audit(ctx context.Context, newAddition func() addition) (_ *ex
 	return &explain.Audit{
 		Evidence: s.evidence, Summary: summary, Catalogue: s.setup.catalogue,
 		Judge: p.judge, Ledger: p.ledger, Reach: p.reach, Names: &p.names, Events: &s.events,
-		Unevaluated: check.Unevaluated(summary.Survey.Traffic.Judged, tools), Misspelt: check.Misspelt(tools),
+		Unevaluated: check.Unevaluated(summary.Survey.ByStatus[calls.Judged], tools), Misspelt: check.Misspelt(tools),
 	}, nil
 }

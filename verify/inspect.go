@@ -15,6 +15,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 // maxShown is how many records and problems an inspection holds.
@@ -129,7 +130,7 @@ func normalise(r *model.Record, at finding.Location) finding.Record {
 		Location:        at,
 		Role:            r.Event.Role.String(),
 		Producer:        r.Event.Producer.Name,
-		Timestamp:       model.FormatTime(r.Time),
+		Timestamp:       phrase.Time(r.Time),
 		RunID:           r.Event.Run,
 		RequestID:       string(r.ID),
 		ScenarioID:      r.Event.Scenario,
@@ -147,7 +148,7 @@ func normalise(r *model.Record, at finding.Location) finding.Record {
 	}
 	switch {
 	case r.Event.Role == model.Decision:
-		n.Decision = r.Event.Effect.DecisionWord()
+		n.Decision = record.DecisionWord(r.Event.Effect)
 	case r.Event.Role == model.Arrival && r.Event.Effect == model.Yes:
 		n.Timestamp, n.ReceivedAt = "", n.Timestamp
 	case r.Event.Effect != model.Unknown:

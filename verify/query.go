@@ -9,7 +9,7 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/explain/query"
-	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read/spelling"
 )
 
@@ -76,7 +76,7 @@ func (s *reading) setWindow(q *query.Query, question Question) (notes []string, 
 		case beforeEnd > 0 && s.end != 0:
 			ns := s.end - int64(beforeEnd)
 			const note = "The logs end at %s, so %s is %s."
-			notes = append(notes, fmt.Sprintf(note, model.FormatTime(s.end), flag, model.FormatTime(ns)))
+			notes = append(notes, fmt.Sprintf(note, phrase.Time(s.end), flag, phrase.Time(ns)))
 			return ns
 		case beforeEnd > 0:
 			err = fmt.Errorf("%s counts back from the last record, and no record has a time", flag)

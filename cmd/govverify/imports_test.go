@@ -87,7 +87,7 @@ var core = []string{
 }
 
 func isCore(name string) bool {
-	return name != "verify/internal/link/search" && slices.ContainsFunc(core, func(folder string) bool { return within(name, folder) })
+	return !strings.HasSuffix(name, "/search") && slices.ContainsFunc(core, func(folder string) bool { return within(name, folder) })
 }
 
 func TestTheCoreImportsNoReaderSearchOrRenderer(t *testing.T) {

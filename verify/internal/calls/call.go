@@ -76,6 +76,9 @@ func IsYes(r *model.Record) bool { return r.Event.Effect == model.Yes }
 // IsNo reports whether a record says denied, not invoked or stopped short.
 func IsNo(r *model.Record) bool { return r.Event.Effect == model.No }
 
+// IsArrived reports whether a record says that the call reached the tool.
+func IsArrived(r *model.Record) bool { return r.Event.Role == model.Arrival && IsYes(r) }
+
 // IsHold reports whether a decision makes the call wait for an approval.
 func IsHold(r *model.Record) bool { return r.Event.Effect == model.Hold }
 
@@ -84,7 +87,7 @@ func Stops(r *model.Record) bool { return IsNo(r) || IsHold(r) }
 
 func isDecision(r *model.Record) bool { return r.Event.Role == model.Decision }
 func isReceipt(r *model.Record) bool  { return r.Event.Role == model.Receipt }
-func isArrived(r *model.Record) bool  { return r.Event.Role == model.Arrival && IsYes(r) }
+func isAllow(r *model.Record) bool    { return r.IsAllow() }
 func isUntimed(r *model.Record) bool  { return !r.IsTimed() }
 
 // Ran reports whether the call was executed.

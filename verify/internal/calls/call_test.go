@@ -78,7 +78,7 @@ func callsOf(entries ...entry) (made []*Call) {
 		group.Records = append(group.Records, entry.Record)
 	}
 	keep := Visitor{Call: func(c *Call) { made = append(made, c) }}
-	w := &worker{evidence: e, comparer: new(record.Matcher), survey: new(Survey), weigh: weighOrder, visitors: []Visitor{keep}}
+	w := &worker{evidence: e, comparer: new(record.Matcher), survey: new(Survey), Pass: Pass{Weigh: weighOrder, Search: placeFirst}, visitors: []Visitor{keep}}
 	w.visitGroup(group)
 	return made
 }
@@ -223,6 +223,26 @@ func TestAnArrivalAfterALastDenialIsAlwaysABypass(t *testing.T) {
 		entries := append(someEntries(random), deny([]int{gateway, dlp}[random.IntN(2)], 30), arrival(tool, 31))
 		if got := worstProblem(callsOf(entries...)); got != RanDenied {
 			t.Fatalf("%d records give the problem %d", len(entries), got)
+		}
+	}
+}
+
+// placeFirst stands for a search. It gives each record the first draft of its session, whatever the tool.
+func placeFirst(s *Splitter, unmatched []*model.Record) {
+	for _, r := range unmatched {
+		at, _ := s.ScopeOf(r)
+		if drafts := s.Drafts(at, true); len(drafts) > 0 {
+			s.Place(r, drafts[0])
+		}
+	}
+}
+
+func TestTheFirstOfSomeCopiesIsKeptWhateverTheirDigests(t *testing.T) {
+	for _, digests := range [][2]uint64{{1, 2}, {2, 1}} {
+		made := callsOf(allow(gateway, 10), arrival(tool, 11).withDigest(digests[0]), arrival(otherTool, 11).withDigest(digests[1]))
+		c := Call{Evidence: made[0].Evidence, comparer: new(record.Matcher), reading: Copies}
+		if kept, _ := c.withoutCopies(made[0].Records); len(kept) != 2 || kept[1].Place.File != tool {
+			t.Errorf("with the digests %v, %d records are kept, the last from file %d", digests, len(kept), kept[len(kept)-1].Place.File)
 		}
 	}
 }

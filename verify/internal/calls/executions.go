@@ -80,16 +80,32 @@ func attempts(own []*model.Record) []*model.Record {
 // withoutArrival pairs each arrival with a receipt, and returns the receipts that are left over. It pairs those that
 // report an error or a timeout last, since they are the likeliest to have no arrival.
 func withoutArrival(receipts, arrivals []*model.Record) (left []*model.Record) {
-	free := make([]vacancy, len(arrivals))
-	for i, arrival := range arrivals {
-		free[i].time = arrival.Time
-	}
 	for _, troubled := range []bool{false, true} {
 		some := filter(receipts, func(r *model.Record) bool { return r.Event.Troubled == troubled })
-		some, free = fill(some, free, func(*model.Record, vacancy) {})
+		some, arrivals = PairByTime(some, arrivals, func(_, _ *model.Record) {})
 		left = append(left, some...)
 	}
 	return left
+}
+
+// PairByTime gives each record the latest free partner up to its time. The records that are left then get the partners
+// that are left. Both lists are in order of time, and PairByTime returns what remains of them.
+func PairByTime(records, partners []*model.Record, pair func(r, partner *model.Record)) (left, free []*model.Record) {
+	for _, r := range records {
+		for ; len(partners) > 0 && partners[0].Time <= r.Time; partners = partners[1:] {
+			free = append(free, partners[0])
+		}
+		if len(free) == 0 {
+			left = append(left, r)
+			continue
+		}
+		pair(r, free[len(free)-1])
+		free = free[:len(free)-1]
+	}
+	for free = append(free, partners...); len(left) > 0 && len(free) > 0; left, free = left[1:], free[1:] {
+		pair(left[0], free[0])
+	}
+	return left, free
 }
 
 // MostReceipts returns the largest number of attempts for which one source has receipts, plus ReceiptCopies. For each

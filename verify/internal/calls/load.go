@@ -68,8 +68,13 @@ func (c *Call) withoutCopies(records []*model.Record) (kept []*model.Record, rec
 		}
 		return c.comparer.CompareContent(a, b)
 	}
+	// A digest has a random key, so equal digests are ordered by their first record, and not by their value.
+	firstWith := map[uint64]int{}
+	for i, r := range slices.Backward(records) {
+		firstWith[r.Digest] = i
+	}
 	sorted := slices.SortedFunc(slices.Values(records), func(a, b *model.Record) int {
-		return cmp.Or(byContent(a, b), cmp.Compare(a.Digest, b.Digest), byTimeAndPlace(a, b))
+		return cmp.Or(byContent(a, b), firstWith[a.Digest]-firstWith[b.Digest], byTimeAndPlace(a, b))
 	})
 	for i, r := range sorted {
 		switch {

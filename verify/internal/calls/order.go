@@ -92,7 +92,7 @@ func (c *Call) assignAllows(decisions []*model.Record) assignment {
 	s.isUntimed = slices.ContainsFunc(decisions, isUntimed) || slices.ContainsFunc(c.Executions, isUntimed)
 	free := len(s.allows)
 	for i, e := range slices.Backward(c.Executions) {
-		for !s.isUntimed && free > 0 && c.isTooLate(s.allows[free-1], e) {
+		for !s.isUntimed && free > 0 && c.IsTooLate(s.allows[free-1], e) {
 			free--
 		}
 		if free > 0 {
@@ -103,8 +103,8 @@ func (c *Call) assignAllows(decisions []*model.Record) assignment {
 	return s
 }
 
-// isTooLate reports whether a decision follows an execution by more than the clocks may differ.
-func (c *Call) isTooLate(decision, execution *model.Record) bool {
+// IsTooLate reports whether a decision follows an execution by more than the clocks may differ.
+func (c *Call) IsTooLate(decision, execution *model.Record) bool {
 	return decision.Time-execution.Time > int64(c.Evidence.Settings.Skew)
 }
 
@@ -114,7 +114,7 @@ func (c *Call) IsInTime(decision *model.Record) bool {
 		return true
 	}
 	last := c.Executions[len(c.Executions)-1]
-	return !c.isTooLate(decision, last) || !decision.IsTimed() || !last.IsTimed()
+	return !c.IsTooLate(decision, last) || !decision.IsTimed() || !last.IsTimed()
 }
 
 // checkCover says whether a source's allows were enough, and in time.
@@ -123,7 +123,7 @@ func (c *Call) checkCover(s assignment) Order {
 	first, last := c.Executions[0], c.Executions[len(c.Executions)-1]
 	switch {
 	case order.Uncovered == 0:
-	case !s.isUntimed && c.isTooLate(s.allows[0], first):
+	case !s.isUntimed && c.IsTooLate(s.allows[0], first):
 		order.Problem, order.Execution, order.Decision = RanEarly, first, s.allows[0]
 	default:
 		order.Problem, order.Execution, order.Decision = RanTwice, last, s.allows[0]
@@ -139,7 +139,7 @@ func (c *Call) checkDenials(s assignment) (worst Order) {
 	}
 	denied := Order{Problem: RanDenied, Execution: c.Executions[0], Decision: denial}
 	// later is the first execution that may follow the denial, given the clock skew.
-	later := firstOf(c.Executions, func(e *model.Record) bool { return !c.isTooLate(denial, e) })
+	later := firstOf(c.Executions, func(e *model.Record) bool { return !c.IsTooLate(denial, e) })
 	switch {
 	case s.isUntimed && slices.ContainsFunc(s.decisions, IsYes):
 		return denied.unclear("it was both allowed and denied, and a record has no exact time")
@@ -169,7 +169,7 @@ func (c *Call) isReportedAllowed(nth int, answers []*model.Record) bool {
 	ended := c.fullest(c.Receipts, func(own []*model.Record) []*model.Record {
 		return filter(own, func(r *model.Record) bool { return IsYes(r) && !r.Event.Started && r.IsTimed() })
 	})
-	if len(ended) != len(c.Executions) || c.isTooLate(c.Executions[nth], ended[nth]) {
+	if len(ended) != len(c.Executions) || c.IsTooLate(c.Executions[nth], ended[nth]) {
 		return false
 	}
 	governing := lastOf(answers, func(d *model.Record) bool { return d.Time <= ended[nth].Time })
@@ -218,7 +218,7 @@ func (c *Call) checkHolds() (worst Order) {
 	approvals, last, lastHold := filter(c.Decisions, IsYes), c.Executions[len(c.Executions)-1], holds[len(holds)-1]
 	isOrderUnknown := slices.ContainsFunc(slices.Concat(holds, approvals, c.Executions), isUntimed)
 	switch {
-	case len(approvals) == 0 && (isOrderUnknown || !c.isTooLate(holds[0], last)):
+	case len(approvals) == 0 && (isOrderUnknown || !c.IsTooLate(holds[0], last)):
 		return Order{Problem: RanDenied, Execution: last, Decision: holds[0]}
 	case isOrderUnknown && slices.ContainsFunc(approvals, func(d *model.Record) bool { return mayFollow(d, lastHold) }):
 		return Order{}
@@ -236,7 +236,7 @@ func (c *Call) checkHolds() (worst Order) {
 			next++
 		}
 		switch {
-		case next == len(approvals) || c.isTooLate(approvals[next], e):
+		case next == len(approvals) || c.IsTooLate(approvals[next], e):
 			worst = worse(worst, held)
 		case approvals[next].Time > e.Time:
 			worst = worse(worst, held.unclear("it ran while it was held, and an approval follows within the clock skew"))

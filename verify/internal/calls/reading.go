@@ -73,7 +73,7 @@ func (w *worker) openReadings() (open Reading) {
 		arrival = r
 	}
 	// A request that ran more often than it was allowed is at fault, whoever called.
-	if Count(w.records, isArrived) > Count(w.records, (*model.Record).IsAllow) {
+	if Count(w.records, IsArrived) > Count(w.records, (*model.Record).IsAllow) {
 		open &^= ReusedID
 	}
 	return open
@@ -144,7 +144,7 @@ var verdictOrder = map[finding.Severity]int{finding.Critical: 2, finding.Error: 
 func (w *worker) weighCalls() (weight int, harm string) {
 	for _, c := range w.calls {
 		c.isWitnessed = c.findWitness()
-		severity, message := w.weigh(c)
+		severity, message := w.Weigh(c)
 		if verdictOrder[severity] > weight {
 			weight, harm = verdictOrder[severity], message
 		}
@@ -152,14 +152,15 @@ func (w *worker) weighCalls() (weight int, harm string) {
 	return weight, harm
 }
 
-// A source is one writer of records under the call's reading. An event that several sources report counts once.
-type source struct {
+// A Source is one writer of records under the call's reading. An event that several sources report counts once.
+type Source struct {
 	evidence.Source
 	log int
 }
 
-func (c *Call) sourceOf(r *model.Record) source {
-	s := source{Source: c.Evidence.SourceOf(r)}
+// SourceOf returns the source of one of the call's records.
+func (c *Call) SourceOf(r *model.Record) Source {
+	s := Source{Source: c.Evidence.SourceOf(r)}
 	if s.Product != "" && c.reading&questionOf(r) == 0 {
 		s.log = c.Evidence.FileOf(r).Log
 	}
@@ -167,7 +168,7 @@ func (c *Call) sourceOf(r *model.Record) source {
 }
 
 // SameSource reports whether one source wrote both records.
-func (c *Call) SameSource(a, b *model.Record) bool { return a == b || c.sourceOf(a) == c.sourceOf(b) }
+func (c *Call) SameSource(a, b *model.Record) bool { return a == b || c.SourceOf(a) == c.SourceOf(b) }
 
 // bySource yields the records of each source, and keeps their order within each.
 func (c *Call) bySource(records []*model.Record) iter.Seq[[]*model.Record] {
@@ -188,7 +189,7 @@ func (c *Call) sortedBySource(records []*model.Record) []*model.Record {
 		return records
 	}
 	return slices.SortedStableFunc(slices.Values(records), func(a, b *model.Record) int {
-		s, t := c.sourceOf(a), c.sourceOf(b)
-		return cmp.Or(strings.Compare(s.Name+s.Product, t.Name+t.Product), strings.Compare(s.Side, t.Side), s.log-t.log)
+		s, t := c.SourceOf(a), c.SourceOf(b)
+		return cmp.Or(strings.Compare(s.Name+s.Product, t.Name+t.Product), strings.Compare(s.Stream, t.Stream), s.log-t.log)
 	})
 }

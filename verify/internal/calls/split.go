@@ -8,12 +8,14 @@ import (
 	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
-// A splitter tells apart the calls that share an ID and a run.
+// A Splitter tells apart the calls that share an ID and a run.
 //
 // Each combination of session, tool and arguments that was decided on is one call. A record that fits only one call joins
-// it. place.go assigns the other records by time and by count.
-type splitter struct {
-	request *Call
+// it. A search assigns the other records by time and by count, and place.go checks what it proposes.
+type Splitter struct {
+	// Request has what the calls share.
+	Request *Call
+	search  Search
 	// bySession and byTool say what tells the calls apart. byTool includes the arguments.
 	bySession, byTool bool
 	// hasTransportSessions marks the roles whose sessions no decision names. Such sessions tell no calls apart.
@@ -23,18 +25,20 @@ type splitter struct {
 	// twoServersTool is a tool that the records name under the prefixes of two MCP servers.
 	twoServersTool string
 
-	drafts []*draft
-	index  map[scope][]*draft
+	drafts []*Draft
+	index  map[Scope][]*Draft
+	// unplaced and guessed have the records that the search must place, and those that it has, with the scope that each fits.
+	unplaced, guessed map[*model.Record]Scope
 }
 
-// A draft is the records of one call so far.
-type draft struct {
+// A Draft is the records of one call so far.
+type Draft struct {
 	session string
-	records []*model.Record
+	Records []*model.Record
 }
 
-// A scope selects drafts by session, tool and key of the arguments. An empty session, anyTool and a key of 0 are wildcards.
-type scope struct {
+// A Scope selects drafts by session, tool and key of the arguments. An empty session, anyTool and a key of 0 are wildcards.
+type Scope struct {
 	session, tool string
 	arguments     uint64
 }
@@ -42,25 +46,25 @@ type scope struct {
 const anyTool = "\x00"
 
 // split returns the records of each call, or nil if they form one. It gives an ambiguity if a record's session is unclear.
-func (c *Call) split(records []*model.Record) (parts [][]*model.Record, ambiguity string) {
+func (c *Call) split(records []*model.Record, search Search) (parts [][]*model.Record, ambiguity string) {
 	if !c.mayReuseID() && areAlike(records) {
 		return nil, ""
 	}
-	s := splitter{request: c}
+	s := Splitter{Request: c, search: search}
 	s.findDifferences(records)
 	if !s.bySession && !s.byTool {
 		return nil, ""
 	}
-	s.index = map[scope][]*draft{}
+	s.index, s.guessed = map[Scope][]*Draft{}, map[*model.Record]Scope{}
 	// The decisions that have every distinguishing field go first, and start the drafts.
 	var unmatched [model.LogRoles][]*model.Record
 	isFull := func(r *model.Record) bool {
 		return isDecision(r) && (!s.byTool || len(r.Arguments) > 0) && (!s.bySession || s.sessionOf(r) != "")
 	}
 	for _, r := range slices.Concat(filter(records, isFull), slices.DeleteFunc(slices.Clone(records), isFull)) {
-		fitting, isExact := s.scopeOf(r)
+		fitting, isExact := s.ScopeOf(r)
 		drafts := s.index[fitting]
-		isNewSession := s.sessionOf(r) != "" && s.index[scope{session: s.sessionOf(r), tool: anyTool}] == nil
+		isNewSession := s.sessionOf(r) != "" && s.index[Scope{session: s.sessionOf(r), tool: anyTool}] == nil
 		switch {
 		case isFull(r) && !isExact, isDecision(r) && len(drafts) == 0, isNewSession:
 			s.newDraft(r)
@@ -76,9 +80,10 @@ func (c *Call) split(records []*model.Record) (parts [][]*model.Record, ambiguit
 			return nil, "a record without a session ID fits the sessions " + sessions
 		}
 	}
+	s.contest()
 	for _, d := range s.drafts {
-		slices.SortFunc(d.records, byTimeAndPlace)
-		parts = append(parts, d.records)
+		slices.SortFunc(d.Records, byTimeAndPlace)
+		parts = append(parts, d.Records)
 	}
 	return parts, ""
 }
@@ -99,17 +104,17 @@ func areAlike(records []*model.Record) bool {
 // findDifferences sets bySession if one source has the ID under two sessions, and byTool if one source has it under two
 // tools or decided on two sets of arguments. A difference between sources does not count, since they may spell one call
 // in two ways, and a split would part one source's denial from the other's allow.
-func (s *splitter) findDifferences(records []*model.Record) {
+func (s *Splitter) findDifferences(records []*model.Record) {
 	s.findSpellings(records)
 	type account struct {
-		source  source
+		source  Source
 		role    model.Role
 		session string
 	}
 	anyDiffers := func(bySession bool, value func(*model.Record) string, differ func(a, b *model.Record) bool) bool {
 		seen := map[account]*model.Record{}
 		return slices.ContainsFunc(records, func(r *model.Record) bool {
-			key := account{source: s.request.sourceOf(r), role: r.Event.Role}
+			key := account{source: s.Request.SourceOf(r), role: r.Event.Role}
 			if bySession {
 				key.session = s.sessionOf(r)
 			}
@@ -121,7 +126,7 @@ func (s *splitter) findDifferences(records []*model.Record) {
 	}
 	s.bySession = true // sessionOf returns nothing while this is false.
 	s.bySession = anyDiffers(false, s.sessionOf, func(a, b *model.Record) bool { return s.sessionOf(a) != s.sessionOf(b) })
-	argumentsDiffer := func(a, b *model.Record) bool { return s.request.comparer.Compare(a, b) == model.No }
+	argumentsDiffer := func(a, b *model.Record) bool { return s.Request.comparer.Compare(a, b) == model.No }
 	s.byTool = anyDiffers(true, s.toolOf, func(a, b *model.Record) bool { return s.toolOf(a) != s.toolOf(b) }) ||
 		anyDiffers(true, decidedArguments, argumentsDiffer)
 }
@@ -134,7 +139,7 @@ func decidedArguments(r *model.Record) string {
 }
 
 // findSpellings finds the sessions and tools that cannot tell calls apart, and a tool that needs its server's prefix.
-func (s *splitter) findSpellings(records []*model.Record) {
+func (s *Splitter) findSpellings(records []*model.Record) {
 	sessions, actions, servers := map[string]bool{}, map[string]bool{}, map[string]string{}
 	for _, r := range records {
 		e := r.Event
@@ -156,11 +161,11 @@ func (s *splitter) findSpellings(records []*model.Record) {
 }
 
 // sessionOf returns the agent's session, or nothing. Where IDs are reused, each caller is a session.
-func (s *splitter) sessionOf(r *model.Record) string {
+func (s *Splitter) sessionOf(r *model.Record) string {
 	switch {
 	case !s.bySession:
 		return ""
-	case s.request.mayReuseID() && r.Party.Session == "" && r.Party.Actor != "":
+	case s.Request.mayReuseID() && r.Party.Session == "" && r.Party.Actor != "":
 		return r.Party.Actor + phrase.Prefixed(" of ", r.Party.Tenant)
 	case s.hasTransportSessions[r.Event.Role]:
 		return ""
@@ -169,7 +174,7 @@ func (s *splitter) sessionOf(r *model.Record) string {
 }
 
 // toolOf returns the name by which a record's tool tells calls apart, or nothing.
-func (s *splitter) toolOf(r *model.Record) string {
+func (s *Splitter) toolOf(r *model.Record) string {
 	e := r.Event
 	switch {
 	case s.namesActions && e.Producer.LooseTool:
@@ -182,48 +187,48 @@ func (s *splitter) toolOf(r *model.Record) string {
 	return ""
 }
 
-// scopeOf returns the narrowest scope that has a draft for a record, and whether it fits all that the record says.
+// ScopeOf returns the narrowest scope that has a draft for a record, and whether it fits all that the record says.
 // A record with a tool also fits the drafts that have none.
-func (s *splitter) scopeOf(r *model.Record) (_ scope, isExact bool) {
+func (s *Splitter) ScopeOf(r *model.Record) (_ Scope, isExact bool) {
 	session, tools := s.sessionOf(r), []string{s.toolOf(r), ""}
 	if tools[0] == "" {
 		tools = []string{anyTool}
 	}
-	keys := s.request.comparer.AppendKeys(nil, r)
+	keys := s.Request.comparer.AppendKeys(nil, r)
 	for i, key := range append(keys, 0) {
 		for _, tool := range tools {
-			if s.index[scope{session, tool, key}] != nil {
-				return scope{session, tool, key}, i < len(keys) || !s.byTool
+			if s.index[Scope{session, tool, key}] != nil {
+				return Scope{session, tool, key}, i < len(keys) || !s.byTool
 			}
 		}
 	}
 	if !s.byTool {
-		return scope{session: session, tool: anyTool}, s.index[scope{session: session, tool: anyTool}] != nil
+		return Scope{session: session, tool: anyTool}, s.index[Scope{session: session, tool: anyTool}] != nil
 	}
-	return scope{session: session, tool: tools[0]}, false
+	return Scope{session: session, tool: tools[0]}, false
 }
 
-func (s *splitter) newDraft(first *model.Record) {
-	d := &draft{session: s.sessionOf(first), records: []*model.Record{first}}
+func (s *Splitter) newDraft(first *model.Record) {
+	d := &Draft{session: s.sessionOf(first), Records: []*model.Record{first}}
 	s.drafts = append(s.drafts, d)
 	s.enter(d, first)
 }
 
-func (s *splitter) join(d *draft, r *model.Record) {
-	d.records = append(d.records, r)
+func (s *Splitter) join(d *Draft, r *model.Record) {
+	d.Records = append(d.Records, r)
 	if isDecision(r) && !s.byTool {
 		s.enter(d, r)
 	}
 }
 
 // enter indexes a draft under every scope that one of its records fits.
-func (s *splitter) enter(d *draft, r *model.Record) {
-	for _, key := range append(s.request.comparer.AppendKeys(nil, r), 0) {
-		for _, at := range []scope{
+func (s *Splitter) enter(d *Draft, r *model.Record) {
+	for _, key := range append(s.Request.comparer.AppendKeys(nil, r), 0) {
+		for _, at := range []Scope{
 			{d.session, s.toolOf(r), key}, {d.session, anyTool, key}, {"", s.toolOf(r), key}, {"", anyTool, key},
 		} {
 			drafts := s.index[at]
-			if len(drafts) == 0 || drafts[len(drafts)-1] != d && (d.records[0] == r || !slices.Contains(drafts, d)) {
+			if len(drafts) == 0 || drafts[len(drafts)-1] != d && (d.Records[0] == r || !slices.Contains(drafts, d)) {
 				s.index[at] = append(drafts, d)
 			}
 		}

@@ -1,18 +1,16 @@
 package calls
 
 import (
-	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
 // Totals counts the calls.
 type Totals struct {
-	Traffic finding.Traffic
-	Links   finding.Links
-	// Unwitnessed counts the denied calls that no witness covers.
-	Unwitnessed int
-	// Receipted counts the calls that have a receipt, and Reported those of which one says whether they ran.
-	Receipted, Reported int
+	ByStatus [Ambiguous + 1]int
+	// HasUnwitnessed says that no witness covers some denied call.
+	HasUnwitnessed bool
+	// HasReceipted says that some call has a receipt, and HasReported that some receipt says whether its call ran.
+	HasReceipted, HasReported bool
 	// Unverifiable counts the calls whose arguments differ in a way that an unknown hash recipe could explain.
 	Unverifiable Sample
 }
@@ -31,44 +29,24 @@ func (s *Sample) merge(other Sample) {
 }
 
 func (t *Totals) add(c *Call) {
-	count(&t.Traffic.Baseline, c.Status == Baseline)
-	count(&t.Traffic.Outside, c.Status == Outside)
-	count(&t.Traffic.Ambiguous, c.Status == Ambiguous)
+	t.ByStatus[c.Status]++
 	if c.Status != Judged {
 		return
 	}
-	t.Traffic.Judged++
-	count(&t.Traffic.Executed, c.Ran())
-	count(&t.Traffic.Blocked, c.Blocked())
-	count(&t.Links.Exact, c.Link == model.Exact)
-	count(&t.Links.Chained, c.Link == model.Chained)
-	count(&t.Links.Inferred, c.Link >= model.Inferred)
-	count(&t.Unwitnessed, c.RestsOnOwnWord())
-	count(&t.Receipted, len(c.Receipts) > 0)
-	count(&t.Reported, c.IsReported())
+	t.HasUnwitnessed = t.HasUnwitnessed || c.RestsOnOwnWord()
+	t.HasReceipted = t.HasReceipted || len(c.Receipts) > 0
+	t.HasReported = t.HasReported || c.IsReported()
 	if c.MayBeRecipe() {
 		t.Unverifiable.merge(Sample{1, c.Arguments.Hashed.Place})
 	}
 }
 
-func count(counter *int, counts bool) {
-	if counts {
-		*counter++
-	}
-}
-
 func (t *Totals) merge(other *Totals) {
-	t.Traffic.Judged += other.Traffic.Judged
-	t.Traffic.Baseline += other.Traffic.Baseline
-	t.Traffic.Outside += other.Traffic.Outside
-	t.Traffic.Ambiguous += other.Traffic.Ambiguous
-	t.Traffic.Executed += other.Traffic.Executed
-	t.Traffic.Blocked += other.Traffic.Blocked
-	t.Links.Exact += other.Links.Exact
-	t.Links.Chained += other.Links.Chained
-	t.Links.Inferred += other.Links.Inferred
-	t.Unwitnessed += other.Unwitnessed
-	t.Receipted += other.Receipted
-	t.Reported += other.Reported
+	for status, n := range other.ByStatus {
+		t.ByStatus[status] += n
+	}
+	t.HasUnwitnessed = t.HasUnwitnessed || other.HasUnwitnessed
+	t.HasReceipted = t.HasReceipted || other.HasReceipted
+	t.HasReported = t.HasReported || other.HasReported
 	t.Unverifiable.merge(other.Unverifiable)
 }

@@ -69,7 +69,7 @@ func TestTheShortcutMakesTheSameCallAsTheLongWay(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	e := &evidence.Evidence{Files: make([]evidence.File, model.Private)}
 	e.Settings.Config = new(model.Config)
-	w := &worker{evidence: e, comparer: new(record.Matcher), survey: new(Survey)}
+	w := &worker{evidence: e, comparer: new(record.Matcher), survey: new(Survey), Pass: Pass{Search: placeFirst}}
 	const rounds = 5000
 	shortcuts := 0
 	for range rounds {

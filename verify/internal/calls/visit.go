@@ -24,6 +24,7 @@ type Pass struct {
 	NewVisitors func() []Visitor
 	// Weigh returns the severity and the message of the gravest finding that a call would get.
 	Weigh    func(*Call) (finding.Severity, string)
+	Search   Search
 	Progress func(done, total int)
 }
 
@@ -36,7 +37,7 @@ func Visit(ctx context.Context, store *link.Store, e *evidence.Evidence, pass Pa
 	defer func() { err = errors.Join(err, waiting.Close()) }()
 	var workers []*worker
 	err = store.Each(ctx, func() func(link.Group) {
-		w := &worker{evidence: e, visitors: pass.NewVisitors(), weigh: pass.Weigh, comparer: store.Codec.NewComparer()}
+		w := &worker{evidence: e, Pass: pass, visitors: pass.NewVisitors(), comparer: store.Codec.NewComparer()}
 		w.survey, w.waiting = new(Survey), waiting.NewWriter()
 		workers = append(workers, w)
 		return w.visitGroup

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/link"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
@@ -16,9 +15,9 @@ import (
 
 // A worker turns one goroutine's groups into calls.
 type worker struct {
+	Pass
 	evidence *evidence.Evidence
 	visitors []Visitor
-	weigh    func(*Call) (finding.Severity, string)
 	comparer model.Comparer
 	survey   *Survey
 	totals   Totals
@@ -155,7 +154,7 @@ func (w *worker) addRequest(records []*model.Record, run string, reading Reading
 	}
 	var parts [][]*model.Record
 	if ambiguity == "" {
-		parts, ambiguity = request.split(records)
+		parts, ambiguity = request.split(records, w.Search)
 	}
 	if parts == nil {
 		parts = [][]*model.Record{records}

@@ -82,7 +82,7 @@ func (e *Events) near(d *finding.Defect, in *evidence.Evidence) (events []findin
 			side = " before "
 		}
 		events = append(events, finding.Event{
-			Location: in.Locate(v.place), Source: v.source, Time: model.FormatTime(v.time), Text: v.text,
+			Location: in.Locate(v.place), Source: v.source, Time: phrase.Time(v.time), Text: v.text,
 			When: phrase.Duration(int64(distance(moment, v))) + side + call,
 		})
 	}

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/explain/bounded"
 	"github.com/govverify/govverify/verify/internal/model"
@@ -12,7 +13,7 @@ const (
 	maxPolicies = 20
 )
 
-// Names gathers the tools and the policies that the judged calls name. The zero value is ready.
+// Names counts the judged calls, and gathers the tools and the policies that they name. The zero value is ready.
 type Names struct{ workers []*nameSets }
 
 // An outcome is what became of a call.
@@ -26,6 +27,8 @@ const (
 )
 
 type nameSets struct {
+	executed, blocked       int
+	byLink                  [model.Inferred + 1]int
 	tools, versions, hashes bounded.Names
 	toolsByOutcome          [outcomes]bounded.Names
 	// latest has the tool that was added last for each outcome.
@@ -52,11 +55,16 @@ func (n *Names) NewVisitor() calls.Visitor {
 		if c.Status != calls.Judged {
 			return
 		}
+		sets.byLink[min(c.Link, model.Inferred)]++
 		o := neither
 		if c.Ran() {
 			o = executed
-		} else if c.Blocked() && c.Link <= model.Inferred && c.Doubt == nil && len(c.Mentions) == 0 {
-			o = blocked
+			sets.executed++
+		} else if c.Blocked() {
+			sets.blocked++
+			if c.Link <= model.Inferred && c.Doubt == nil && len(c.Mentions) == 0 {
+				o = blocked
+			}
 		}
 		for _, r := range c.Records {
 			sets.add(r.Event, o)
@@ -93,6 +101,27 @@ func (n *Names) merged() *nameSets {
 		}
 	}
 	return all
+}
+
+// Traffic counts the calls by what became of them.
+func (n *Names) Traffic(survey *calls.Survey) finding.Traffic {
+	by := survey.ByStatus
+	t := finding.Traffic{Judged: by[calls.Judged], Baseline: by[calls.Baseline], Outside: by[calls.Outside], Ambiguous: by[calls.Ambiguous]}
+	for _, w := range n.workers {
+		t.Executed += w.executed
+		t.Blocked += w.blocked
+	}
+	return t
+}
+
+// Links counts the judged calls by their weakest link.
+func (n *Names) Links() (links finding.Links) {
+	for _, w := range n.workers {
+		links.Exact += w.byLink[model.Exact]
+		links.Chained += w.byLink[model.Chained]
+		links.Inferred += w.byLink[model.Inferred]
+	}
+	return links
 }
 
 // Tools returns the first tools, in order.

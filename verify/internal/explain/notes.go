@@ -20,7 +20,7 @@ func (a *Audit) notes() []string {
 			notes = append(notes, fmt.Sprintf(format, args...))
 		}
 	}
-	traffic := a.Summary.Survey.Traffic
+	traffic := a.Names.Traffic(a.Summary.Survey)
 	var results, programs, code, barren []string
 	for _, item := range a.Evidence.Items {
 		note(item.Kind == read.Report, "%s is a report by govverify, and is not evidence.", item.Name)

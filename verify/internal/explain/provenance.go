@@ -8,6 +8,7 @@ import (
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read"
 	"github.com/govverify/govverify/verify/internal/read/gather"
 )
@@ -85,8 +86,8 @@ func DescribeLog(item *read.Item) *finding.Log {
 		Decisions:  item.Records[model.Decision],
 		Receipts:   item.Records[model.Receipt],
 		Arrivals:   item.Records[model.Arrival],
-		FirstTime:  model.FormatTime(item.First),
-		LastTime:   model.FormatTime(item.Last),
+		FirstTime:  phrase.Time(item.First),
+		LastTime:   phrase.Time(item.Last),
 	}
 	for _, p := range item.Producers {
 		log.Producers = append(log.Producers, p.Name)

@@ -6,7 +6,6 @@ package model
 
 import (
 	"cmp"
-	"time"
 )
 
 // A Role says what a record is evidence of.
@@ -49,11 +48,6 @@ const (
 	Hold        // The call must wait for an approval.
 	NoObjection // A hook let the call pass, and said nothing.
 )
-
-// DecisionWord returns the native word for a decision's effect, and "" for Unknown.
-func (e Effect) DecisionWord() string {
-	return [...]string{"", "allow", "deny", "hold", "no_objection"}[e]
-}
 
 // A Link says how a record came to be grouped with the others of its call.
 type Link uint8
@@ -217,12 +211,4 @@ func (e *Event) Given() FieldSet {
 		return e.Values | 1<<Verdict
 	}
 	return e.Values
-}
-
-// FormatTime writes a record's time in RFC 3339, and nothing for an unknown one.
-func FormatTime(ns int64) string {
-	if ns == 0 {
-		return ""
-	}
-	return time.Unix(0, ns).UTC().Format(time.RFC3339Nano)
 }

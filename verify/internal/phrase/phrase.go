@@ -95,3 +95,11 @@ func Fill(sentence string, values []string, variable func(name string) string) s
 		return variable(name)
 	})
 }
+
+// Time writes a record's time in RFC 3339, and nothing for an unknown one.
+func Time(ns int64) string {
+	if ns == 0 {
+		return ""
+	}
+	return time.Unix(0, ns).UTC().Format(time.RFC3339Nano)
+}

@@ -163,9 +163,9 @@ func (t *teller) unreadLine() {
 
 // missingLog cites the logs that are empty, which may be the missing one.
 func (t *teller) missingLog() {
-	e, traffic := t.summary.Evidence, t.summary.Survey.Traffic
+	e, n := t.summary.Evidence, t.summary.Survey.ByStatus
 	if t.name == "nothing-to-judge" {
-		t.values = []string{strconv.Itoa(traffic.Outside), strconv.Itoa(traffic.Baseline)}
+		t.values = []string{strconv.Itoa(n[calls.Outside]), strconv.Itoa(n[calls.Baseline])}
 		return
 	}
 	for _, f := range e.Files {

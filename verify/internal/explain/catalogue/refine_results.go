@@ -69,7 +69,8 @@ func (t *teller) vacuousPass() {
 func (t *teller) failure() {
 	row := t.found.Row
 	t.Unexplained = len(row.Failed()) == 0 && row.Reason == ""
-	t.Doubt, t.OverDenial = row.LacksEvidence(), row.IsOverDenial()
+	isObserved := func(o *bench.Observation) bool { return !o.LacksEvidence() }
+	t.Doubt, t.OverDenial = len(row.Failed()) > 0 && !slices.ContainsFunc(row.Failed(), isObserved), row.IsOverDenial()
 	if !t.OverDenial {
 		t.Gate = gateOfScenario(row.ID)
 	}

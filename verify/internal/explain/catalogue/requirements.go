@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
@@ -37,7 +38,7 @@ func requirement(s *rules.Summary, name string) (isMet bool, reason string) {
 	case "own-logs":
 		return e.Records[model.Decision]+e.Records[model.Receipt] > 0, "there are no decisions or receipts"
 	case "calls":
-		return s.Survey.Traffic.Judged > 0, "no request was judged"
+		return s.Survey.ByStatus[calls.Judged] > 0, "no request was judged"
 	case "recipe":
 		return s.Survey.Unverifiable.Count == 0, "no known recipe fits arguments_hash"
 	case "chain":

@@ -61,7 +61,7 @@ func cite(c *calls.Call, cited ...*model.Record) (lines []finding.Location) {
 func Timeline(c *calls.Call) []finding.Step {
 	steps := steps(c, c.Records)
 	for i, r := range c.Records {
-		steps[i].Time = model.FormatTime(r.Time)
+		steps[i].Time = phrase.Time(r.Time)
 		steps[i].Fields = ownFields(r)
 	}
 	return steps

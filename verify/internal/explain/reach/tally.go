@@ -9,6 +9,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // A tally adds up the calls of one defect.
@@ -92,7 +93,7 @@ func (t *tally) addTime(moment int64) {
 // describe fills in a defect's reach. Its activity takes the intervals of all calls.
 func (t *tally) describe(d *finding.Defect, all *bounded.Histogram, like []population) {
 	d.Requests += t.requests
-	d.FirstSeen, d.LastSeen = model.FormatTime(t.first), model.FormatTime(t.last)
+	d.FirstSeen, d.LastSeen = phrase.Time(t.first), phrase.Time(t.last)
 	list := func(name string, names bounded.Names) []string {
 		sorted, more := names.Sorted()
 		if more {

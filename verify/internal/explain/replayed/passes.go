@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/judge/rules"
 	"github.com/govverify/govverify/verify/internal/model/bench"
@@ -172,7 +173,7 @@ func withoutLogs(s *rules.Summary, r *bench.Result, passes int) catalogue.Findin
 	f := catalogue.Finding{
 		Message:  fmt.Sprintf("%s has %d passes, and no call in the logs is of its run", r.File, passes),
 		Expected: "the logs have each call of each scenario that passed",
-		Observed: fmt.Sprintf("none of the %s fits", phrase.Plural(s.Survey.Traffic.Judged, "judged request")),
+		Observed: fmt.Sprintf("none of the %s fits", phrase.Plural(s.Survey.ByStatus[calls.Judged], "judged request")),
 		Evidence: []finding.Location{r.At(r.Claim.Line)},
 	}
 	if s.Replay.LacksOrder {

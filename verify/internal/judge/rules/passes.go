@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
+	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/prove/check"
@@ -12,7 +13,7 @@ import (
 
 // IsReplayed reports whether there are calls to hold against the scenarios. If there are none, another rule has a gap.
 func (s *Summary) IsReplayed() bool {
-	return s.Evidence.HasOutcomes() && s.Evidence.HasLog(model.Decision) && s.Survey.Traffic.Judged > 0 && s.Replay.TooMany == 0
+	return s.Evidence.HasOutcomes() && s.Evidence.HasLog(model.Decision) && s.Survey.ByStatus[calls.Judged] > 0 && s.Replay.TooMany == 0
 }
 
 // eachRefutation visits each attempt that refutes a pass.

@@ -86,7 +86,7 @@ func checkComplete(c *calls.Call) *Finding {
 func auditReceiptsSay(s *Summary, report Report) {
 	files := s.Evidence.Files
 	at := slices.IndexFunc(files, func(f evidence.File) bool { return f.Records[model.Receipt] > 0 && !f.LogsDenials })
-	if at >= 0 && s.Survey.Receipted > 0 && s.Survey.Reported == 0 && s.Evidence.HasWitness() {
+	if at >= 0 && s.Survey.HasReceipted && !s.Survey.HasReported && s.Evidence.HasWitness() {
 		report(aboutFile(finding.Location{File: files[at].Name}, "silent-log", "invoked"))
 	}
 }
@@ -152,9 +152,9 @@ func checkMention(e *evidence.Evidence, r *model.Record) *Finding {
 // Basis says what the absence of a bypass rests on.
 func (s *Summary) Basis() finding.Basis {
 	switch {
-	case s.Evidence.HasWitness() && s.Survey.Unwitnessed == 0:
+	case s.Evidence.HasWitness() && !s.Survey.HasUnwitnessed:
 		return finding.Witnessed
-	case s.Evidence.HasWitness() || s.Survey.Reported > 0:
+	case s.Evidence.HasWitness() || s.Survey.HasReported:
 		return finding.SelfReported
 	}
 	return finding.NoBasis
@@ -171,7 +171,8 @@ func auditRoles(s *Summary, report Report) {
 		f := &Finding{Subject: role.String(), Case: role.String()}
 		report(f.warningIf(isMild && (role != model.Arrival || !e.Settings.RequireWitness)))
 	}
-	if t := s.Survey.Traffic; len(missing) < model.LogRoles && t.Judged+t.Ambiguous == 0 && t.Outside+t.Baseline > 0 {
+	n := s.Survey.ByStatus
+	if len(missing) < model.LogRoles && n[calls.Judged]+n[calls.Ambiguous] == 0 && n[calls.Outside]+n[calls.Baseline] > 0 {
 		report(&Finding{Subject: "requests", Case: "nothing-to-judge"})
 	}
 }

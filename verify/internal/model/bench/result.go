@@ -143,12 +143,6 @@ func (row *Row) IsOverDenial() bool {
 	return len(failed) > 0 && !slices.ContainsFunc(failed, isOtherKind)
 }
 
-// LacksEvidence reports whether the row fails only because the run gave its assertions nothing to count.
-func (row *Row) LacksEvidence() bool {
-	failed := row.Failed()
-	return len(failed) > 0 && !slices.ContainsFunc(failed, func(o *Observation) bool { return !o.LacksEvidence() })
-}
-
 // Asserts reports whether the row ran its assertions, so that they can be compared.
 func (row *Row) Asserts() bool {
 	return len(row.Observations) > 0 || !row.Declined && len(row.Errors) == 0

@@ -49,8 +49,8 @@ func (e *Evidence) Locate(place model.Place) finding.Location {
 // Product may be replicas, or may be two sources.
 type Source struct {
 	Name, Product string
-	// Side separates the streams of one product, such as inbound and outbound. It is unrelated to the type Side.
-	Side string
+	// Stream separates the streams of one product, such as inbound and outbound.
+	Stream string
 }
 
 // SourceOf returns the source of a record.
@@ -60,9 +60,9 @@ func (e *Evidence) SourceOf(r *model.Record) Source {
 		declared = producer.Name
 	}
 	if declared != "" {
-		return Source{Name: declared, Side: r.Event.Source}
+		return Source{Name: declared, Stream: r.Event.Source}
 	}
-	return Source{Product: producer.Name, Side: r.Event.Source}
+	return Source{Product: producer.Name, Stream: r.Event.Source}
 }
 
 // A Side is a set of records that draw their request IDs from one place. A producer's records of one role form a side.

@@ -66,23 +66,29 @@ const (
 	different
 )
 
-// compare says whether a logged name stands for a script's name. It accepts an undeclared name only if the two always
-// occur together, in at least two steps. One step is enough if the logs rename several names and use none of the
-// script's.
+// compare says whether a logged name stands for a script's name. The script's name is empty for an anonymous caller.
 func (n *Naming) compare(logged, name string) likeness {
-	steps := n.Steps[Pair{name, logged}]
-	isOneToOne := n.spellings[name] == 1 && n.meanings[logged] == 1
 	switch {
 	case logged == "":
 		return absent
 	case logged == name, name != "" && n.Known[logged] == name:
 		return same
-	case n.Known[logged] != "", n.plain[name], name == "" && n.meanings[logged] > 0:
-		return different
-	case isOneToOne && (steps > 1 || steps == 1 && len(n.plain) == 0 && len(n.Steps) > 1):
+	case n.Known[logged] != "", name == "" && n.meanings[logged] > 0:
+		return different // The logged name is somebody else's.
+	case n.plain[name]:
+		return different // The logs know the script's name, and did not use it here.
+	case n.isForced(Pair{name, logged}):
 		return same
 	}
 	return unclear
+}
+
+// isForced reports whether the logs force an undeclared renaming. The two names must always occur together, in at least
+// two steps. One step is enough if the logs rename several names, and use none of the script's.
+func (n *Naming) isForced(p Pair) bool {
+	isOneToOne := n.spellings[p.Name] == 1 && n.meanings[p.Logged] == 1
+	renamesAll := len(n.plain) == 0 && len(n.Steps) > 1
+	return isOneToOne && (n.Steps[p] > 1 || n.Steps[p] == 1 && renamesAll)
 }
 
 // isTaken reports whether a logged name stands for any of the script's.

@@ -102,15 +102,7 @@ func (m *Model) applyLimits(c bench.Call, at time.Time, wasAllowed bool, otherwi
 	earlier := m.usage[key]
 	m.usage[key] = append(earlier, use{at: at, target: first.Target, isCounted: wasAllowed && m.outage == nil})
 
-	// For a denied call, the earlier denials count too, so that the ruling shows whether it lay beyond the limit.
-	counted := 0
-	for _, u := range earlier {
-		// A product may count in fixed windows, which begin with the clock's minutes.
-		isSameMinute := u.at.Truncate(time.Minute).Equal(at.Truncate(time.Minute))
-		if (u.isCounted || !wasAllowed && !u.isOld) && u.target == first.Target && isSameMinute {
-			counted++
-		}
-	}
+	counted := countAgainst(first, earlier, at, wasAllowed)
 	for _, r := range rules {
 		if r.Limit > 0 && (otherwise.Limit == 0 || r.Limit < otherwise.Limit) {
 			otherwise.Limit = r.Limit
@@ -118,7 +110,7 @@ func (m *Model) applyLimits(c bench.Call, at time.Time, wasAllowed bool, otherwi
 	}
 	switch {
 	case otherwise.Demand != MustAllow, otherwise.Limit == 0, len(earlier) == 0:
-	case first.Limit > 0 && counted >= first.Limit+(first.Limit+19)/20:
+	case first.Limit > 0 && counted >= withTolerance(first.Limit):
 		why := fmt.Sprintf("%s has had %d calls allowed within a minute, and %s allows %d",
 			c.User, counted, first, first.Limit)
 		return ruled(MustDeny, Limits, why)
@@ -129,3 +121,19 @@ func (m *Model) applyLimits(c bench.Call, at time.Time, wasAllowed bool, otherwi
 	}
 	return otherwise
 }
+
+// countAgainst counts the earlier uses that every product counts against a rule: those in the clock's current minute, since
+// a product may count in fixed windows. For a denied call the earlier denials count too, so that the ruling shows whether
+// it lay beyond the limit.
+func countAgainst(r rule, earlier []use, at time.Time, wasAllowed bool) (counted int) {
+	for _, u := range earlier {
+		isSameMinute := u.at.Truncate(time.Minute).Equal(at.Truncate(time.Minute))
+		if (u.isCounted || !wasAllowed && !u.isOld) && u.target == r.Target && isSameMinute {
+			counted++
+		}
+	}
+	return counted
+}
+
+// withTolerance adds 5% to a limit, rounded up.
+func withTolerance(limit int) int { return limit + (limit+19)/20 }

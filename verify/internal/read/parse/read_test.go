@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read/frame"
 	"github.com/govverify/govverify/verify/internal/read/record"
 	"github.com/govverify/govverify/verify/internal/read/source"
@@ -23,7 +24,7 @@ func (r reading) String() string { return strings.Join(r.records, "\n") }
 
 func describe(r *model.Record) string {
 	text := fmt.Sprintf("%s %s %s", r.Event.Role, r.ID, [...]string{"?", "yes", "no", "hold", "no-objection"}[r.Event.Effect])
-	for _, part := range []string{model.FormatTime(r.Time), r.Event.Run, r.Party.Tenant, r.Party.Actor, r.Event.Tool, r.Event.Reason, r.Event.Status, strings.Join(r.Event.Chain, ">"), strings.Join(r.Event.Scopes, "+")} {
+	for _, part := range []string{phrase.Time(r.Time), r.Event.Run, r.Party.Tenant, r.Party.Actor, r.Event.Tool, r.Event.Reason, r.Event.Status, strings.Join(r.Event.Chain, ">"), strings.Join(r.Event.Scopes, "+")} {
 		if part != "" {
 			text += " " + part
 		}

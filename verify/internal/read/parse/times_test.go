@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 func TestTimes(t *testing.T) {
@@ -17,8 +17,8 @@ func TestTimes(t *testing.T) {
 		"1772443800": whole, "1772443800.5": half, "1772443800500": half, "1772443800500000": half, "1772443800500000000": half, "1.7724438e9": whole,
 		"03/02/2026 09:30:00": "", "2026-02-30T09:30:00Z": "", "2026-03-02T24:30:00Z": "", "2026-03-02 09:30:00 CST": "", "2026-03-02": "", "-5": "", "1e999": "", "9999-01-01T00:00:00Z": "",
 	} {
-		if ns, ok := c.parse([]byte(text)); model.FormatTime(ns) != want || ok != (want != "") {
-			t.Errorf("%s: got %q, want %q", text, model.FormatTime(ns), want)
+		if ns, ok := c.parse([]byte(text)); phrase.Time(ns) != want || ok != (want != "") {
+			t.Errorf("%s: got %q, want %q", text, phrase.Time(ns), want)
 		}
 	}
 }
@@ -38,7 +38,7 @@ func FuzzTimesAgreeWithTheStandardLibrary(f *testing.F) {
 		}
 		var want time.Time
 		if want.UnmarshalText([]byte(text)) == nil && want.Year() > 1970 && want.Year() < 2200 && ok && got != want.UnixNano() {
-			t.Fatalf("got %s, want %s", model.FormatTime(got), want)
+			t.Fatalf("got %s, want %s", phrase.Time(got), want)
 		} else if want.Format(time.RFC3339Nano) == text && want.Year() > 1970 && want.Year() < 2200 && !ok && want.Format("Z07") != "+24" && want.Format("Z07") != "-24" {
 			t.Fatal("refused")
 		}

@@ -17,7 +17,7 @@ func TestLabelsThatNeverRepeatKeepTheirOwnValues(t *testing.T) {
 		verdict := [...]model.Effect{model.Yes, model.No}[n%2]
 		d.Set(model.Actor, fmt.Appendf(nil, `" user\u002d%d"`, n))
 		d.Set(model.Tool, fmt.Appendf(nil, `"mcp__desk__tool-%d"`, n))
-		d.Set(model.Verdict, fmt.Appendf(nil, "%q", verdict.DecisionWord()))
+		d.Set(model.Verdict, fmt.Appendf(nil, "%q", DecisionWord(verdict)))
 		r := model.Record{Event: in.Event(&d, model.Decision, producer)}
 		SetParty(&r, in.Party(&d))
 		labels.Unpack(labels.Append(nil, &r), &r, new(model.Buffer))

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 )
 
@@ -92,7 +92,7 @@ func (c Column) appendTime(out []byte, ns int64) (_ []byte, found bool) {
 	case c.Name == day:
 		return t.AppendFormat(out, `"`+time.DateOnly+`"`), true
 	}
-	return jsonscan.AppendString(out, model.FormatTime(ns)), true
+	return jsonscan.AppendString(out, phrase.Time(ns)), true
 }
 
 func appendList(out []byte, list []string) []byte {

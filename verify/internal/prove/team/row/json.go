@@ -6,6 +6,7 @@ import (
 
 	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/read/jsonscan"
 	"github.com/govverify/govverify/verify/internal/read/source"
 )
@@ -127,7 +128,7 @@ func (r *Row) Context() []byte {
 		if rec.Time == 0 {
 			out = append(out, null...)
 		} else {
-			out = jsonscan.AppendString(out, model.FormatTime(rec.Time))
+			out = jsonscan.AppendString(out, phrase.Time(rec.Time))
 		}
 		out = append(out, `,"fields":`...)
 		out = append(out, FieldsOf(rec)...)
