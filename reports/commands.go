@@ -1,11 +1,11 @@
 package reports
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/govverify/govverify/internal/shell"
 	"github.com/govverify/govverify/verify/finding"
 )
 
@@ -15,29 +15,17 @@ func (f field) isCommand() bool {
 	return isOfCommands && (strings.HasPrefix(f.Value, "govverify ") || strings.HasPrefix(f.Value, "agentgovbench "))
 }
 
-var bareWord = regexp.MustCompile(`^[\w./:=+@-]+$`)
-
-// command quotes each word for a POSIX shell.
-func command(words ...string) string {
-	return strings.Join(textsOf(words, func(word string) string {
-		if bareWord.MatchString(word) {
-			return word
-		}
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}), " ")
-}
-
 // withCommands returns the dossier of a ticket, whose commands name the evidence as its audit did.
 func (d dossier) withCommands(r *finding.Report) dossier {
 	if len(r.Arguments) == 0 || d.Defect.Requests == 0 {
 		return d
 	}
 	where := `"` + d.Defect.ID + `" in defects`
-	d.everyCall = command(slices.Concat([]string{"govverify", "query"}, r.Arguments, []string{"--where", where})...)
+	d.everyCall = shell.Join(slices.Concat([]string{"govverify", "query"}, r.Arguments, []string{"--where", where})...)
 	last, err := time.Parse(time.RFC3339Nano, d.Defect.LastSeen)
 	if err == nil && r.Command == "logs" && d.Example.RequestID != "" {
 		since := last.Truncate(time.Second).Add(time.Second).Format(time.RFC3339)
-		d.Example.Retest = command(slices.Concat([]string{"govverify", "logs"}, r.Arguments, []string{"--since", since})...) +
+		d.Example.Retest = shell.Join(slices.Concat([]string{"govverify", "logs"}, r.Arguments, []string{"--since", since})...) +
 			" # after you have made the call again"
 	}
 	return d

@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/govverify/govverify/verify/internal/model"
@@ -98,5 +99,5 @@ func (e *Inventory) writerOf(file int, p *model.Producer) string {
 	if f.Source == "" && e.Deciders[p.Name] {
 		return p.Name
 	}
-	return cmp.Or(f.Source, logName(f.Name))
+	return cmp.Or(f.Source, "log #"+strconv.Itoa(f.Log))
 }

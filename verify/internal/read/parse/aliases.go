@@ -61,12 +61,13 @@ func (p *Parser) addAlias(raw []byte) {
 	}
 }
 
-// idText returns a string or a number as text. An access log writes a dash where it has no value.
+// idText returns a string or a number as text, unless it stands for no ID.
 func idText(raw []byte) []byte {
-	if jsonscan.IsEmpty(raw) || strings.IndexByte("{[tf", raw[0]) >= 0 || string(raw) == `"-"` {
+	id := jsonscan.Trim(jsonscan.Text(raw))
+	if jsonscan.IsEmpty(raw) || strings.IndexByte("{[tf", raw[0]) >= 0 || record.IsPlaceholder(id) {
 		return nil
 	}
-	return jsonscan.Trim(jsonscan.Text(raw))
+	return id
 }
 
 // quotedPair finds the members of a JSON object that cannot be read as a whole.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/setup/settings"
 	"github.com/govverify/govverify/internal/ownlog"
+	"github.com/govverify/govverify/internal/shell"
 )
 
 // questions are the events at which a hook can deny a call.
@@ -141,7 +142,7 @@ func (e editor) commands() (lines []string) {
 	for _, v := range slices.Concat(e.servers(), e.hooks(e.client.events...)) {
 		line := v.Get("command").String()
 		if v.Get("args") != nil {
-			line = join(wordsOf(v)...)
+			line = shell.Join(wordsOf(v)...)
 		}
 		lines = append(lines, describe(v)+": "+line)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/cmd/govverify/internal/record/setup/settings"
+	"github.com/govverify/govverify/internal/shell"
 )
 
 // A recorder is a hook with no matcher and no command of the user's. It logs each call, so
@@ -21,7 +22,7 @@ func (e editor) addRecorders() error {
 	if e.file.Path != e.client.recorders {
 		return nil
 	}
-	command := settings.Quote(join(e.options.Program, "hook", "--log", e.hookLog()) + signature)
+	command := settings.Quote(shell.Join(e.options.Program, "hook", "--log", e.hookLog()) + signature)
 	if e.file.Root.Get("hooks") == nil {
 		e.keepIfEmpty(e.file.Root)
 		if err := e.file.Apply(e.file.Append(e.file.Root, "hooks", "{}")); err != nil {

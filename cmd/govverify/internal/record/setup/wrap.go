@@ -10,6 +10,7 @@ import (
 	"github.com/govverify/govverify/cmd/govverify/internal/record/hook"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/setup/settings"
 	"github.com/govverify/govverify/internal/ownlog"
+	"github.com/govverify/govverify/internal/shell"
 )
 
 // fallback is a script that runs its arguments, less the first five if govverify is not there.
@@ -85,7 +86,7 @@ func (e editor) wrapHook(v *settings.Value) []settings.Edit {
 	case hasArguments:
 		return e.prepend(v, e.hookWords())
 	default:
-		line := join(e.hookWords()...) + " " + e.shell() + " -c " + quote(command.Text)
+		line := shell.Join(e.hookWords()...) + " " + e.shell() + " -c " + shell.Quote(command.Text)
 		return []settings.Edit{settings.Replace(command, settings.Quote(line))}
 	}
 	return nil
@@ -93,8 +94,8 @@ func (e editor) wrapHook(v *settings.Value) []settings.Edit {
 
 // shell spells the shell in which the client runs a hook. Codex takes the user's, and fish has no $0.
 func (e editor) shell() string {
-	if shell := os.Getenv("SHELL"); e.client.name == ownlog.Codex && filepath.Base(shell) == "fish" {
-		return quote(shell)
+	if program := os.Getenv("SHELL"); e.client.name == ownlog.Codex && filepath.Base(program) == "fish" {
+		return shell.Quote(program)
 	}
 	return `"$0"`
 }
@@ -104,7 +105,7 @@ func (e editor) unwrapHook(v *settings.Value) []settings.Edit {
 		return e.drop(v, hookWordCount)
 	}
 	command := v.Get("command")
-	words := split(command.String())
+	words := shell.Split(command.String())
 	// The shell and its -c stand between these words and the user's command.
 	const own = hookWordCount + 2
 	if !isWrappedHook(words) || len(words) <= own {
@@ -113,7 +114,7 @@ func (e editor) unwrapHook(v *settings.Value) []settings.Edit {
 	original := words[own]
 	if len(words) > own+1 {
 		// What the user has added to the line since stays after the command.
-		_, added, _ := strings.Cut(command.Text, " -c "+quote(original))
+		_, added, _ := strings.Cut(command.Text, " -c "+shell.Quote(original))
 		original += added
 	}
 	return []settings.Edit{settings.Replace(command, settings.Quote(original))}

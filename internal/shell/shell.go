@@ -1,4 +1,5 @@
-package setup
+// Package shell spells command lines.
+package shell
 
 import (
 	"regexp"
@@ -9,8 +10,8 @@ import (
 // bareWord matches a word that no shell needs quoted.
 var bareWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w/.:,+@-]+$`) })
 
-// quote spells a word so that sh, bash, zsh and fish all read it back as it is.
-func quote(word string) string {
+// Quote spells a word so that sh, bash, zsh and fish all read it back as it is.
+func Quote(word string) string {
 	if bareWord().MatchString(word) {
 		return word
 	}
@@ -18,17 +19,17 @@ func quote(word string) string {
 	return "'" + strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(word) + "'"
 }
 
-// join spells a command line.
-func join(words ...string) string {
+// Join spells a command line.
+func Join(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = quote(word)
+		quoted[i] = Quote(word)
 	}
 	return strings.Join(quoted, " ")
 }
 
-// split reads back what join has spelt.
-func split(line string) []string {
+// Split reads back what Join has spelt.
+func Split(line string) []string {
 	var words []string
 	var word []byte
 	isQuoted := false
