@@ -6,7 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/govverify/govverify/internal/decode"
 )
+
+const packedNote = "Git's objects, and any archive among the files of git or Finder, were not read."
 
 // classify gives some of the tree's files the kind that their name and place imply.
 func (t *Tree) classify(files []*File) {
@@ -15,6 +19,9 @@ func (t *Tree) classify(files []*File) {
 		kind := places.kindOf(f.Name)
 		if f.Kind != Link || kind >= Vendored || kind == Metadata {
 			f.Kind = kind
+		}
+		if kind == Clutter && !slices.Contains(t.Notes, packedNote) && (IsGitObject(f.Name) || decode.IsArchive(f.head())) {
+			t.Notes = append(t.Notes, packedNote)
 		}
 	}
 	t.faults = slices.DeleteFunc(t.faults, func(f Fault) bool {

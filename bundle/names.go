@@ -23,6 +23,12 @@ func isClutter(name string) bool {
 		strings.Contains("/"+name, "/__MACOSX/") || strings.Contains("/"+name, "/.git/")
 }
 
+// gitObject matches what git and its LFS store under a digest.
+var gitObject = regexp.MustCompile(`(?:^|/)\.git/(?:.*/)?objects/.*[0-9a-f]{38}[^/]*$`)
+
+// IsGitObject reports whether a file is of a repository's history, which is packed and may be very large.
+func IsGitObject(name string) bool { return gitObject.MatchString(name) }
+
 func isMetadata(name string) bool {
 	for _, want := range []string{signatureName, manifestName, pinName, scenariosName, environmentName} {
 		if isNamed(name, want) {

@@ -83,7 +83,7 @@ func OpenFile(name string) (*Tree, error) {
 // it, and the calls that it lacks would look like bypasses.
 func (t *Tree) checkUnchanged() error {
 	for _, f := range t.Files {
-		if f.hasChanged {
+		if f.hasChanged && f.Kind != Clutter {
 			return fmt.Errorf("%s: %w, as a log does when it is rotated; audit a copy", f.Name, errChanged)
 		}
 	}

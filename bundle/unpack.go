@@ -95,8 +95,8 @@ func (u unpacker) dropCopies(archives []*File, from int) []*File {
 	hasNews := fileSet{}
 	for _, member := range t.Files[from:] {
 		switch {
-		case member.Kind == Link || member.Kind == Clutter:
-			// Neither would be read.
+		case member.Kind == Link || member.Kind == Clutter && isSystemFile(member):
+			// Neither is evidence.
 		case u.originals.hasEqual(member):
 			copies[member.archive]++
 			if member.Kind != Metadata {

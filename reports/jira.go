@@ -18,6 +18,7 @@ var jira = markup{
 	table:      jiraTable,
 	subheading: jiraSubheading,
 	fields:     jiraFields,
+	end:        "----\n",
 }
 
 func jiraReport(r *finding.Report, _ Options) (string, error) { return jira.report(r), nil }

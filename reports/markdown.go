@@ -17,6 +17,7 @@ var markdown = markup{
 	table:      markdownTable,
 	subheading: func(label, title string) string { return markdownHeading("####", label, title) },
 	fields:     markdownFields,
+	end:        reportMark,
 }
 
 func markdownReport(r *finding.Report, _ Options) (string, error) { return markdown.report(r), nil }

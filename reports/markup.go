@@ -20,6 +20,8 @@ type markup struct {
 	// subheading takes a label of our own, and a title.
 	subheading func(label, title string) string
 	fields     func([]field) string
+	// end is the last line, by which an audit tells a report from what was added to it.
+	end string
 }
 
 // reserve is the room kept for the sentence that says what was left out.
@@ -99,7 +101,7 @@ func (m markup) report(r *finding.Report) string {
 		text += m.paragraph("Left out, to fit a comment: " + strings.Join(leftOut, "; ") +
 			". The HTML and JSON reports have them, and --tickets writes each defect to a file.")
 	}
-	return strings.TrimRight(text+closing, "\n") + "\n"
+	return strings.TrimRight(text+closing, "\n") + "\n\n" + m.end
 }
 
 func (m markup) scorecard(s scorecard) string {

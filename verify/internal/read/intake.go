@@ -45,7 +45,7 @@ type Sink struct {
 	Emit   func(r *model.Record, text []byte)
 	Mapped func(model.Role, model.Field, string)
 	// Unread is given each line, element or object that gave no record, in a file that is searched for
-	// records or is Code. It is not given what a description knows to be no record. The text is valid
+	// denied requests. It is not given what a description knows to be no record. The text is valid
 	// only during the call.
 	Unread func(place model.Place, text []byte)
 	// Event is given each line of context that has a time and no request ID.
@@ -72,7 +72,7 @@ func Read(ctx context.Context, files []*bundle.File, options Options) ([]*Item, 
 			items[i].place = bundle.Evidence
 		}
 		items[i].Kind = kindByPlace[items[i].place]
-		if items[i].place <= bundle.Code {
+		if items[i].place <= bundle.Code || items[i].place == bundle.Clutter && !bundle.IsGitObject(f.Name) {
 			in.waiting, in.total = append(in.waiting, items[i]), in.total+f.Size
 		}
 	}

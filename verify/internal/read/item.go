@@ -84,8 +84,9 @@ func (item *Item) describe(descriptions []*source.Description) {
 // isSearched reports whether the lines that give no record are searched for denied requests.
 // A list of checksums is not, since it only names files.
 func (item *Item) isSearched() bool {
-	isFreeText := item.Kind == Data || item.Kind == Code || item.Kind == Metadata && path.Ext(item.Name) == ".txt"
-	return isFreeText && !slices.ContainsFunc(item.parsing.Leftovers, ignoresAll)
+	isFreeText := slices.Contains([]Kind{Data, Code, Report, Clutter}, item.Kind) ||
+		item.Kind == Metadata && path.Ext(item.Name) == ".txt"
+	return isFreeText && !slices.ContainsFunc(slices.Concat(item.parsing.Descriptions, item.parsing.Leftovers), ignoresAll)
 }
 
 // open leaves reader nil if there is nothing to parse.
@@ -110,10 +111,12 @@ func (item *Item) open() {
 	isReport := false
 	if item.place != bundle.Metadata && beginsAsReport(head) {
 		head = slices.Clone(head)
-		isReport, source = readReport(source)
+		var text reportText
+		isReport, text = readReport(source)
+		source, item.parsing.ReportEnd = text, text.end
 	}
 	item.Kind = item.kindByContent(head, isReport)
-	item.parsing.IsContext = item.Kind == Context
+	item.parsing.IsContext, item.parsing.IsClutter = item.Kind == Context, item.Kind == Clutter
 	item.parsing.IsAccountedFor = !item.isSearched()
 	switch item.Kind {
 	case Program, Archive:
@@ -150,12 +153,13 @@ func (item *Item) readResult(source io.Reader) io.Reader {
 	return io.MultiReader(bytes.NewReader(text), source)
 }
 
+// fail notes the first fault. Clutter has none, since it need not be text.
 func (item *Item) fail(line int, err error) {
 	detail := err.Error()
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		detail = "it is cut off"
 	}
-	if item.Fault == nil {
+	if item.Fault == nil && item.place != bundle.Clutter {
 		item.Fault = &bundle.Fault{Kind: bundle.Unreadable, File: item.Name, Line: line, Detail: detail}
 	}
 }

@@ -3,6 +3,7 @@ package read
 import (
 	"bytes"
 	"io"
+	"math"
 	"regexp"
 	"sync"
 
@@ -34,31 +35,54 @@ func beginsAsReport(head []byte) bool {
 	return bytes.Contains(head, []byte("govverify")) && reportStart().Match(head)
 }
 
-// readReport reads a text that begins as one of our reports, says whether all of it is one, and
-// returns the text again. A console's log may begin with a report, and go on with records.
-func readReport(source io.Reader) (isReport bool, again io.Reader) {
-	text, err := io.ReadAll(io.LimitReader(source, maxReport))
-	if err != nil {
-		return false, io.MultiReader(bytes.NewReader(text), failing{err})
-	}
-	return len(text) < maxReport && isWholeReport(bytes.TrimSpace(text)), io.MultiReader(bytes.NewReader(text), source)
+// markupEnd knows the last line of a report in Markdown or Jira's markup, and of a ticket.
+var markupEnd = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\n(?:<!-- govverify report -->|----|(?:Defect|Card) .* says more\.)`)
+})
+
+// A reportText is a text that begins as one of our reports.
+type reportText struct {
+	io.Reader
+	// end is the line before which all is known to be the report's own, and is not searched.
+	end int
 }
 
-func isWholeReport(text []byte) bool {
+// readReport reads a text that begins as one of our reports, says whether it is to be taken for one, and
+// returns the text again. A console's log may begin with a report, and go on with records.
+func readReport(source io.Reader) (isReport bool, again reportText) {
+	text, err := io.ReadAll(io.LimitReader(source, maxReport))
+	if err != nil {
+		source = failing{err}
+	} else if len(text) < maxReport {
+		isReport, again.end = measureReport(bytes.TrimSpace(text))
+	}
+	again.Reader = io.MultiReader(bytes.NewReader(text), source)
+	return isReport, again
+}
+
+// measureReport allows for remarks below a report that people edit, as they do a ticket. Its end is 0 if it has no last line.
+func measureReport(text []byte) (isReport bool, end int) {
 	switch {
 	case text[0] == '{':
-		return jsonscan.IsValue(text)
+		isReport = jsonscan.IsValue(text)
 	case holdsRecord(text):
-		return false
 	case bytes.HasPrefix(text, []byte("<?xml")):
-		return endsAtFirst(text, "</testsuites>") || endsAtFirst(text, "</svg>")
+		isReport = endsAtFirst(text, "</testsuites>") || endsAtFirst(text, "</svg>")
 	case bytes.HasPrefix(text, []byte("<!doctype")):
-		return endsAtFirst(text, "</html>")
+		isReport = endsAtFirst(text, "</html>")
 	case bytes.HasPrefix(text, []byte("govverify: ")):
-		end := tableEnd().FindIndex(text)
-		return end != nil && end[1] == len(text)
+		at := tableEnd().FindIndex(text)
+		isReport = at != nil && at[1] == len(text)
+	default:
+		if at := markupEnd().FindIndex(text); at != nil {
+			end = 1 + bytes.Count(text[:at[1]], []byte("\n"))
+		}
+		return true, end
 	}
-	return true
+	if isReport {
+		end = math.MaxInt
+	}
+	return isReport, end
 }
 
 func endsAtFirst(text []byte, tag string) bool {

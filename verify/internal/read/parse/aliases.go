@@ -51,14 +51,22 @@ func (p *Parser) setOwnAliases() {
 }
 
 func (p *Parser) addAlias(raw []byte) {
-	id := idText(raw)
-	switch {
-	case len(id) == 0 || bytes.Equal(id, p.record.ID):
-	case record.IsUUID(id):
-		p.record.Aliases = binary.LittleEndian.AppendUint64(p.record.Aliases, model.KeyOfFolded(id))
-	default:
-		p.record.Aliases = binary.LittleEndian.AppendUint64(p.record.Aliases, model.KeyOf(id))
+	if id := idText(raw); len(id) > 0 && !bytes.Equal(id, p.record.ID) {
+		p.record.Aliases = binary.LittleEndian.AppendUint64(p.record.Aliases, keyOf(id))
 	}
+}
+
+// keyOf is model.KeyOf, with a short cut for a UUID.
+func keyOf(id []byte) uint64 {
+	if record.IsUUID(id) {
+		return model.KeyOfFolded(id)
+	}
+	return model.KeyOf(id)
+}
+
+// isOwnID reports whether an ID is a record's own, or one of its aliases.
+func isOwnID(r *model.Record, id []byte) bool {
+	return keyOf(id) == r.Key || bytes.Contains(r.Aliases, binary.LittleEndian.AppendUint64(nil, keyOf(id)))
 }
 
 // idText returns a string or a number as text, unless it stands for no ID.

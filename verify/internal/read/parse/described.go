@@ -136,6 +136,9 @@ func (p *Parser) apply(d *source.Description) bool {
 		p.Event(p.place, p.time(role), d.Producer.Name, o.Text)
 	}
 	if !draft.Values.Has(model.RequestID) && (role == model.Context || !d.IsSelective() && !isRecord(draft, role)) {
+		if role == model.Arrival && draft.Values.Has(model.Tool) && !record.IsRegistration(draft.Get(model.Message)) {
+			p.toolLine = &record.Remark{Role: model.Mention, Tool: draft.Get(model.Tool), Time: p.time(role)}
+		}
 		return false
 	}
 	p.described = d

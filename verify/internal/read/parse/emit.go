@@ -45,6 +45,10 @@ func (p *Parser) emit(o jsonscan.Scanned, producer *model.Producer, roles uint8,
 	}
 	if f.Problem == "" {
 		p.tally.Read++
+		p.findRivals()
+		if count := p.remarkRivals(text); p.lesson != nil {
+			p.lesson.rivals, p.lesson.remarks = slices.Clone(p.rivals), count
+		}
 	} else {
 		p.tally.Unreadable++
 		p.remark(model.Unreadable, f.Problem, model.Yes, text)

@@ -34,6 +34,9 @@ type lesson struct {
 	aliases     [][]byte
 	copyID      []byte
 	others      []jsonscan.Member
+	rivals      []rival
+	// remarks counts those that the rivals gave.
+	remarks int
 }
 
 // spoil keeps a plan from being made of the object that is being read.
@@ -55,8 +58,8 @@ func (p *planner) takeCredit() bool {
 
 // readAndLearn reads an object by the plain path, and makes a recipe of it if it can.
 func (p *Parser) readAndLearn(o jsonscan.Scanned) {
-	outer, before := p.lesson, p.place.Nth
-	p.lesson, p.entry.Trace = nil, nil
+	outer, outerToolLine, before := p.lesson, p.toolLine, p.place.Nth
+	p.lesson, p.toolLine, p.entry.Trace = nil, nil, nil
 	if p.mayUsePlans() && len(o.Text) <= maxSample && p.planner.takeCredit() {
 		p.lesson = new(lesson)
 		p.entry.Trace = &p.lesson.Trace
@@ -66,9 +69,9 @@ func (p *Parser) readAndLearn(o jsonscan.Scanned) {
 		p.tally.HasErrorAnswer = p.tally.HasErrorAnswer || p.depth == 0 && isErrorAnswer(o)
 	}
 	l := p.lesson
-	p.lesson, p.entry.Trace = outer, nil
-	// The object must have given one record, and no remark.
-	if l != nil && !l.isSpoilt && p.place.Nth == before+1 && l.draft.Values != 0 && p.record.Event.Role.IsLog() {
+	p.lesson, p.toolLine, p.entry.Trace = outer, outerToolLine, nil
+	// The object must have given one record, and no remark that a recipe would not give.
+	if l != nil && !l.isSpoilt && p.place.Nth == before+1+uint64(l.remarks) && l.draft.Values != 0 && p.record.Event.Role.IsLog() {
 		p.learn(&learner{lesson: l, text: o.Text})
 	}
 }
@@ -234,6 +237,9 @@ func (l *learner) recipe(plan *plan, r *model.Record) (_ *recipe, isPossible boo
 	}
 	for _, alias := range l.aliases {
 		made.aliases = append(made.aliases, valueOf(0, alias))
+	}
+	for _, r := range l.rivals {
+		made.rivals = append(made.rivals, plannedRival{valueOf(r.field, r.kept), valueOf(r.field, r.other), r.doubt})
 	}
 	if l.copyID != nil {
 		made.copyID = []value{valueOf(0, l.copyID)}

@@ -20,7 +20,11 @@ func (p *Parser) collect(o jsonscan.Scanned, wanted model.FieldSet, path string)
 	for _, m := range o.Members {
 		s := p.keys.meaning(m.Key(o.Text))
 		found.add(s.marks)
-		if s.rank > 0 && wanted.Has(s.field) && p.draft.Offer(s.field, s.rank, m.Value(o.Text)) && p.Mapped != nil {
+		if s.rank == 0 || !wanted.Has(s.field) {
+			continue
+		}
+		p.noteOffer(offer{s.field, path, m.Key(o.Text), m.Value(o.Text)})
+		if p.draft.Offer(s.field, s.rank, m.Value(o.Text)) && p.Mapped != nil {
 			p.from[s.field] = path + string(m.Key(o.Text))
 		}
 	}
@@ -41,6 +45,7 @@ func (p *Parser) collectFrom(raw []byte, wanted model.FieldSet, path string) {
 // recognise reads an object as a record or a wrapper, and reports whether it is either, or is known to be neither.
 func (p *Parser) recognise(o jsonscan.Scanned) bool {
 	p.draft.Reset()
+	p.offers = p.offers[:0]
 	found := p.collect(o, model.AllFields, "")
 	for i := 0; found.hasEnvelope && i < len(o.Members); i++ {
 		if string(o.Members[i].Key(o.Text)) == envelopeKey {

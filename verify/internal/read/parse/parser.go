@@ -46,6 +46,10 @@ type File struct {
 	IsContext bool
 	// IsAccountedFor says that the file is known to hold no record, so that Unread is not told of its lines.
 	IsAccountedFor bool
+	// ReportEnd is the line on which one of govverify's reports ends. Unread is not told of the lines before it.
+	ReportEnd int
+	// IsClutter says that the file is no part of the evidence, so that a secret in it is no finding.
+	IsClutter bool
 }
 
 // A Parser turns chunks into records. It is not safe for concurrent use.
@@ -64,6 +68,8 @@ type Parser struct {
 	Links *hashchain.Collector
 
 	interner *record.Interner
+	// remarker makes the remarks that follow a record, whose labels may lie in the interner's buffer.
+	remarker *record.Interner
 	matcher  record.Matcher
 	planner  planner
 	keys     keyCache
@@ -112,10 +118,17 @@ type Parser struct {
 	othersDigest uint64
 	from         [model.FieldCount]string
 	record       model.Record
+	// offers has the keys that could have given the draft its identity or its outcome.
+	offers []offer
+	rivals []rival
+	// toolLine is set if the object would be an arrival, had it a key for its ID or its caller.
+	toolLine *record.Remark
 }
 
 // NewParser returns a parser that interns in labels.
-func NewParser(labels *record.Labels) *Parser { return &Parser{interner: labels.NewInterner()} }
+func NewParser(labels *record.Labels) *Parser {
+	return &Parser{interner: labels.NewInterner(), remarker: labels.NewInterner()}
+}
 
 // Parse emits the chunk's records, and returns a tally that is valid until the
 // next call.
@@ -144,6 +157,9 @@ func (p *Parser) begin(e *frame.Entry) {
 func (p *Parser) parseEntries(c *frame.Chunk, entries []frame.Entry) {
 	base := entries[0].Start
 	hits := secret.Find(c.Data[base:entries[len(entries)-1].End])
+	if p.file.IsClutter {
+		hits = nil
+	}
 	for i := range entries {
 		e := &entries[i]
 		text := c.Text(e)

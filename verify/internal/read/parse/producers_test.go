@@ -47,7 +47,7 @@ var producerCases = []readCase{
 	{"GenAI span", `{"resourceSpans":[{"scopeSpans":[{"spans":[{"startTimeUnixNano":"1772443800000000000","status":{"code":2},` +
 		attributes("gen_ai.operation.name", "execute_tool", "gen_ai.tool.call.id", "c", "gen_ai.tool.name", "t") + `},{` + attributes("gen_ai.operation.name", "chat") + `}]}]}]}`,
 		"receipt c yes" + at + " t error"},
-	{"native names in OTLP", event("", "request_id", "r", "decision", "deny", "tool", "t"), "decision r no" + at + " t"},
+	{"native names in OTLP", event("", "request_id", "r", "decision", "deny", "tool_name", "t"), "decision r no" + at + " t"},
 	{"a record in an OTLP body", event(two), twoRead},
 
 	{"Claude Code rejects", event("claude_code.tool_decision", "tool_use_id", "c", "tool_name", "mcp_tool", "decision", "reject", "source", "hook"), "decision c no" + at + " org u hook"},

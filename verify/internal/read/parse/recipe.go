@@ -21,6 +21,7 @@ type recipe struct {
 	// varying has the fields that are in no label, party those of the party, and tool at most one.
 	varying, party, tool []value
 	aliases, copyID      []value
+	rivals               []plannedRival
 	// partyRuns has the holes of the party, and partyKey stands for the rest of it.
 	partyRuns []run
 	partyKey  uint64
@@ -37,6 +38,12 @@ type value struct {
 	field      model.Field
 	start, end jsonscan.Place
 	constant   []byte
+}
+
+// A plannedRival locates a rival.
+type plannedRival struct {
+	kept, other value
+	doubt       string
 }
 
 // A member locates a key and its value.
@@ -121,6 +128,13 @@ func (p *Parser) follow(l *plannedLine) bool {
 	}
 	p.deliver(l.text, copyID)
 	p.tally.Read++
+	if len(l.rivals) > 0 {
+		p.rivals = p.rivals[:0]
+		for _, v := range l.rivals {
+			p.rivals = append(p.rivals, rival{v.kept.field, l.read(&v.kept), l.read(&v.other), v.doubt})
+		}
+		p.remarkRivals(l.text)
+	}
 	return true
 }
 

@@ -18,6 +18,10 @@ func (p *Parser) ignore(text []byte) {
 		p.noteSecrets(text)
 		return
 	}
+	if p.toolLine != nil && !p.file.IsAccountedFor {
+		p.place.Nth++
+		p.Emit(p.remarker.Remark(*p.toolLine, p.place), text)
+	}
 	p.tally.Objects++
 	if p.tally.ObjectLine == 0 {
 		p.tally.ObjectLine = p.place.Line

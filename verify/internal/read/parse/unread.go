@@ -17,7 +17,7 @@ type unreadPart struct {
 
 // noteUnread holds a text back, since the entry around it may yet take its place.
 func (p *Parser) noteUnread(text []byte) {
-	if p.Unread != nil && !p.file.IsAccountedFor && len(jsonscan.Trim(text)) > 0 {
+	if p.Unread != nil && !p.file.IsAccountedFor && p.place.Line >= p.file.ReportEnd && len(jsonscan.Trim(text)) > 0 {
 		start := len(p.unreadText)
 		p.unreadText = append(p.unreadText, text...)
 		p.unread = append(p.unread, unreadPart{p.place, start, len(p.unreadText)})

@@ -103,8 +103,8 @@ func (d *Draft) CheckNames() {
 	}
 }
 
-// maxID is the length past which an ID is abridged.
-const maxID = 512
+// MaxID is the length past which an ID is abridged.
+const MaxID = 512
 
 // ID returns the request ID, or nil.
 func (d *Draft) ID() []byte {
@@ -116,9 +116,13 @@ func (d *Draft) ID() []byte {
 		d.Problem = "its request ID is neither a string nor a number"
 		return nil
 	}
-	id := jsonscan.Trim(jsonscan.Text(raw))
+	return KeptID(jsonscan.Trim(jsonscan.Text(raw)))
+}
+
+// KeptID returns a request ID as a record keeps it.
+func KeptID(id []byte) []byte {
 	switch {
-	case len(id) > maxID:
+	case len(id) > MaxID:
 		return []byte(abridge(id))
 	case IsPlaceholder(id):
 		return nil

@@ -2,6 +2,7 @@ package record
 
 import (
 	"encoding/binary"
+	"fmt"
 	"hash/maphash"
 	"slices"
 
@@ -18,6 +19,7 @@ type Interner struct {
 	key     []byte
 	// buffer holds the latest labels that were built unsought.
 	buffer model.Buffer
+	remark model.Record
 	// partyMisses and eventMisses count the labels in a row that found no room in the table.
 	partyMisses, eventMisses misses
 }
@@ -114,15 +116,39 @@ func (in *Interner) event() *model.Event {
 	return found.Label
 }
 
-// NewMention returns a remark that a line which gave no record names a request. The key under
-// which it does so, if any, is the event's Reason. It may be called while parsers are at work.
-func (l *Labels) NewMention(id []byte, place model.Place, key, run string) model.Record {
+// A Remark is something to be said of a line, beyond the records that it gave.
+type Remark struct {
+	Role model.Role
+	// ID is that of the request that the line names, and Tool the JSON of its tool. Either may be nil.
+	ID, Tool []byte
+	Time     int64
+	// Reason is the key under which a mention names the request, or why a line cannot be read.
+	Run, Reason string
+	// Message says which keys disagree, if the line did give a record.
+	Message string
+	// Denies says that the line may be a denial of the request, and not its arrival.
+	Denies bool
+}
+
+// Remark returns a remark as a record, which is valid until the next call.
+func (in *Interner) Remark(remark Remark, place model.Place) *model.Record {
 	var d Draft
-	d.Set(model.Reason, jsonscan.AppendString(nil, key))
-	d.Set(model.Run, jsonscan.AppendString(nil, run))
-	in := l.NewInterner()
-	r := model.Record{ID: id, Key: model.KeyOf(id), Place: place, Event: in.Event(&d, model.Mention, l.producers[0])}
-	SetParty(&r, in.Party(&d))
+	d.Set(model.Reason, jsonscan.AppendString(nil, remark.Reason))
+	d.Set(model.Run, jsonscan.AppendString(nil, remark.Run))
+	d.Set(model.Message, jsonscan.AppendString(nil, remark.Message))
+	if remark.Tool != nil {
+		d.Set(model.Tool, remark.Tool)
+	}
+	if remark.Denies {
+		d.Set(model.Invoked, []byte("false"))
+	}
+	r := &in.remark
+	*r = model.Record{ID: remark.ID, Key: model.KeyOf(remark.ID), Time: remark.Time, Place: place}
+	if len(r.ID) == 0 {
+		r.Key = StableDigest(fmt.Append(nil, place))
+	}
+	r.Event = in.Event(&d, remark.Role, in.labels.producers[0])
+	SetParty(r, in.Party(&d))
 	return r
 }
 

@@ -121,6 +121,12 @@ func abridge(text []byte) string {
 	return fmt.Sprintf("%s… (%x)", strings.ToValidUTF8(masked[:min(len(masked), 200)], ""), sha256.Sum256(text))
 }
 
+// IsAbridged reports whether an ID ends as abridge ends one.
+func IsAbridged(id []byte) bool {
+	opening := len(id) - len("()") - 2*sha256.Size
+	return opening > 0 && id[opening] == '(' && id[len(id)-1] == ')'
+}
+
 // StableDigest is a digest that is the same in every audit. Stored fingerprints rest on it.
 func StableDigest(text []byte) uint64 {
 	h := fnv.New64a()

@@ -26,7 +26,7 @@ func FuzzARecordKeepsItsIDAndPlace(f *testing.F) {
 	labels := NewLabels(2000, []*model.Producer{producer}, func(string) bool { return false })
 	in := labels.NewInterner()
 	f.Fuzz(func(t *testing.T, a, b []byte, file uint32, line, nth uint64) {
-		if len(a) > maxID || len(b) > maxID {
+		if len(a) > MaxID || len(b) > MaxID {
 			return
 		}
 		place := model.Place{File: int(file), Line: int(line >> 1), Nth: nth}

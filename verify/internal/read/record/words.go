@@ -22,9 +22,12 @@ func effect(role model.Role, raw *[model.FieldCount][]byte) (model.Effect, strin
 	if role != model.Decision {
 		return meaning(flagWords, "invoked flag", raw[model.Invoked])
 	}
-	inner := jsonscan.First(raw[model.Verdict], "allow", "allowed", "effect", "decision")
-	if inner != nil {
+	object := raw[model.Verdict]
+	if inner := jsonscan.First(object, "allow", "allowed", "effect", "decision"); inner != nil {
 		raw[model.Verdict] = inner
+		if key := denyingKey(object); key != "" && letsPass(EffectOf(name(inner))) {
+			return model.Unknown, fmt.Sprintf("its decision allows, and also denies under %q", key)
+		}
 	}
 	word, problem := meaning(decisionWords, "decision word", raw[model.Verdict])
 	flag, flagProblem := meaning(decisionWords, "allowed flag", raw[model.Allowed])
@@ -37,6 +40,17 @@ func effect(role model.Role, raw *[model.FieldCount][]byte) (model.Effect, strin
 		return model.Unknown, "its decision and its allowed flag disagree"
 	}
 	return word, problem
+}
+
+// denyingKey returns the key by which a decision that is an object denies its call, if there is one.
+func denyingKey(object []byte) string {
+	for _, key := range [...]string{"allowed", "effect", "decision", "deny", "denied"} {
+		value := jsonscan.First(object, key)
+		if isFlag := strings.HasPrefix(key, "den"); isFlag && isRaised(value) || !isFlag && EffectOf(name(value)) == model.No {
+			return key
+		}
+	}
+	return ""
 }
 
 func letsPass(e model.Effect) bool { return e == model.Yes || e == model.NoObjection }
@@ -81,6 +95,11 @@ func IsFlag(word string) bool { return flagWords[foldWord(word)] != model.Unknow
 
 func isStart(status string) bool {
 	return status != "" && slices.Contains(words["started"], Fold(status))
+}
+
+// IsRegistration reports whether a program's message says that it has registered a tool.
+func IsRegistration(message []byte) bool {
+	return strings.Contains(strings.ToLower(name(message)), "regist")
 }
 
 var nobody = words["nobody"]

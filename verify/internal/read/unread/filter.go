@@ -8,20 +8,18 @@ import (
 	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
-const (
-	// filterWords makes 2 MiB, in which a million IDs let about one token in a hundred through.
-	filterWords = 1 << 18
-	// maxID is the length past which a record keeps only an ID's beginning.
-	maxID = 512
-)
+// filterWords makes 2 MiB, in which a million IDs let about one token in a hundred through.
+const filterWords = 1 << 18
 
 // A filter is a Bloom filter of request IDs. It is safe for concurrent use. Its
 // hash has no random key, so that the same tokens pass it in every audit.
 type filter struct {
 	words [filterWords]atomic.Uint64
 	// hasLength spares most tokens the hash.
-	hasLength [maxID + 1]atomic.Bool
+	hasLength [record.MaxID + 1]atomic.Bool
 	longest   atomic.Int64
+	// hasAbridged says that some ID is longer than a record keeps it.
+	hasAbridged atomic.Bool
 }
 
 // locate returns the word of an ID, and its four bits in it.
@@ -32,8 +30,8 @@ func (f *filter) locate(id []byte) (word *atomic.Uint64, bits uint64) {
 }
 
 func (f *filter) add(id []byte) {
-	if len(id) > maxID {
-		return
+	if record.IsAbridged(id) {
+		f.hasAbridged.Store(true)
 	}
 	word, bits := f.locate(id)
 	word.Or(bits)
@@ -46,7 +44,7 @@ func (f *filter) add(id []byte) {
 	}
 }
 
-// mayHave takes a token that is no longer than the longest ID.
+// mayHave takes a token that is no longer than record.MaxID.
 func (f *filter) mayHave(token []byte) bool {
 	if !f.hasLength[len(token)].Load() {
 		return false
@@ -54,5 +52,3 @@ func (f *filter) mayHave(token []byte) bool {
 	word, bits := f.locate(token)
 	return word.Load()&bits == bits
 }
-
-func (f *filter) isEmpty() bool { return f.longest.Load() == 0 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/govverify/govverify/verify/internal/read/record"
 )
 
 const (
@@ -19,6 +21,8 @@ type mention struct {
 	id []byte
 	// key is the key or the path that holds the ID, and run the line's run ID. Either may be empty.
 	key, run string
+	// denies says that the line reads as a denial of the request.
+	denies bool
 }
 
 // A finder looks for the IDs of denials in lines. It is not safe for concurrent use.
@@ -47,6 +51,9 @@ func (f *finder) find(line []byte) []mention {
 			f.search(f.unescaped)
 		}
 	}
+	if record.MayDeny(line) && saysDenied(line) {
+		f.searchDenial(line)
+	}
 	if len(f.found) > 0 {
 		run := runOf(line)
 		for i := range f.found {
@@ -60,6 +67,12 @@ func (f *finder) find(line []byte) []mention {
 // an ID may itself hold dots, colons, slashes or spaces.
 func (f *finder) search(text []byte) {
 	longest := int(f.denials.longest.Load())
+	if longest == 0 {
+		return
+	}
+	if len(text) > record.MaxID && f.denials.hasAbridged.Load() {
+		f.searchLong(text)
+	}
 	starts := f.starts[:0]
 	for at := 0; at < len(text); {
 		if text[at] != ' ' && text[at] != '"' {

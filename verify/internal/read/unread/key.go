@@ -37,7 +37,7 @@ func keyBefore(text []byte) string {
 
 // endsValue reports whether a short token is a whole value, and not the 7 of 7.5.
 func endsValue(rest []byte) bool {
-	return len(rest) == 0 || bytes.ContainsAny(rest[:1], "\"'\\,;&)]}< \t\r\n")
+	return len(rest) == 0 || bytes.ContainsAny(rest[:1], valueEnds)
 }
 
 var idKey = sync.OnceValue(func() *regexp.Regexp {

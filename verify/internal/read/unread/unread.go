@@ -6,6 +6,9 @@
 // searched for the IDs, and each hit becomes a mention that is joined like any
 // record. The filter errs only towards a mention too many, which the join drops.
 // Logs without unread lines pay for the filter alone.
+//
+// Two other lines may hide a bypass: one that reads as a denial, whose call may have run,
+// and one of a tool's own log that names a denied tool and no request.
 package unread
 
 import (
@@ -33,22 +36,30 @@ func NewSearch(labels *record.Labels) *Search { return &Search{labels: labels, d
 type Collector struct {
 	denials *filter
 	spool   spool
+	// denied has, for each tool, the seconds in which a call of it was denied.
+	denied    map[string][]int64
+	toolLines []toolLine
 }
 
 // NewCollector returns a collector for one goroutine.
 func (s *Search) NewCollector() *Collector {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	c := &Collector{denials: s.denials}
+	c := &Collector{denials: s.denials, denied: map[string][]int64{}}
 	s.collectors = append(s.collectors, c)
 	return c
 }
 
-// Record notes a record, if it denies or holds a call.
+// Record notes a record, if it denies or holds a call, or is a line that names only a tool.
 func (c *Collector) Record(r *model.Record) {
-	event := r.Event
-	if event.Role == model.Decision && (event.Effect == model.No || event.Effect == model.Hold) && len(r.ID) > 0 {
-		c.denials.add(r.ID)
+	switch {
+	case r.IsDenial():
+		c.noteDenied(r.Event.Tool, secondOf(r))
+		if len(r.ID) > 0 {
+			c.denials.add(r.ID)
+		}
+	case r.Event.Role == model.Mention && len(r.ID) == 0 && r.Event.Tool != "":
+		c.toolLines = append(c.toolLines, toolLine{r.Event.Tool, secondOf(r), r.Place})
 	}
 }
 
@@ -69,23 +80,23 @@ func (s *Search) Run(ctx context.Context, newSink func() Sink) error {
 	var group sync.WaitGroup
 	errs := make([]error, len(s.collectors))
 	for i, c := range s.collectors {
-		if c.spool.isEmpty() || s.denials.isEmpty() {
+		if c.spool.isEmpty() {
 			continue
 		}
 		group.Go(func() {
-			sink := newSink()
+			sink, interner := newSink(), s.labels.NewInterner()
 			finder := finder{denials: s.denials}
 			err := c.spool.each(ctx, func(place model.Place, text []byte) {
 				for _, m := range finder.find(text) {
-					mention := s.labels.NewMention(m.id, place, m.key, m.run)
-					sink.Add(&mention)
+					remark := record.Remark{Role: model.Mention, ID: m.id, Run: m.run, Reason: m.key, Denies: m.denies}
+					sink.Add(interner.Remark(remark, place))
 				}
 			})
 			errs[i] = errors.Join(err, sink.Flush())
 		})
 	}
 	group.Wait()
-	return errors.Join(errs...)
+	return errors.Join(append(errs, s.searchTools(newSink))...)
 }
 
 // Close removes the scratch files.
