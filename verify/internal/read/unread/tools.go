@@ -30,7 +30,12 @@ func secondOf(r *model.Record) int64 {
 	return r.Time / int64(time.Second)
 }
 
-func (c *Collector) noteDenied(tool string, second int64) {
+// noteDenied files a denial under no name if it may be of any tool.
+func (c *Collector) noteDenied(r *model.Record) {
+	tool, second := r.Event.Tool, secondOf(r)
+	if r.Event.Producer.LooseTool {
+		tool = ""
+	}
 	if seconds := c.denied[tool]; len(seconds) == 0 || seconds[len(seconds)-1] != second {
 		c.denied[tool] = append(seconds, second)
 	}

@@ -54,7 +54,7 @@ func (s *Search) NewCollector() *Collector {
 func (c *Collector) Record(r *model.Record) {
 	switch {
 	case r.IsDenial():
-		c.noteDenied(r.Event.Tool, secondOf(r))
+		c.noteDenied(r)
 		if len(r.ID) > 0 {
 			c.denials.add(r.ID)
 		}
