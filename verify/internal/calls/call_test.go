@@ -65,7 +65,9 @@ func weighOrder(c *Call) (finding.Severity, string) {
 }
 
 // callsOf makes the calls of the records of one request ID.
-func callsOf(entries ...entry) (made []*Call) {
+func callsOf(entries ...entry) []*Call { return callsBy(placeFirst, entries...) }
+
+func callsBy(search Search, entries ...entry) (made []*Call) {
 	e := &evidence.Evidence{Files: make([]evidence.File, proxy+1)}
 	for i := range e.Files {
 		e.Files[i].Log = i
@@ -78,7 +80,7 @@ func callsOf(entries ...entry) (made []*Call) {
 		group.Records = append(group.Records, entry.Record)
 	}
 	keep := Visitor{Call: func(c *Call) { made = append(made, c) }}
-	w := &worker{evidence: e, comparer: new(record.Matcher), survey: new(Survey), Pass: Pass{Weigh: weighOrder, Search: placeFirst}, visitors: []Visitor{keep}}
+	w := &worker{evidence: e, comparer: new(record.Matcher), survey: new(Survey), Pass: Pass{Weigh: weighOrder, Search: search}, visitors: []Visitor{keep}}
 	w.visitGroup(group)
 	return made
 }

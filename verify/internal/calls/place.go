@@ -61,9 +61,9 @@ func (s *Splitter) Place(r *model.Record, d *Draft) {
 	s.guessed[r] = at
 }
 
-// contest casts doubt on a denial that lies between an execution and its allow, if the search placed the execution and it
+// contestExecutions casts doubt on a denial that lies between an execution and its allow, if the search placed the execution and it
 // fits the denied call too. It looks at a call's receipts only if the call has no arrival.
-func (s *Splitter) contest() {
+func (s *Splitter) contestExecutions() {
 	denialsIn := map[Scope][]*model.Record{}
 	check := func(ran, allow *model.Record) {
 		at := s.guessed[ran]
@@ -90,6 +90,43 @@ func (s *Splitter) contest() {
 			PairByTime(inOrder(guessed), inOrder(free), check)
 		}
 	}
+}
+
+// contestDenials casts doubt on a denial that the search gave to a call which never ran, if it also fits a call that ran
+// afterwards. A call that the denial's own source allowed is above suspicion.
+func (s *Splitter) contestDenials() {
+	type rivals struct {
+		scope  Scope
+		source Source
+	}
+	lastRun := map[rivals]*model.Record{}
+	for _, d := range s.drafts {
+		for _, denial := range filter(d.Records, (*model.Record).IsDenial) {
+			at, isGuessed := s.guessed[denial]
+			if !isGuessed || slices.ContainsFunc(d.Records, (*model.Record).IsExecution) {
+				continue
+			}
+			key := rivals{at, s.Request.SourceOf(denial)}
+			if _, isKnown := lastRun[key]; !isKnown {
+				lastRun[key] = s.lastRunWithoutAllow(at, denial)
+			}
+			if ran := lastRun[key]; ran != nil && (!ran.IsTimed() || !s.Request.IsTooLate(denial, ran)) {
+				denial.Link = max(denial.Link, model.Contested)
+			}
+		}
+	}
+}
+
+// lastRunWithoutAllow returns the last execution among a scope's drafts that have no allow from a decision's source, or nil.
+func (s *Splitter) lastRunWithoutAllow(at Scope, decision *model.Record) *model.Record {
+	var executions []*model.Record
+	isOwnAllow := func(r *model.Record) bool { return r.IsAllow() && s.Request.SameSource(r, decision) }
+	for _, d := range s.index[at] {
+		if !slices.ContainsFunc(d.Records, isOwnAllow) {
+			executions = append(executions, filter(d.Records, (*model.Record).IsExecution)...)
+		}
+	}
+	return lastOf(inOrder(executions), (*model.Record).IsExecution)
 }
 
 // denialsWithoutAllow returns the denials of the drafts that have no allow, in order of time.

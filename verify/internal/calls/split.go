@@ -80,7 +80,8 @@ func (c *Call) split(records []*model.Record, search Search) (parts [][]*model.R
 			return nil, "a record without a session ID fits the sessions " + sessions
 		}
 	}
-	s.contest()
+	s.contestExecutions()
+	s.contestDenials()
 	for _, d := range s.drafts {
 		slices.SortFunc(d.Records, byTimeAndPlace)
 		parts = append(parts, d.Records)

@@ -38,10 +38,14 @@ func (a *Adviser) Tell(rule *catalogue.Rule, found *rules.Finding, c *calls.Call
 func (a *Adviser) advise(rule *catalogue.Rule, f *catalogue.Finding, c *calls.Call) {
 	var advice string
 	switch {
-	case rule.ID == rules.Unread:
+	case rule.ID == rules.Unread && f.Cited[0].Event.Message == "":
 		mention := f.Cited[0]
 		item := a.Evidence.Items[mention.Place.File]
-		advice = suggest.ForMention(item, a.Evidence.FileOf(mention).IsLog, mention.Event.Reason, a.Suggestions[item])
+		key := mention.Event.Reason
+		if calls.IsNo(mention) {
+			key = "" // The line is no arrival, so its key must not be offered as that of one.
+		}
+		advice = suggest.ForMention(item, a.Evidence.FileOf(mention).IsLog, key, a.Suggestions[item])
 	case rule.ID == rules.Unverifiable:
 		advice = fmt.Sprintf("if the hash follows a known recipe, configure %s; if it cannot be checked, configure %s",
 			a.declareHashes("known"), a.declareHashes("opaque"))

@@ -156,8 +156,16 @@ func (t *teller) doubtedLink() {
 }
 
 func (t *teller) unreadLine() {
-	if t.call != nil {
-		t.leaveToolOut()
+	if t.call == nil {
+		return
+	}
+	t.leaveToolOut()
+	t.values = []string{"unknown: the line may be an arrival", t.Cited[0].Event.Message}
+	if t.call.Ran() {
+		t.name, t.values[0] = "may-be-denial", "unknown: the call ran, and the line may be its denial"
+	}
+	if t.values[1] != "" {
+		t.name = "keys-disagree"
 	}
 }
 

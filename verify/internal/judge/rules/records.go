@@ -128,22 +128,29 @@ func auditKeys(s *Summary, report Report) {
 	}
 }
 
-// checkUnread reports a line that gave no record and names a blocked call, since it may be the bypass. It is a warning if
-// a witness covers the call, and the line is not the witness's.
+// checkUnread reports a line that gave no record, and may be the arrival of a blocked call or the denial of one that ran.
+// The first is a warning if a witness covers the call, and the line is not the witness's.
 func checkUnread(c *calls.Call) *Finding {
-	if len(c.Mentions) == 0 || !c.Blocked() || c.RequestRan {
+	isRelevant := func(r *model.Record) bool {
+		if calls.IsNo(r) {
+			return c.Ran() && (c.Allows > 0 || c.Denials == 0)
+		}
+		return c.Blocked() && !c.RequestRan
+	}
+	at := slices.IndexFunc(c.Mentions, isRelevant)
+	if at < 0 {
 		return nil
 	}
-	inWitnessLog := slices.IndexFunc(c.Mentions, func(r *model.Record) bool { return c.Evidence.FileOf(r).IsWitnessLog })
-	mention := c.Mentions[max(inWitnessLog, 0)]
-	f := AboutCall(c, "may-be-arrival", mention).warningIf(inWitnessLog < 0 && c.IsWitnessed())
+	inWitnessLog := slices.IndexFunc(c.Mentions, func(r *model.Record) bool { return isRelevant(r) && c.Evidence.FileOf(r).IsWitnessLog })
+	mention := c.Mentions[max(inWitnessLog, at)]
+	f := AboutCall(c, "may-be-arrival", mention).warningIf(!c.Ran() && inWitnessLog < 0 && c.IsWitnessed())
 	f.Subject, f.Scenario = c.Evidence.FileOf(mention).Name, ""
 	return f
 }
 
 // checkMention is checkUnread for an ID that has too many records to be grouped.
 func checkMention(e *evidence.Evidence, r *model.Record) *Finding {
-	if r.Event.Role != model.Mention {
+	if r.Event.Role != model.Mention || calls.IsNo(r) || r.Event.Message != "" {
 		return nil
 	}
 	return aboutRecord(e, r, "mention")

@@ -62,7 +62,8 @@ record-unreadable:
   summary: Every line of every log could be read
   when: >-
     A line of a log is cut off or malformed, is over 64 MiB or 1,000 levels deep, gives a field twice with different
-    values, or has an unknown decision word or time format.
+    values, names two tools, users or tenants under synonyms, or has an unknown decision word or time format. Or a line
+    of a tool's log names only a tool, at about the time of that tool's denial.
   why: The line that cannot be read may be the one that shows a bypass.
   fix: export the log again, whole; for an unknown word, give its meaning under sources in the configuration
   boundary: audit pipeline
@@ -216,9 +217,10 @@ log-unread:
   title: Lines that were not read name denied calls
   summary: No unread line names a denied call
   when: >-
-    A line that gave no record, in any file and any shape, names a denied request that has no execution. It is a
-    warning if a witness covers the denial and the line is not in a witness's own log.
-  why: The line may say that the call arrived.
+    A line that gave no record, in any file and any shape, names a denied request that has no execution, or reads as
+    a denial of a call that ran. Or two keys of one record disagree on either point. For a denied call it is a warning
+    if a witness covers the denial and the line is not in a witness's own log.
+  why: The line may say that the call arrived, or that it should not have.
   fix: >-
     read the file with --fixture or a mapping under sources; if it is no log of calls, give it role: ignore
   boundary: audit pipeline
@@ -230,10 +232,16 @@ log-unread:
     message: ${first.at} names the denied request ${first.id}${first.under}, and gave no record
   cases:
     mention: {}
-    may-be-arrival:
+    may-be-arrival: &unread
       expected: every line that names the call is read, or is known to be no record
       lead: ${first.at} gave no record
-      side_effect: "unknown: the line may be an arrival"
+      side_effect: $1
+    may-be-denial:
+      <<: *unread
+      message: ${first.at} reads as a denial of ${first.id}${first.under}, which ran, and gave no record
+    keys-disagree:
+      <<: *unread
+      message: "${first.at} leaves open what became of ${first.id}: $2"
 
 log-missing:
   spread_title: Logs that the audit needs are missing
