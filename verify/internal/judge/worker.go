@@ -28,6 +28,9 @@ type Worker struct {
 type CallCheck struct {
 	*rules.Rule
 	Held, Unknown int
+	// These repeat the rule's, so that the loop over the rules touches little memory.
+	check       func(*calls.Call) *rules.Finding
+	isExclusive bool
 }
 
 // NewWorker returns a worker for one goroutine.
@@ -35,7 +38,7 @@ func (j *Judge) NewWorker(listen Listener) *Worker {
 	w := &Worker{judge: j, listen: listen}
 	for _, rule := range j.rules {
 		if rule.CheckCall != nil {
-			w.Checks = append(w.Checks, CallCheck{Rule: rule})
+			w.Checks = append(w.Checks, CallCheck{Rule: rule, check: rule.CheckCall, isExclusive: rule.Exclusive})
 		}
 	}
 	return w
@@ -87,10 +90,10 @@ func (w *Worker) check(c *calls.Call, report func(*rules.Rule, *rules.Finding)) 
 	isSettled := c.Order.Problem == calls.Unclear
 	for i := range w.Checks {
 		k := &w.Checks[i]
-		if k.Exclusive && isSettled || c.Status == calls.Ambiguous && k.ID != rules.Ambiguous {
+		if k.isExclusive && isSettled || c.Status == calls.Ambiguous && k.ID != rules.Ambiguous {
 			continue
 		}
-		switch f := k.CheckCall(c); f {
+		switch f := k.check(c); f {
 		case nil:
 		case rules.Held:
 			k.Held++
@@ -98,7 +101,7 @@ func (w *Worker) check(c *calls.Call, report func(*rules.Rule, *rules.Finding)) 
 			k.Unknown++
 		default:
 			report(k.Rule, f)
-			isSettled = isSettled || k.Exclusive
+			isSettled = isSettled || k.isExclusive
 		}
 	}
 }

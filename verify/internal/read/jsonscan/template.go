@@ -27,7 +27,7 @@ type Template struct {
 	// Gaps has the text before each hole, and then the text after the last.
 	Gaps []string
 
-	shortGaps []shortGap
+	quotedGaps []quotedGap
 }
 
 // NewTemplate returns the template of a well-formed object, with no hole.
@@ -37,7 +37,7 @@ func withHoles(sample []byte, holes []Span) *Template {
 	t := &Template{Sample: sample, Holes: holes}
 	after := int32(0)
 	for _, hole := range holes {
-		t.shortGaps = append(t.shortGaps, newShortGap(string(sample[after:hole.Start])))
+		t.quotedGaps = append(t.quotedGaps, newQuotedGap(string(sample[after:hole.Start])))
 		t.Gaps, after = append(t.Gaps, string(sample[after:hole.Start])), hole.End
 	}
 	t.Gaps = append(t.Gaps, string(sample[after:]))
@@ -66,32 +66,43 @@ func (t *Template) Match(data []byte, found []Span) (end int) {
 	}
 }
 
-// A shortGap is a gap and the quote after it, as words to compare under masks. Its size is 0 if it is too long for that.
-type shortGap struct {
+// A quotedGap is a gap and the quote after it, as blocks of 32 bytes to compare. Only the last needs masks.
+type quotedGap struct {
+	head         [][4]uint64
 	words, masks [4]uint64
 	size         int
 }
 
-func newShortGap(gap string) (g shortGap) {
-	if len(gap) >= 8*len(g.words) {
-		return g
+func newQuotedGap(gap string) quotedGap {
+	g, text := quotedGap{size: len(gap)}, gap+`"`
+	for i := range len(text) {
+		if i > 0 && i%32 == 0 {
+			g.head, g.words, g.masks = append(g.head, g.words), [4]uint64{}, [4]uint64{}
+		}
+		g.words[i/8%4] |= uint64(text[i]) << (i % 8 * 8)
+		g.masks[i/8%4] |= 0xff << (i % 8 * 8)
 	}
-	for i, c := range []byte(gap + `"`) {
-		g.words[i/8] |= uint64(c) << (i % 8 * 8)
-		g.masks[i/8] |= 0xff << (i % 8 * 8)
-	}
-	g.size = len(gap)
 	return g
 }
 
-// matchStrings matches holes from the nth, at offset i, for as long as they follow short gaps and hold
-// plain strings. It calls nothing, and so keeps all in registers. It returns where it stopped.
+// matchStrings matches holes from the nth, at offset i, for as long as they hold plain strings. It calls nothing, and so
+// keeps all in registers. It returns where it stopped.
 func (t *Template) matchStrings(data []byte, found []Span, n, i int) (stopped, at int) {
 	room := data[:cap(data)]
-	for ; n < len(found) && i+32 <= len(room); n++ {
-		g, text := &t.shortGaps[n], (*[32]byte)(room[i:])
+	for ; n < len(found); n++ {
+		g := &t.quotedGaps[n]
+		if i+g.size+32 > len(room) {
+			break
+		}
+		var differences uint64
+		for k := range g.head {
+			text, words := (*[32]byte)(room[i+32*k:]), &g.head[k]
+			differs := func(w int) uint64 { return binary.LittleEndian.Uint64(text[8*w:]) ^ words[w] }
+			differences |= differs(0) | differs(1) | differs(2) | differs(3)
+		}
+		text := (*[32]byte)(room[i+32*len(g.head):])
 		differs := func(w int) uint64 { return (binary.LittleEndian.Uint64(text[8*w:]) ^ g.words[w]) & g.masks[w] }
-		if g.size == 0 || differs(0)|differs(1)|differs(2)|differs(3) != 0 {
+		if differences|differs(0)|differs(1)|differs(2)|differs(3) != 0 {
 			break
 		}
 		end := plain(room, i+g.size+1)

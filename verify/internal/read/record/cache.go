@@ -35,7 +35,7 @@ func (c *Cache[L]) Put(hash uint64, label Interned[L]) {
 	if label.Ordinal == 0 || c.filled == maxCached {
 		return
 	}
-	if 4*c.filled >= 3*len(c.slots) {
+	if 2*c.filled >= len(c.slots) {
 		c.grow()
 	}
 	slot := c.find(hash)
@@ -50,7 +50,8 @@ func (c *Cache[L]) Prefetch(hash uint64) int {
 	if len(c.slots) == 0 {
 		return 0
 	}
-	return c.slots[hash&uint64(len(c.slots)-1)].interned.Ordinal
+	slot := &c.slots[hash&uint64(len(c.slots)-1)]
+	return int(slot.hash) + slot.interned.Ordinal
 }
 
 // IsFull reports whether Put has no more room.
