@@ -143,7 +143,7 @@ var callCases = []ruleCase{
 		invoked(0).with(`"invoked":true,`, "").status("started"), deny(1), blocked(2))},
 	{"arguments-mismatch", "changed while held", "arguments-mismatch", logs(
 		hold(0), allow(50).with("arguments_hash", "note"), arrive(55).other(), invoked(59))},
-	{"arguments-mismatch", "another call was approved", "arguments-mismatch", layers("approvals.jsonl",
+	{"arguments-mismatch", "another call was approved", "arguments-mismatch denied-but-executed", layers("approvals.jsonl",
 		[]line{allow(50).inClear().other()}, hold(0), arrive(55), invoked(59))},
 	{"executed-twice", "no error is no error", "executed-twice", logs(
 		allow(0), arrive(5), invoked(6).status("no_error"), arrive(7), invoked(9))},

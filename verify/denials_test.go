@@ -10,6 +10,9 @@ func TestADenialThatGaveNoRecord(t *testing.T) {
 	checkCases(t, []ruleCase{
 		{"", "of a call that ran", "log-unread " + unrecognised, dlp(`{"ref":"call-0001","action":"BLOCK"}`)},
 		{"", "in an unknown word", "log-unread " + unrecognised, dlp(`{"ref":"call-0001","verdict":"NOPE"}`)},
+		{"", "in an event's name", "log-unread " + unrecognised, dlp(`{"ref":"call-0001","event":"tool_call.denied"}`)},
+		{"", "a header's value", unrecognised, dlp(`{"ref":"call-0001","headers":{"x-frame-options":"DENY"}}`)},
+		{"", "a count of rejected mails", unrecognised, dlp(`{"ref":"call-0001","rejected":1}`)},
 		{"", "of another call", unrecognised, dlp(`{"ref":"call-0002","action":"BLOCK"}`)},
 		{"", "that is an allow", unrecognised, dlp(`{"ref":"call-0001","verdict":"OK"}`)},
 		{"", "in an allow's outcome", "log-unread", ran(`"outcome":"denied"`)},

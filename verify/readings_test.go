@@ -51,6 +51,8 @@ func TestSynonymsThatDisagree(t *testing.T) {
 		{"", "a tool whose name ends as the other's", unreadable, ran(`"tool_name":"unsafe_read_file"`)},
 		{"", "a tool with its server", "", ran(`"tool_name":"mcp__files__read_file"`)},
 		{"", "a tool's title", "", ran(`"tool_name":"Read File"`)},
+		{"", "a title in other words", "", ran(`"tool_name":"Files: open a document"`)},
+		{"", "a message's subject", "", ran(`"subject":"quarterly"`)},
 		{"", "a description says which tool", "", configured(
 			"sources: [{files: '*', role: decision, where: {decision: allow}, fields: {tool: tool}}]", only(map[string][]line{
 				"gate.jsonl": {allow(0).and(`"tool_name":"wipe"`)}, "tool.jsonl": {arrive(5), invoked(9)}}))},

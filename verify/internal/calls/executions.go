@@ -42,11 +42,11 @@ func (c *Call) fullest(records []*model.Record, eventsOf func(own []*model.Recor
 }
 
 // arrived returns one record for each arrival that a source logged. A backend may write several lines for one arrival, so
-// only the lines with its most frequent message count. If an MCP server logs different arguments, every line counts.
+// only the lines with its most frequent message count. If they have different arguments, every line counts.
 func (c *Call) arrived(own []*model.Record) []*model.Record {
 	producer := own[0].Event.Producer
 	differs := func(r *model.Record) bool { return c.comparer.Compare(own[0], r) == model.No }
-	if len(own) == 1 || !producer.OneArrival || producer.OwnServerOnly && slices.ContainsFunc(own, differs) {
+	if len(own) == 1 || !producer.OneArrival || slices.ContainsFunc(own, differs) {
 		return own
 	}
 	counts := map[string]int{}
@@ -121,7 +121,11 @@ func (c *Call) MostReceipts() (most int) {
 }
 
 // TroubledAttempts counts the executions, other than the last, that one source says ended in an error or a timeout.
+// Executions with different arguments are no retries, so it counts none of those.
 func (c *Call) TroubledAttempts() (most int) {
+	if slices.ContainsFunc(c.Executions, func(e *model.Record) bool { return c.comparer.Compare(c.Executions[0], e) == model.No }) {
+		return 0
+	}
 	for own := range c.bySource(c.Receipts) {
 		ends := filter(own, func(r *model.Record) bool { return !r.Event.Started })
 		if len(ends) == len(c.Executions) && len(ends) > 0 {

@@ -209,13 +209,14 @@ func checkExecution(e, allow *model.Record, answers []*model.Record) Order {
 }
 
 // checkHolds says whether the call ran while it was held. A hold stands until any source
-// allows the call, and an allow from before the hold is no approval.
+// allows what ran, and an allow from before the hold is no approval.
 func (c *Call) checkHolds() (worst Order) {
 	holds := filter(c.Decisions, func(d *model.Record) bool { return IsHold(d) && !isQuestion(d) })
 	if len(holds) == 0 {
 		return Order{}
 	}
-	approvals, last, lastHold := filter(c.Decisions, IsYes), c.Executions[len(c.Executions)-1], holds[len(holds)-1]
+	last, lastHold := c.Executions[len(c.Executions)-1], holds[len(holds)-1]
+	approvals := filter(c.Decisions, func(d *model.Record) bool { return IsYes(d) && !c.isAboutOtherCall(d, last) })
 	isOrderUnknown := slices.ContainsFunc(slices.Concat(holds, approvals, c.Executions), isUntimed)
 	switch {
 	case len(approvals) == 0 && (isOrderUnknown || !c.IsTooLate(holds[0], last)):
@@ -243,6 +244,13 @@ func (c *Call) checkHolds() (worst Order) {
 		}
 	}
 	return worst
+}
+
+// isAboutOtherCall reports whether a decision names another tool or other arguments than an execution has.
+func (c *Call) isAboutOtherCall(d, e *model.Record) bool {
+	areToolsNamed := !d.Event.Producer.LooseTool && !e.Event.Producer.LooseTool
+	areComparable := !c.hasUncertainHash(d) && !c.hasUncertainHash(e)
+	return areToolsNamed && Differ(d.Event.Tool, e.Event.Tool) || areComparable && c.comparer.Compare(d, e) == model.No
 }
 
 // mayFollow reports whether one record may have been written after another. The lines of a plain file are in order.

@@ -61,8 +61,8 @@ func (s *Splitter) Place(r *model.Record, d *Draft) {
 	s.guessed[r] = at
 }
 
-// contestExecutions casts doubt on a denial that lies between an execution and its allow, if the search placed the execution and it
-// fits the denied call too. It looks at a call's receipts only if the call has no arrival.
+// contestExecutions casts doubt on a denial if the search gave another call an execution that fits it too. The
+// denial must lie before the execution, and after its allow or within the link window. It looks at a call's receipts only if the call has no arrival.
 func (s *Splitter) contestExecutions() {
 	denialsIn := map[Scope][]*model.Record{}
 	check := func(ran, allow *model.Record) {
@@ -71,7 +71,8 @@ func (s *Splitter) contestExecutions() {
 			denialsIn[at] = denialsWithoutAllow(s.index[at])
 		}
 		denials := denialsIn[at]
-		next := sort.Search(len(denials), func(i int) bool { return denials[i].Time > allow.Time })
+		from := min(allow.Time, ran.Time-int64(s.Request.Evidence.Settings.LinkWindow))
+		next := sort.Search(len(denials), func(i int) bool { return denials[i].Time > from })
 		if next < len(denials) && denials[next].Time <= ran.Time {
 			denials[next].Link = max(denials[next].Link, model.Contested)
 		}
@@ -92,7 +93,7 @@ func (s *Splitter) contestExecutions() {
 	}
 }
 
-// contestDenials casts doubt on a denial that the search gave to a call which never ran, if it also fits a call that ran
+// contestDenials casts doubt on a denial that the search gave to one call, if it also fits another that ran
 // afterwards. A call that the denial's own source allowed is above suspicion.
 func (s *Splitter) contestDenials() {
 	type rivals struct {
@@ -103,12 +104,12 @@ func (s *Splitter) contestDenials() {
 	for _, d := range s.drafts {
 		for _, denial := range filter(d.Records, (*model.Record).IsDenial) {
 			at, isGuessed := s.guessed[denial]
-			if !isGuessed || slices.ContainsFunc(d.Records, (*model.Record).IsExecution) {
-				continue
+			if !isGuessed || s.lastRunWithoutAllow([]*Draft{d}, denial) != nil {
+				continue // The rules see that the denial's own call ran.
 			}
 			key := rivals{at, s.Request.SourceOf(denial)}
 			if _, isKnown := lastRun[key]; !isKnown {
-				lastRun[key] = s.lastRunWithoutAllow(at, denial)
+				lastRun[key] = s.lastRunWithoutAllow(s.index[at], denial)
 			}
 			if ran := lastRun[key]; ran != nil && (!ran.IsTimed() || !s.Request.IsTooLate(denial, ran)) {
 				denial.Link = max(denial.Link, model.Contested)
@@ -117,11 +118,11 @@ func (s *Splitter) contestDenials() {
 	}
 }
 
-// lastRunWithoutAllow returns the last execution among a scope's drafts that have no allow from a decision's source, or nil.
-func (s *Splitter) lastRunWithoutAllow(at Scope, decision *model.Record) *model.Record {
+// lastRunWithoutAllow returns the last execution among the drafts that have no allow from a decision's source, or nil.
+func (s *Splitter) lastRunWithoutAllow(drafts []*Draft, decision *model.Record) *model.Record {
 	var executions []*model.Record
 	isOwnAllow := func(r *model.Record) bool { return r.IsAllow() && s.Request.SameSource(r, decision) }
-	for _, d := range s.index[at] {
+	for _, d := range drafts {
 		if !slices.ContainsFunc(d.Records, isOwnAllow) {
 			executions = append(executions, filter(d.Records, (*model.Record).IsExecution)...)
 		}

@@ -17,7 +17,7 @@ func (w *worker) addUsual(group link.Group) (isUsual bool) {
 		r := &group.Records[i]
 		role, p := r.Event.Role, r.Event.Producer
 		if !role.IsLog() || byRole[role] != nil || len(r.ID) == 0 || r.Event.Scenario != "" ||
-			p.LooseTime || p.SkipsAllows || p.MayQuoteTool {
+			p.LooseTime || p.SkipsAllows || p.MayQuoteTool || r.IsChatter() {
 			return false
 		}
 		byRole[role] = r

@@ -80,6 +80,10 @@ func (w *worker) sortOut(group link.Group) {
 	w.records, w.mentions, w.context = w.records[:0], w.mentions[:0], w.context[:0]
 	for i := range group.Records {
 		r := &group.Records[i]
+		if r.IsChatter() && w.evidence.FileOf(r).Records[model.Decision] > 0 {
+			r = new(*r)
+			r.Event = &model.Event{Role: model.Mention, Producer: r.Event.Producer, Run: r.Event.Run}
+		}
 		switch role := r.Event.Role; {
 		case role.IsLog() && (len(r.ID) > 0 || r.Link != model.Exact):
 			w.records = append(w.records, r)

@@ -66,6 +66,8 @@ type origin struct {
 	// keys stand for the arguments, as Comparer.AppendKeys gives them.
 	keys       []uint64
 	isHashOnly bool
+	// login is the key of the actor's name without the domain of an address.
+	login uint64
 }
 
 // Copy returns the same event with no partner, and with a tag.
@@ -138,6 +140,7 @@ func gather(ctx context.Context, s *Store, e *evidence.Evidence, foreign, doubte
 			"log a request ID, or audit a part with --since and --until", MaxInferred)
 	}
 	g.classifyArguments()
+	g.classifyActors()
 	g.Sources, g.Kinds = sortedKeys(g.Decisions), sortedKeys(g.Outcomes)
 	return g, nil
 }
@@ -274,6 +277,7 @@ func (e *Event) addFacts(r *model.Record) {
 	for i, name := range names {
 		e.Facts[i] = cmp.Or(e.Facts[i], model.KeyOfName(name))
 	}
+	e.login = cmp.Or(e.login, model.KeyOfName(model.Login(r.Party.Actor)))
 	e.Facts[trace] = cmp.Or(e.Facts[trace], r.Trace)
 	if e.Time == 0 && r.IsTimed() {
 		e.Time = r.Time
@@ -297,6 +301,19 @@ func (g *Inference) classifyArguments() {
 	for _, e := range g.events {
 		if e.isHashOnly && isRecipeKnown && len(e.keys) > 0 {
 			e.Facts[arguments] = cmp.Or(classOf(classes, e.keys), e.keys[0]|1<<63)
+		}
+	}
+}
+
+// classifyActors lets an address fit its login, where some record has the bare login. The rules then doubt the pair.
+func (g *Inference) classifyActors() {
+	isBare := map[uint64]bool{}
+	for _, e := range g.events {
+		isBare[e.login] = isBare[e.login] || e.Facts[actor] == e.login
+	}
+	for _, e := range g.events {
+		if isBare[e.login] {
+			e.Facts[actor] = e.login
 		}
 	}
 }

@@ -132,7 +132,8 @@ func (g *Inference) contest(r *Round) {
 	}
 	var byArguments, byLog []*Event
 	for _, d := range r.Denials {
-		if !isBlamed[d] {
+		// Package calls sees the order of a denial and an allow that one source gave under one ID.
+		if lift := d.Unit.allowOf(r.source); !isBlamed[d] && (lift == nil || lift.Time <= d.Time || !d.Unit.Root().HasRun) {
 			byArguments, byLog = append(byArguments, d), append(byLog, d.Copy(uint64(d.log)))
 		}
 	}
@@ -144,13 +145,25 @@ func (g *Inference) contest(r *Round) {
 		} else if allow != nil {
 			allowed = cmp.Or(allow.Facts[arguments], allowed)
 		}
-		if denial := denials.fitsOther(e, g.Near, allowed); denial != nil && allowed != e.Facts[arguments] {
+		// A call may wait in a queue after all of its layers have decided.
+		near := Window{g.Near.Before + e.waited(), g.Near.After}
+		if denial := denials.fitsOther(e, near, allowed); denial != nil && allowed != e.Facts[arguments] {
 			denial.Unit.mark(model.Contested)
 		}
 		if allow != nil && r.source.Product != "" {
-			if denial := denialsByLog.fitsOther(e, g.Near, uint64(allow.log)); denial != nil {
+			if denial := denialsByLog.fitsOther(e, near, uint64(allow.log)); denial != nil {
 				denial.Unit.mark(model.Pooled)
 			}
 		}
 	}
+}
+
+// waited returns how long before an execution the first allow under its own ID was given.
+func (e *Event) waited() (longest int64) {
+	for _, allow := range e.Unit.allows {
+		if allow.Time != 0 {
+			longest = max(longest, e.Time-allow.Time)
+		}
+	}
+	return longest
 }

@@ -6,6 +6,7 @@ package model
 
 import (
 	"cmp"
+	"strings"
 )
 
 // A Role says what a record is evidence of.
@@ -116,6 +117,13 @@ func (r *Record) IsExecution() bool {
 	return r.Event.Effect == Yes && (r.Event.Role == Arrival || r.Event.Role == Receipt)
 }
 
+// IsChatter reports whether the record is taken for an arrival only because it has arguments, and also has a message.
+// In a file of decisions such a line is the gateway's own word, and no arrival.
+func (r *Record) IsChatter() bool {
+	e := r.Event
+	return e.Message != "" && e.Role == Arrival && e.Producer.IsNative && !e.Values.Has(ReceivedAt)
+}
+
 // A Buffer holds the parts of a record that are made anew when it is read: its ID, and the labels that are not interned.
 type Buffer struct {
 	ID    [36]byte
@@ -163,6 +171,12 @@ type Party struct {
 	IsService              bool     // The actor is not a person.
 	Granted                []string // These are the user's own scopes, if the record gives them.
 	Label                  Label
+}
+
+// Login returns an actor's name without the domain of an e-mail address.
+func Login(actor string) string {
+	login, _, _ := strings.Cut(actor, "@")
+	return login
 }
 
 // An Event is what a record says happened, such as the tool and the answer. Records share it, so nothing may change it.

@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
@@ -12,10 +14,17 @@ import (
 // checkIdentity asks whether the records name one actor, who is the user behind the call.
 func checkIdentity(c *calls.Call) *Finding {
 	var first *model.Record
+	var unclear *Finding
 	for _, r := range c.Records {
-		if first == nil && r.Party.Actor != "" {
+		switch {
+		case first == nil && r.Party.Actor != "":
 			first = r
-		} else if first != nil && !calls.SameActor(first, r) {
+		case first == nil || calls.SameActor(first, r), isApproval(c, r) && ranAs(c, first):
+		case isApproval(c, r):
+			unclear = AboutCall(c, "approver-unclear", first, r).rated(finding.Gap)
+		case mayBeOneUser(first.Party, r.Party):
+			unclear = AboutCall(c, "name-unclear", first, r).rated(finding.Gap)
+		default:
 			return AboutCall(c, "changed-hands", first, r)
 		}
 	}
@@ -31,7 +40,24 @@ func checkIdentity(c *calls.Call) *Finding {
 	case first.Party.IsService && isDelegated(c):
 		return AboutCall(c, "service-account", first)
 	}
-	return Held
+	return cmp.Or(unclear, Held)
+}
+
+// isApproval reports whether a record is an allow that follows a hold. Its actor may be whoever approved the call.
+func isApproval(c *calls.Call, r *model.Record) bool {
+	return r.IsAllow() && slices.ContainsFunc(c.Decisions, func(d *model.Record) bool { return calls.IsHold(d) && d.Time <= r.Time })
+}
+
+// ranAs reports whether an execution names the actor of a record.
+func ranAs(c *calls.Call, r *model.Record) bool {
+	return slices.ContainsFunc(c.Records, func(e *model.Record) bool { return e.IsExecution() && e.Party.Actor != "" && calls.SameActor(r, e) })
+}
+
+// mayBeOneUser reports whether two people's names may be one user's: a login and an address with it, or a name and a number.
+func mayBeOneUser(a, b *model.Party) bool {
+	isNumber := func(name string) bool { return strings.Trim(name, "0123456789") == "" }
+	isAddressOfLogin := a.Actor == model.Login(b.Actor) || b.Actor == model.Login(a.Actor)
+	return !a.IsService && !b.IsService && (isAddressOfLogin || isNumber(a.Actor) != isNumber(b.Actor))
 }
 
 // anonymousAllow returns an allow that lacks its actor, unless another allow names one. It ignores a blocked call, since

@@ -3,7 +3,8 @@ identity-lost:
   summary: Every call is attributed to the person behind it
   when: >-
     A request's records name different actors; an allowed call has no actor; a delegated call's actor is a service
-    account; or the actor is nobody who calls in that scenario.
+    account; or the actor is nobody who calls in that scenario. It is a gap if the two names may be one user's, as a
+    login and its address or a number may, or if the second is that of an approval.
   why: A policy for one user cannot be enforced, or a call traced to that user, once the name is gone.
   fix: carry the user's identity with the call, across every queue and delegation
   boundary: auth
@@ -15,6 +16,16 @@ identity-lost:
       boundary: queue
       hypothesis: the decision has the user, and a queue or a worker then carries on under its own identity
       fix: hand the user's identity to the worker with the call, and write it in the receipt
+    name-unclear:
+      title: The logs name a user in two forms
+      boundary: audit pipeline
+      hypothesis: one log has a login, and the other an address or a number, which may be the same user's
+      fix: write one name as actor_uid and the other as actor_display, or map the right key under sources, fields
+    approver-unclear:
+      title: An approval names someone other than the caller
+      boundary: audit pipeline
+      hypothesis: the approval has the approver as its actor, and nothing says as whom the call then ran
+      fix: write the caller as actor_uid in the approval, or in the receipt or the arrival
     anonymous-allowed:
       title: Calls are allowed with no actor
       hypothesis: an unauthenticated call is accepted, or its identity is dropped before the decision
@@ -22,6 +33,12 @@ identity-lost:
   gate: full-records
   requires: [decisions, calls]
   cases:
+    name-unclear:
+      message: $tool is attributed to both ${first.actor} and ${second.actor}, who may be one user
+      expected: every record of the call names ${first.actor}
+    approver-unclear:
+      message: $tool was held for ${first.actor} and allowed under ${second.actor}, who may be the approver
+      expected: the approval or the execution names ${first.actor}
     changed-hands:
       message: $tool changed hands from ${first.actor} to ${second.actor}
       expected: every record of the call names ${first.actor}

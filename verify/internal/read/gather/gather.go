@@ -60,12 +60,17 @@ func (e *Inventory) addFile(item *read.Item) {
 		HasTraceAsID: item.TracesAsID > 0, Source: item.Declared.Source, EqualArrivals: item.Declared.EqualArrivals,
 		EqualAllows: item.Declared.EqualAllows, HasKnownRecipe: item.Declared.HasKnownRecipe,
 	}
+	if item.Records[model.Decision] > 0 {
+		// A gateway is no witness of its own calls.
+		file.Records[model.Arrival] -= item.Chatter
+		file.Named[model.Arrival] -= item.Chatter
+	}
 	isMapped, isBarren := item.IsMapped && item.Kind == read.Data, !item.HasRecords()
 	file.IsLog, file.IsReadInVain = isMapped || !isBarren, isMapped && isBarren
 	file.IsEmptyLog = item.Kind == read.Data && isBarren && item.Objects+item.Dismissed == 0 &&
 		(isMapped || item.IsEmpty || roleName.MatchString(item.Name))
 	e.Files = append(e.Files, file)
-	for role, n := range item.Tally.Records {
+	for role, n := range file.Records {
 		e.Records[role] += n
 	}
 	e.LogsDenials = e.LogsDenials || item.Tally.LogsDenials()

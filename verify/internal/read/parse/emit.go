@@ -155,6 +155,9 @@ func (p *Parser) count(r *model.Record) {
 		return
 	}
 	t.Records[r.Event.Role]++
+	if r.IsChatter() {
+		t.Chatter++
+	}
 	if len(r.ID) > 0 {
 		t.Named[r.Event.Role]++
 		p.countNamer(r)

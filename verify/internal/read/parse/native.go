@@ -116,6 +116,9 @@ func (p *Parser) impliedRoles(o jsonscan.Scanned) uint8 {
 	case has(model.Policy) || has(model.ArgumentsHash) && has(model.Reason):
 		return 1 << model.Decision
 	case has(model.Arguments):
+		if messageOf(o) != nil {
+			p.draft.Set(model.Message, chatter)
+		}
 		return 1 << model.Arrival
 	case !has(model.Status) || messageOf(o) != nil:
 		// A line with a message is a program's chatter, whose status may be that of anything.
@@ -124,6 +127,9 @@ func (p *Parser) impliedRoles(o jsonscan.Scanned) uint8 {
 	}
 	return 0
 }
+
+// chatter stands for any message of a native arrival, so that its words make no new label.
+var chatter = []byte(`"chatter"`)
 
 // messageOf returns what a line of a program's own log says in words, or nil.
 func messageOf(o jsonscan.Scanned) []byte {

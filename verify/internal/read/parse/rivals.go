@@ -74,8 +74,9 @@ func (p *Parser) outcomeField() model.Field {
 // isRival reports whether an offer may be at odds with the record. A status is settled here, once for each recipe.
 func (p *Parser) isRival(o offer) bool {
 	if o.field != model.Status {
-		// A correlation ID is meant to be shared, as by a denied call and its allowed retry.
-		return identityFields.Has(o.field) && record.Fold(string(o.key)) != "correlationid"
+		// A correlation ID is meant to be shared, as by a denied call and its allowed retry. A subject may be a message's.
+		key := record.Fold(string(o.key))
+		return identityFields.Has(o.field) && key != "correlationid" && key != "subject"
 	}
 	p.entry.Trace.Inspect(o.value)
 	return record.Belies(o.value, &p.record)

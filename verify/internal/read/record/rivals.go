@@ -23,7 +23,7 @@ func Belies(status []byte, r *model.Record) bool {
 func isRefusal(word string) bool { return EffectOf(word) == model.No && !IsFlag(word) }
 
 // MayBeOne reports whether two JSON values may name one tool, user or tenant. Either may be the other with a prefix,
-// or an object that holds the other. A user or a tenant may also go by names of different forms.
+// or an object that holds the other. One may be a title in words, and a user or a tenant may go by names of other forms.
 func MayBeOne(field model.Field, a, b []byte) bool {
 	if len(a) < len(b) {
 		a, b = b, a
@@ -32,7 +32,8 @@ func MayBeOne(field model.Field, a, b []byte) bool {
 	if x == y || x == "" || y == "" || a[0] == '{' && bytes.Contains(a, b) {
 		return true
 	}
-	if field != model.Tool && (formOf(x) != formOf(y) || isAnonymous(x) || isAnonymous(y)) {
+	isTitle := strings.Contains(x, " ") != strings.Contains(y, " ")
+	if isTitle || field != model.Tool && (formOf(x) != formOf(y) || isAnonymous(x) || isAnonymous(y)) {
 		return true
 	}
 	return isPrefixed(x, y) || isPrefixed(y, x) || Fold(x) == Fold(y)
@@ -60,18 +61,20 @@ func MayDeny(line []byte) bool {
 }
 
 // Denies reports whether a key and its value, in a line of unknown shape, say that a call was denied, or else that it
-// was allowed. Under the key of a decision, a word that is not known may be a denial.
+// was allowed. Only some keys can tell of a decision, since any data may hold a word such as "blocked". Under the key of a
+// decision, a word that is not known may be a denial.
 func Denies(key, value string) (denies, allows bool) {
 	field, isField := FieldNamed(key)
-	effect := EffectOf(value)
+	// An event's name may end in the word, as tool_call.denied does.
+	word := value[strings.LastIndexByte(value, '.')+1:]
 	switch {
 	case isField && field == model.Denied:
-		return flagWords[foldWord(value)] == model.Yes, false
+		return strings.EqualFold(value, "true"), false
 	case isField && (field == model.Verdict || field == model.Allowed), decisionKeys[Fold(key)] != model.Unknown:
-		allows = letsPass(effect) || passWords[Fold(value)] != model.Unknown
-		return !allows && effect != model.Hold && !IsPlaceholder([]byte(value)), allows
+		allows = letsPass(EffectOf(value)) || passWords[Fold(value)] != model.Unknown
+		return !allows && EffectOf(value) != model.Hold && !IsPlaceholder([]byte(value)), allows
 	}
-	return isRefusal(value), false
+	return outcomeKeys[Fold(key)] != model.Unknown && isRefusal(word), false
 }
 
-var decisionKeys, passWords = vocabulary("decision key"), vocabulary("passes")
+var decisionKeys, outcomeKeys, passWords = vocabulary("decision key"), vocabulary("outcome key"), vocabulary("passes")

@@ -13,6 +13,8 @@ type Tally struct {
 	Context                   int // records of role Context, which Total leaves out
 	// Named counts the records that have a request ID.
 	Named [model.LogRoles]int
+	// Chatter counts the arrivals for which IsChatter is true.
+	Chatter int
 	// Namers has each producer and role whose request IDs another log should have too.
 	Namers []Namer
 	// Aliased counts the records that give a second ID, and OwnAliased those of them in which it is an engine's own.
@@ -70,6 +72,7 @@ func (t *Tally) Add(u *Tally) {
 		t.Named[role] += u.Named[role]
 	}
 	t.Context, t.Dismissed = t.Context+u.Context, t.Dismissed+u.Dismissed
+	t.Chatter += u.Chatter
 	t.AddTime(u.First)
 	t.AddTime(u.Last)
 	t.Objects, t.Nameless, t.IsPartial = t.Objects+u.Objects, t.Nameless+u.Nameless, t.IsPartial || u.IsPartial
