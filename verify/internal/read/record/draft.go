@@ -133,7 +133,9 @@ func KeptID(id []byte) []byte {
 var placeholders = words["no id"]
 
 // IsPlaceholder reports whether a request ID is what a program writes where it has none.
-func IsPlaceholder(id []byte) bool { return slices.Contains(placeholders, string(id)) }
+func IsPlaceholder(id []byte) bool {
+	return slices.ContainsFunc(placeholders, func(word string) bool { return word == string(id) })
+}
 
 // Holds reports whether a field that is not shared has this very stretch of text as its value.
 func (d *Draft) Holds(value []byte) bool {
