@@ -21,7 +21,7 @@ const (
 
 	blockHead = 12 // A block on disk begins with the offset and size of the one before.
 	itemHead  = 12 // An item begins with its size and its key.
-	stageSize = 16 << 10
+	stageSize = 48 << 10
 )
 
 // A budget is the memory that the tables of one audit share.
@@ -47,8 +47,6 @@ type Writer struct {
 	written int
 	scratch scratch.File
 	err     error
-	// prefetched only keeps the compiler from dropping a read.
-	prefetched byte
 }
 
 type partition struct {
@@ -94,22 +92,9 @@ func (w *Writer) End(staged []byte) {
 	}
 }
 
-// prefetch reads the memory to which the staged items will go. Nearly all of it misses the processor's cache, and the
-// waits of many reads overlap, where those of long writes do not.
-func (w *Writer) prefetch() {
-	for rest := w.staged; len(rest) > 0; {
-		size := int(binary.LittleEndian.Uint32(rest))
-		block := w.open[binary.LittleEndian.Uint64(rest[4:])%Partitions]
-		if end := len(block) + size; end <= cap(block) {
-			w.prefetched += block[:end][len(block)] + block[:end][end-1]
-		}
-		rest = rest[size:]
-	}
-}
-
-// scatter moves the staged items to their blocks.
+// scatter moves the staged items to their blocks. Nearly every such write misses the
+// processor's cache, and the waits overlap if the writes are made together.
 func (w *Writer) scatter() {
-	w.prefetch()
 	for rest := w.staged; len(rest) > 0; {
 		size := int(binary.LittleEndian.Uint32(rest))
 		i := binary.LittleEndian.Uint64(rest[4:]) % Partitions
