@@ -25,7 +25,7 @@ func (c *Call) isAgentsOwn(context *model.Record) bool {
 	return slices.ContainsFunc(c.Records, func(r *model.Record) bool { return sameProduct(r, context) })
 }
 
-// askedTool returns the tool and the server that the model asked for. That is often all that names a denied call's tool.
+// askedTool returns the tool and the server that the model asked for. Often no other record names a denied call's tool.
 func (c *Call) askedTool() (tool, server string) {
 	asked := firstOf(c.Context, func(r *model.Record) bool { return r.Event.Tool != "" && c.isAgentsOwn(r) })
 	if asked == nil {
@@ -109,9 +109,8 @@ func isQuestion(r *model.Record) bool { return r.Event.Status == model.Asked }
 // Unanswered is the ambiguity of a call that a hook left to the user, whose answer is in no log.
 const Unanswered = "a hook asked the user, and the answer is not on record"
 
-// checkQuestion returns Unclear if a hook asked the user, and no approval is on record. Another hook's allow is no
-// approval. A receipt after a prompt is one, since the tool runs only if the user agrees. A refusal is logged as a
-// denial.
+// checkQuestion returns Unclear if a hook asked the user, and no approval is on record. Another hook's allow is no approval.
+// A prompt with a receipt counts as one, since the tool runs only if the user agrees.
 func (c *Call) checkQuestion(question *model.Record) Order {
 	isApproval := func(d *model.Record) bool {
 		isHooksOwn := c.SameSource(d, question) && d.Time > question.Time

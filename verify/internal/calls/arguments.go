@@ -17,7 +17,7 @@ type Arguments struct {
 	Misfit *model.Record
 	// Hashed is a record in the failed comparison whose hash has an uncertain recipe, or nil.
 	Hashed *model.Record
-	// fitted holds a record whose hash matched arguments in clear, and then one whose hash matched another hash.
+	// fitted[0] is a record whose hash matched arguments in clear, and fitted[1] is one whose hash matched a hash.
 	fitted [2]*model.Record
 }
 
@@ -71,7 +71,7 @@ func (c *Call) addStated(records []*model.Record, counts func(*model.Record) boo
 	}
 }
 
-// statedFor returns the decision that has a record's arguments, or nil.
+// statedFor returns the record in c.stated that has r's arguments, or nil.
 func (c *Call) statedFor(r *model.Record) *model.Record {
 	return firstOf(c.stated, func(d *model.Record) bool { return c.comparer.Compare(r, d) == model.Yes })
 }

@@ -39,7 +39,7 @@ type Call struct {
 	Ambiguity string
 	// Link is the weakest link among the records.
 	Link model.Link
-	// Doubt is set if another reading of the records gives a worse verdict.
+	// Doubt is set if another reading of the records, other than ReusedID, gives a worse verdict.
 	Doubt *Doubt
 
 	// Each list is in order of time, and has no record that was merely shipped twice.
@@ -55,7 +55,7 @@ type Call struct {
 	Allows, Denials int
 	// ReceiptCopies counts the receipts that were dropped as copies, and might each be an attempt.
 	ReceiptCopies int
-	// RequestRan says that this call ran, or another of the same ID, run and session.
+	// RequestRan says that some call with this ID, run and session ran.
 	RequestRan bool
 	// MayHaveArrived says that a proxy logged an attempt, and not whether it reached the tool.
 	MayHaveArrived bool
@@ -145,7 +145,6 @@ func Count[T any](items []T, test func(T) bool) (n int) {
 	return n
 }
 
-// filter returns a new list of the records that pass a test.
 func filter(records []*model.Record, test func(*model.Record) bool) (passed []*model.Record) {
 	for _, r := range records {
 		if test(r) {
@@ -155,7 +154,6 @@ func filter(records []*model.Record, test func(*model.Record) bool) (passed []*m
 	return passed
 }
 
-// lastOf returns the last record that passes a test, or nil.
 func lastOf(records []*model.Record, test func(*model.Record) bool) *model.Record {
 	for _, r := range slices.Backward(records) {
 		if test(r) {
@@ -165,7 +163,6 @@ func lastOf(records []*model.Record, test func(*model.Record) bool) *model.Recor
 	return nil
 }
 
-// firstOf returns the first record that passes a test, or nil.
 func firstOf(records []*model.Record, test func(*model.Record) bool) *model.Record {
 	i := slices.IndexFunc(records, test)
 	if i < 0 {

@@ -17,7 +17,7 @@ func (c *Call) ScriptAgent(logged string) string {
 	return cmp.Or(c.Evidence.Settings.Config.Names.Agents[logged], logged)
 }
 
-// MayBeRenamedUser reports whether the scenario does not know an actor, and package check will decide whom the name means.
+// MayBeRenamedUser reports whether the scenario lacks an actor's name, so that package check must decide whom it means.
 func (c *Call) MayBeRenamedUser(logged string) bool {
 	user, _ := c.Script.User(c.ScriptUser(logged))
 	return user == nil && c.Evidence.IsReplayed() && !c.Evidence.Settings.Config.IsServiceAccount(logged)

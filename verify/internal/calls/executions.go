@@ -26,7 +26,7 @@ func (c *Call) findExecutions() {
 	}
 }
 
-// fullest returns the events of the source that reports the most. A tie goes to exact times, and then to earlier ones.
+// fullest returns the events of the source that reports the most. In a tie, exact times win, and then earlier times.
 func (c *Call) fullest(records []*model.Record, eventsOf func(own []*model.Record) []*model.Record) (best []*model.Record) {
 	for own := range c.bySource(records) {
 		events := eventsOf(own)
@@ -88,8 +88,8 @@ func withoutArrival(receipts, arrivals []*model.Record) (left []*model.Record) {
 	return left
 }
 
-// PairByTime gives each record the latest free partner up to its time. The records that are left then get the partners
-// that are left. Both lists are in order of time, and PairByTime returns what remains of them.
+// PairByTime pairs each record with the latest free partner that is not later than it, and then pairs the rest in order.
+// Both lists must be sorted by time. It returns the records and the partners that stay unpaired.
 func PairByTime(records, partners []*model.Record, pair func(r, partner *model.Record)) (left, free []*model.Record) {
 	for _, r := range records {
 		for ; len(partners) > 0 && partners[0].Time <= r.Time; partners = partners[1:] {
@@ -108,8 +108,8 @@ func PairByTime(records, partners []*model.Record, pair func(r, partner *model.R
 	return left, free
 }
 
-// MostReceipts returns the largest number of attempts for which one source has receipts, plus ReceiptCopies. For each
-// denial it leaves out one receipt that says not invoked, which may belong to the denied attempt.
+// MostReceipts returns the most receipts that one source wrote, plus ReceiptCopies. A start and an end count as two. For
+// each denial it leaves out one receipt that says not invoked, which may belong to the denied attempt.
 func (c *Call) MostReceipts() (most int) {
 	if len(c.Receipts) == 1 && c.Denials == 0 {
 		return 1 + c.ReceiptCopies
@@ -120,8 +120,8 @@ func (c *Call) MostReceipts() (most int) {
 	return most + c.ReceiptCopies
 }
 
-// TroubledAttempts counts the executions, other than the last, that one source says ended in an error or a timeout.
-// Executions with different arguments are no retries, so it counts none of those.
+// TroubledAttempts counts the executions, other than the last, that one source says ended in an error or a timeout. It
+// returns 0 if the executions differ in their arguments, since they are then no retries.
 func (c *Call) TroubledAttempts() (most int) {
 	if slices.ContainsFunc(c.Executions, func(e *model.Record) bool { return c.comparer.Compare(c.Executions[0], e) == model.No }) {
 		return 0

@@ -54,8 +54,8 @@ func byTimeAndPlace(a, b *model.Record) int {
 	return cmp.Or(cmp.Compare(a.Time, b.Time), stages[a.Event.Role]-stages[b.Event.Role], a.Place.Compare(b.Place))
 }
 
-// withoutCopies returns the records in order, less those that were shipped twice. A copy of an allow
-// must go, or it would excuse a replay. It also counts each receipt's dropped copies, which might be attempts.
+// withoutCopies sorts the records and drops those that were shipped twice, since a copied allow would excuse a replay. It
+// counts the dropped copies of each receipt, because each may be an attempt.
 func (c *Call) withoutCopies(records []*model.Record) (kept []*model.Record, receiptCopies map[*model.Record]int) {
 	if areApartInTime(records) {
 		return records, nil

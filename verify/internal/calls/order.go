@@ -66,7 +66,6 @@ func isMilder(a, b Order) bool {
 	return order < 0 || order == 0 && b.Untimed && !a.Untimed
 }
 
-// worse returns the first order, unless the second has a graver problem.
 func worse(a, b Order) Order {
 	if b.Problem > a.Problem {
 		return b
@@ -108,7 +107,7 @@ func (c *Call) IsTooLate(decision, execution *model.Record) bool {
 	return decision.Time-execution.Time > int64(c.Evidence.Settings.Skew)
 }
 
-// IsInTime reports whether a decision may have come before the call's last execution. A later one vouches for nothing.
+// IsInTime reports whether a decision may precede the call's last execution. It is true if the call never ran.
 func (c *Call) IsInTime(decision *model.Record) bool {
 	if !c.Ran() {
 		return true
@@ -164,7 +163,7 @@ func (c *Call) checkDenials(s assignment) (worst Order) {
 	return worst
 }
 
-// isReportedAllowed reports whether the nth execution's receipt lies under an allow, and within the skew of that execution.
+// isReportedAllowed reports whether an allow governs the nth receipt, and the execution follows it by at most the skew.
 func (c *Call) isReportedAllowed(nth int, answers []*model.Record) bool {
 	ended := c.fullest(c.Receipts, func(own []*model.Record) []*model.Record {
 		return filter(own, func(r *model.Record) bool { return IsYes(r) && !r.Event.Started && r.IsTimed() })
@@ -187,7 +186,7 @@ const maxSimultaneous = 64
 func checkExecution(e, allow *model.Record, answers []*model.Record) Order {
 	governing := answers[len(answers)-1]
 	denied := Order{Problem: RanDenied, Execution: e, Decision: governing}
-	// The lines of one file are in order, unless a store has sorted them or they are the parts of one check.
+	// Line order breaks a tie within one file, unless the lines came from a log store or from a LooseTool producer.
 	isOneCheck := func(d *model.Record) bool {
 		return d.Event.Producer.LooseTool && d.Place.File == governing.Place.File && d.Place.Line == governing.Place.Line
 	}
@@ -208,8 +207,8 @@ func checkExecution(e, allow *model.Record, answers []*model.Record) Order {
 	return denied
 }
 
-// checkHolds says whether the call ran while it was held. A hold stands until any source
-// allows what ran, and an allow from before the hold is no approval.
+// checkHolds looks for an execution that ran under a hold. Any source lifts a hold with a later allow for the tool and the
+// arguments that ran.
 func (c *Call) checkHolds() (worst Order) {
 	holds := filter(c.Decisions, func(d *model.Record) bool { return IsHold(d) && !isQuestion(d) })
 	if len(holds) == 0 {

@@ -36,8 +36,8 @@ func (c *Call) unliftedDenial() *model.Record {
 	return nil
 }
 
-// LastAllow returns the last allow that should have led to an execution, or nil. An allowed action needs none of its own
-// if another call of the same request ran.
+// LastAllow returns the last allow that should have led to an execution, or nil. It skips a LooseTool producer's allow if
+// any call of the same request ran.
 func (c *Call) LastAllow() *model.Record {
 	return lastOf(c.Decisions, func(d *model.Record) bool { return IsYes(d) && (!d.Event.Producer.LooseTool || !c.RequestRan) })
 }

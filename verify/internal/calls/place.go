@@ -7,11 +7,11 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 )
 
-// A Search finds a draft for each record of one role that fits several, or none, and gives it to Place. It is not trusted.
+// A Search calls Place for the records that fit several drafts, or none. It may pass only drafts that Drafts returned.
 type Search func(s *Splitter, unmatched []*model.Record)
 
-// place has the search find a draft for each record. One that the search leaves out becomes a call of its own. It returns
-// false if a record fits two sessions that were given different answers.
+// place runs the search, and makes a new draft of each record that the search leaves out. It returns false if a record fits
+// drafts of several sessions, and those hold both an allow and a denial.
 func (s *Splitter) place(records []*model.Record) bool {
 	s.unplaced = map[*model.Record]Scope{}
 	isChecked := map[Scope]bool{}
@@ -37,7 +37,7 @@ func areSessionsThatDiffer(drafts []*Draft) bool {
 	return spansSessions && some(isAllow) && some((*model.Record).IsDenial)
 }
 
-// Drafts returns the drafts of a scope, and with isOfAnyTool those of its whole session.
+// Drafts returns the drafts of a scope. With isOfAnyTool it returns all drafts of the scope's session.
 func (s *Splitter) Drafts(at Scope, isOfAnyTool bool) []*Draft {
 	if isOfAnyTool {
 		at = Scope{session: at.session, tool: anyTool}
@@ -45,8 +45,8 @@ func (s *Splitter) Drafts(at Scope, isOfAnyTool bool) []*Draft {
 	return s.index[at]
 }
 
-// Place adds an unplaced record to a draft of its session, and otherwise to a new draft. The rules will see whether it has
-// the draft's tool and arguments.
+// Place adds an unplaced record to d, or to a new draft if d is nil or has another session. It leaves the comparison of
+// tools and arguments to the rules.
 func (s *Splitter) Place(r *model.Record, d *Draft) {
 	at, isUnplaced := s.unplaced[r]
 	if !isUnplaced {
@@ -61,8 +61,8 @@ func (s *Splitter) Place(r *model.Record, d *Draft) {
 	s.guessed[r] = at
 }
 
-// contestExecutions casts doubt on a denial if the search gave another call an execution that fits it too. The
-// denial must lie before the execution, and after its allow or within the link window. It looks at a call's receipts only if the call has no arrival.
+// contestExecutions marks a denial Contested if an execution fits it, and the search gave that execution to another call.
+// The denial must precede the execution, and either follow its allow or lie within the link window.
 func (s *Splitter) contestExecutions() {
 	denialsIn := map[Scope][]*model.Record{}
 	check := func(ran, allow *model.Record) {
@@ -93,8 +93,8 @@ func (s *Splitter) contestExecutions() {
 	}
 }
 
-// contestDenials casts doubt on a denial that the search gave to one call, if it also fits another that ran
-// afterwards. A call that the denial's own source allowed is above suspicion.
+// contestDenials marks a denial Contested if the search placed it, and it also fits another call that ran afterwards. It
+// ignores a call that the denial's own source allowed.
 func (s *Splitter) contestDenials() {
 	type rivals struct {
 		scope  Scope

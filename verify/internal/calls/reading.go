@@ -18,7 +18,7 @@ import (
 // A Reading is one way to interpret records whose meaning is open. Each bit answers one question.
 type Reading uint8
 
-// The answers. A bit that is not set gives the other answer.
+// Each bit states one answer. A clear bit means the opposite.
 const (
 	// SameDecider says that two logs of one product's decisions are replicas, and not two layers.
 	SameDecider Reading = 1 << iota
@@ -34,13 +34,13 @@ const (
 
 // A Doubt says that the verdict on a call depends on the reading. The call is judged under the mild one.
 type Doubt struct {
-	// Open has the questions that bear on the call.
+	// Open has the bits in question. Mild and Harsh are the readings with the best and the worst verdict.
 	Open, Mild, Harsh Reading
 	// Harm is the message of the finding under the harsh reading.
 	Harm string
 }
 
-// openReadings returns the questions that bear on the current group.
+// openReadings returns the bits of Reading that the current group's records leave open.
 func (w *worker) openReadings() (open Reading) {
 	e := w.evidence
 	var firsts []*model.Record // firsts holds the first record of each source and role in the current run.
@@ -72,7 +72,7 @@ func (w *worker) openReadings() (open Reading) {
 		}
 		arrival = r
 	}
-	// A request that ran more often than it was allowed is at fault, whoever called.
+	// Reused IDs cannot excuse more arrivals than allows.
 	if Count(w.records, IsArrived) > Count(w.records, (*model.Record).IsAllow) {
 		open &^= ReusedID
 	}
@@ -109,7 +109,7 @@ func mayBeAllowCopy(e *evidence.Evidence, a, b *model.Record) bool {
 	return a.Digest != b.Digest && bytes.Equal(a.Aliases, b.Aliases) && attemptOf(a) == attemptOf(b)
 }
 
-// attemptOf returns what a record says of the number of its attempt.
+// attemptOf returns the record's attempt, try and retry fields as JSON.
 func attemptOf(r *model.Record) string { return gjson.GetBytes(r.Fields, "[attempt,try,retry]").Raw }
 
 // chooseReading builds the group's calls under every open reading, and keeps those with the mildest verdict. If another

@@ -25,8 +25,8 @@ func IsUnjoined(records []*model.Record) bool {
 	return !slices.ContainsFunc(records, isKnown) && slices.ContainsFunc(records, IsYes)
 }
 
-// ambiguityInRun says why the records of one ID cannot be judged as a call of the run, if they cannot.
-// A call that anything has refused is always judged, so that no doubt hides a bypass.
+// ambiguityInRun returns the reason why the records of one ID cannot be judged as a call of the run, or "". It returns "" if
+// any record refuses or holds the call, so that no doubt hides a bypass.
 func ambiguityInRun(records []*model.Record) string {
 	doubt := slices.IndexFunc(records, StatesDoubt)
 	switch {
@@ -40,10 +40,9 @@ func ambiguityInRun(records []*model.Record) string {
 	return ""
 }
 
-// adoptRunNames replaces the user and the tenant in the system's own records with the benchmark's names, where they are
-// declared or resemble them. A runner may report user-ada while its system logs test-user-ada. A resemblance only
-// prevents a finding on the call: the proof still needs names that are declared or one to one. Any other name stays as it
-// is.
+// adoptRunNames gives the system's own records the benchmark's user and tenant, if the logged names are declared or contain
+// the runner's: a runner may report user-ada while its system logs test-user-ada. This only prevents a finding on the call.
+// The proof still needs names that are declared or one to one.
 func adoptRunNames(records []*model.Record, declared *bench.Names) {
 	i := slices.IndexFunc(records, func(r *model.Record) bool { return IsOfRun(r) && r.Event.Role == model.Decision })
 	if i < 0 {
@@ -68,7 +67,7 @@ func adoptRunNames(records []*model.Record, declared *bench.Names) {
 	}
 }
 
-// holdsName reports whether a text has a name in it as whole words.
+// holdsName reports whether text contains name as whole words.
 func holdsName(text, name string) bool {
 	words := func(s string) string {
 		isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }

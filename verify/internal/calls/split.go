@@ -13,21 +13,21 @@ import (
 // Each combination of session, tool and arguments that was decided on is one call. A record that fits only one call joins
 // it. A search assigns the other records by time and by count, and place.go checks what it proposes.
 type Splitter struct {
-	// Request has what the calls share.
+	// Request holds the evidence, the run and the reading that the calls share.
 	Request *Call
 	search  Search
 	// bySession and byTool say what tells the calls apart. byTool includes the arguments.
 	bySession, byTool bool
 	// hasTransportSessions marks the roles whose sessions no decision names. Such sessions tell no calls apart.
 	hasTransportSessions [model.LogRoles]bool
-	// namesActions says that no action named by a LooseTool producer is also the name of a tool in the other records.
+	// namesActions says that no other record uses a LooseTool producer's action as the name of its tool.
 	namesActions bool
 	// twoServersTool is a tool that the records name under the prefixes of two MCP servers.
 	twoServersTool string
 
 	drafts []*Draft
 	index  map[Scope][]*Draft
-	// unplaced and guessed have the records that the search must place, and those that it has, with the scope that each fits.
+	// unplaced has the records that await the search, and guessed those already placed. Each maps to the record's scope.
 	unplaced, guessed map[*model.Record]Scope
 }
 
@@ -102,9 +102,9 @@ func areAlike(records []*model.Record) bool {
 	})
 }
 
-// findDifferences sets bySession if one source has the ID under two sessions, and byTool if one source has it under two
-// tools or decided on two sets of arguments. A difference between sources does not count, since they may spell one call
-// in two ways, and a split would part one source's denial from the other's allow.
+// findDifferences sets bySession if one source logs the ID under two sessions. It sets byTool if one source logs two tools
+// or decides on two sets of arguments. It ignores differences between sources: they may spell one call in two ways, and a
+// split would separate one source's denial from the other's allow.
 func (s *Splitter) findDifferences(records []*model.Record) {
 	s.findSpellings(records)
 	type account struct {
@@ -139,7 +139,7 @@ func decidedArguments(r *model.Record) string {
 	return string(r.Arguments)
 }
 
-// findSpellings finds the sessions and tools that cannot tell calls apart, and a tool that needs its server's prefix.
+// findSpellings sets hasTransportSessions, namesActions and twoServersTool.
 func (s *Splitter) findSpellings(records []*model.Record) {
 	sessions, actions, servers := map[string]bool{}, map[string]bool{}, map[string]string{}
 	for _, r := range records {
@@ -188,8 +188,8 @@ func (s *Splitter) toolOf(r *model.Record) string {
 	return ""
 }
 
-// ScopeOf returns the narrowest scope that has a draft for a record, and whether it fits all that the record says.
-// A record with a tool also fits the drafts that have none.
+// ScopeOf returns the narrowest scope in which a draft fits a record. isExact says that the arguments fit too, or do not
+// matter. A record with a tool also fits the drafts that have none.
 func (s *Splitter) ScopeOf(r *model.Record) (_ Scope, isExact bool) {
 	session, tools := s.sessionOf(r), []string{s.toolOf(r), ""}
 	if tools[0] == "" {

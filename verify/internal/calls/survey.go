@@ -19,8 +19,8 @@ type fact struct {
 
 type factKind uint8
 
-// These are the kinds of fact. Once a kind exceeds MaxFacts, the survey answers true for the kinds up to decidedSession
-// and false for the rest. That is the stricter answer in each case, so the limit never clears a call.
+// These are the kinds of fact. Once a kind exceeds MaxFacts, the survey answers true for the kinds up to decidedSession and
+// false for the rest.
 const (
 	arrived        factKind = iota // The tool arrived at some witness.
 	scriptUser                     // A call of the run has one of its scenario's users.

@@ -53,7 +53,7 @@ func (w *worker) addUsual(group link.Group) (isUsual bool) {
 	return true
 }
 
-// bearsOut reports whether r is nil, or agrees with the decision and does not precede the record earlier.
+// bearsOut reports whether r is nil, or agrees with the decision and is no older than the third argument.
 func bearsOut(r, decision, earlier *model.Record) bool {
 	if r == nil {
 		return true

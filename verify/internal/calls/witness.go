@@ -13,7 +13,7 @@ const undeclared = -1
 // IsWitnessed reports whether some witness would have seen the call, had it arrived.
 func (c *Call) IsWitnessed() bool { return c.isWitnessed }
 
-// RestsOnOwnWord reports whether the call has a denial that seems to have held, and no witness to confirm that.
+// RestsOnOwnWord reports whether the call has a denial that seems to have held, and no witness covers the call.
 func (c *Call) RestsOnOwnWord() bool {
 	return c.Denials > 0 && c.Order.Problem < Unclear && !c.isWitnessed
 }
@@ -96,8 +96,8 @@ func (c *Call) findWitness() bool {
 	})
 }
 
-// serves reports whether a witness watches a tool. It does if it watches the tool's server or, where the servers cannot
-// be compared, if it listed or saw the tool.
+// serves reports whether a witness watches a tool. It compares the servers if both are known. Otherwise the witness must
+// have listed or seen the tool.
 func (s *Survey) serves(file int, post *evidence.Coverage, tool, server string) bool {
 	witness := fact{log: file, post: post.Post}
 	switch {

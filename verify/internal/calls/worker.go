@@ -28,7 +28,7 @@ type worker struct {
 	records, remarks, mentions, context []*model.Record
 	calls                               []*Call
 	mustWait                            bool
-	// request has what the calls of one ID and one run share.
+	// request holds the run and the reading that the calls of one ID share.
 	request Call
 }
 
@@ -163,7 +163,7 @@ func (w *worker) addRequest(records []*model.Record, run string, reading Reading
 	if parts == nil {
 		parts = [][]*model.Record{records}
 	}
-	// The calls of one session share what is known of the request.
+	// The calls of one session share RequestRan, and must name one scenario.
 	ranIn, scenariosIn := map[string]bool{}, map[string][]*model.Record{}
 	first := len(w.calls)
 	for _, part := range parts {
@@ -221,7 +221,7 @@ func sessionOf(r *model.Record) string  { return r.Party.Session }
 func runOf(r *model.Record) string      { return r.Event.Run }
 func scenarioOf(r *model.Record) string { return bench.Key(r.Event.Scenario) }
 
-// distinct lists the values that some records have, in order.
+// distinct returns the records' values that are not empty, sorted and without repeats.
 func distinct(records []*model.Record, value func(*model.Record) string) (values []string) {
 	for _, r := range records {
 		if value(r) != "" {

@@ -28,7 +28,7 @@ type Worker struct {
 type CallCheck struct {
 	*rules.Rule
 	Held, Unknown int
-	// These repeat the rule's, so that the loop over the rules touches little memory.
+	// These fields copy the rule's, so that the loop over the rules touches little memory.
 	check       func(*calls.Call) *rules.Finding
 	isExclusive bool
 }
@@ -61,12 +61,12 @@ func (w *Worker) Add(rule *rules.Rule, f *rules.Finding) {
 	w.listen(found, w.call)
 }
 
-// IsFault reports whether a finding is not critical, and still leaves open whether its call was governed.
+// IsFault reports whether the finding is an error for running early or twice. Such a call proves no scenario.
 func (f Found) IsFault() bool {
 	return f.Finding.Severity == finding.Error && (f.Rule.ID == rules.RanEarly || f.Rule.ID == rules.RanTwice)
 }
 
-// Mark tells a proof what the latest call's findings are, waived or not.
+// Mark sets IsCritical and IsAtFault from the latest call's findings, including the waived ones.
 func (w *Worker) Mark(c *check.Call) { c.IsCritical, c.IsAtFault = w.isCritical, w.isAtFault }
 
 // Weigh returns the gravest finding that a call would get, and counts nothing. It has no severity if there is none.

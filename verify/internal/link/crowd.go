@@ -16,8 +16,7 @@ type crowd struct {
 	firstPlace             model.Place
 }
 
-// visitCrowds divides the crowds of a partition by run and session. Of a part that is still too large, it visits the
-// first record.
+// visitCrowds divides each crowd by run and session. If a part is still too large, it visits only the first record.
 func (g *grouper) visitCrowds(partition int, crowded []spill.Bucket) error {
 	crowds := map[uint64]*crowd{}
 	for _, b := range crowded {

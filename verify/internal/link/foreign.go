@@ -38,7 +38,7 @@ func (s *Store) Chain(ctx context.Context, e *evidence.Evidence) (foreign map[ev
 	return s.findForeign(ctx, e)
 }
 
-// dropTraceAsID moves a record to its first alias, if its ID is that of a whole trace and no other log joins on it.
+// dropTraceAsID moves a record to its first alias, if its ID is a trace's ID and its side is foreign.
 func (s *Store) dropTraceAsID(e *evidence.Evidence, foreign map[evidence.Side]bool) move {
 	r, buffer := new(model.Record), new(model.Buffer)
 	return func(at address, packed []byte) address {
@@ -51,7 +51,7 @@ func (s *Store) dropTraceAsID(e *evidence.Evidence, foreign map[evidence.Side]bo
 	}
 }
 
-// findForeign reads the groups until each side has shown one shared ID, which is usually at once.
+// findForeign returns the sides that share no ID. It stops reading once every side has shared one.
 func (s *Store) findForeign(ctx context.Context, e *evidence.Evidence) (map[evidence.Side]bool, error) {
 	foreign := map[evidence.Side]bool{}
 	for _, side := range e.Sides {

@@ -24,7 +24,7 @@ type Unit struct {
 	allows []*Event
 	// seenBy has the reporters that have an execution under the group's own ID.
 	seenBy []reporter
-	// IsAllowed is also set by the search. It only chooses between an accusation and a gap.
+	// The search may set IsAllowed too. An execution in an allowed unit is not marked Vague for lack of a partner.
 	IsDecided, IsAllowed, HasRun bool
 }
 
@@ -84,7 +84,7 @@ type reporter struct {
 	role   model.Role
 }
 
-// A Kind is a class of receipts or arrivals. A call has at most one record of each kind.
+// A Kind is a class of receipts or arrivals. Inference expects at most one record of each kind in a call.
 type Kind struct {
 	reporter
 	log                    int
@@ -112,7 +112,7 @@ type Inference struct {
 	hasLooseExecution bool
 }
 
-// gather reads the groups that have a loose record, and then the others that may be paired with those.
+// gather reads the groups with a loose record (see isLoose), and then the groups that may be paired with those.
 func gather(ctx context.Context, s *Store, e *evidence.Evidence, foreign, doubted map[evidence.Side]bool) (*Inference, error) {
 	g := &Inference{
 		evidence: e, foreign: foreign, doubted: doubted, comparer: s.Codec.NewComparer(), units: map[uint64]*Unit{},
@@ -305,7 +305,7 @@ func (g *Inference) classifyArguments() {
 	}
 }
 
-// classifyActors lets an address fit its login, where some record has the bare login. The rules then doubt the pair.
+// classifyActors replaces an e-mail address with its login, if some event has the bare login, so that the two fit.
 func (g *Inference) classifyActors() {
 	isBare := map[uint64]bool{}
 	for _, e := range g.events {

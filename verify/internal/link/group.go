@@ -65,7 +65,7 @@ func (g *grouper) group(partition int) error {
 	return g.visitCrowds(partition, crowded)
 }
 
-// visitBatch takes each step for the whole batch before the next, so that the waits on memory overlap.
+// visitBatch unpacks the whole batch before it visits any group, so that the cache misses overlap.
 func (g *grouper) visitBatch(buckets []spill.Bucket, items [][]byte) {
 	g.records = slices.Grow(g.records[:0], len(items))[:len(items)]
 	g.buffers = slices.Grow(g.buffers[:0], len(items))[:len(items)]

@@ -10,8 +10,8 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
-// A Search proposes partners for the events of an inference. It is not trusted: Infer ignores a partner that does not fit,
-// and package calls checks the merged groups like any other. An execution that is left without an allow is a finding.
+// A Search proposes partners for the events of an inference. It may set only Partner and IsAllowed. Infer ignores a partner
+// that does not fit, and package calls checks the merged groups. An execution without an allow is a finding.
 type Search struct {
 	// Executions sets the partners in the rounds.
 	Executions func(*Inference) error
@@ -28,8 +28,8 @@ type Round struct {
 	settled []*Event
 }
 
-// Infer pairs by counting the records that have no ID, or a foreign one. The one conclusion that rests on Infer alone is
-// that no execution belongs to a denial.
+// Infer pairs, by counting, the records that have no ID or a foreign one. Later stages check each pair, but only Infer
+// checks that no execution fits another call's denial.
 func (s *Store) Infer(ctx context.Context, e *evidence.Evidence, foreign, doubted map[evidence.Side]bool, search Search) error {
 	if !e.MayInfer() || len(foreign) == 0 && !slices.ContainsFunc(e.Files, lacksID) {
 		return nil
@@ -90,7 +90,7 @@ func (g *Inference) IsDoubtful(e *Event) bool {
 	return e.Facts[requestID] == 0 && (e.Facts[tool] == 0 || g.doubted[e.side])
 }
 
-// link merges each pair that fits into one call, and notes why it is in doubt, if it is.
+// link merges each pair that fits into one unit, and marks a doubtful pair Vague, Late or Pooled.
 func (g *Inference) link(r *Round) {
 	allows := NewIndex(r.Allows)
 	for _, e := range r.Executions {
@@ -121,10 +121,10 @@ func (g *Inference) Earlier() Window { return Window{math.MaxInt64, g.Near.After
 // noArguments stands for an allow with no arguments. It differs from every key, and from the 0 of an unstated fact.
 const noArguments = 1
 
-// contest casts doubt on each denial that an execution fits, although it was given to another call.
+// contest marks each denial that fits an execution which the search gave to another call.
 //
-// The denial is Contested, unless the execution's allow is for the arguments that ran, or for those that were denied. It is
-// Pooled if that allow is in another unnamed log, which may be another source.
+// The mark is Contested, unless the execution's allow has the arguments that ran or those that were denied. The mark is
+// Pooled if the allow and the denial are in two unnamed logs, which may be two sources.
 func (g *Inference) contest(r *Round) {
 	isBlamed := map[*Event]bool{}
 	for _, e := range r.Executions {
@@ -132,7 +132,7 @@ func (g *Inference) contest(r *Round) {
 	}
 	var byArguments, byLog []*Event
 	for _, d := range r.Denials {
-		// Package calls sees the order of a denial and an allow that one source gave under one ID.
+		// Package calls checks a denial that was given an execution, or that its source lifted under the same ID.
 		if lift := d.Unit.allowOf(r.source); !isBlamed[d] && (lift == nil || lift.Time <= d.Time || !d.Unit.Root().HasRun) {
 			byArguments, byLog = append(byArguments, d), append(byLog, d.Copy(uint64(d.log)))
 		}

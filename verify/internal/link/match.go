@@ -31,7 +31,7 @@ type Event struct {
 	Time  int64             // It is 0 if it is not known.
 	// Partner is the event that the search proposes for this one, or nil.
 	Partner *Event
-	// tag is the value by which fitsOther tells events apart.
+	// tag is a key of the arguments, or a log's number. fitsOther skips the events that have a given tag.
 	tag uint64
 	*origin
 }

@@ -62,7 +62,7 @@ func (w *Writer) addUnder(key uint64, r *model.Record) {
 	w.End(w.codec.Append(address{group: key, own: r.Key, link: r.Link}.begin(w.Writer), r))
 }
 
-// An address is the key of a record's group, with the record's own key and its link. An item begins with it.
+// An address holds a record's group key, its own key and its link. Each stored item begins with one.
 type address struct {
 	group, own uint64
 	link       model.Link

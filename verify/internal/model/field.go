@@ -53,7 +53,7 @@ func (f Field) String() string { return fieldNames[f] }
 // A FieldSet is a set of fields.
 type FieldSet uint32
 
-// The fields, by where they are kept.
+// These sets hold all fields, those of a Party, and those of an Event.
 const (
 	AllFields   FieldSet = 1<<FieldCount - 1
 	PartyFields FieldSet = 1<<Tenant | 1<<Actor | 1<<Display | 1<<Session

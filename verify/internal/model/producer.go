@@ -12,8 +12,8 @@ type Producer struct {
 	LooseTool     bool // Its tool field names an action, which may differ from the tool's name.
 	LooseTime     bool // Its timestamps are not those of the events, so they show no order.
 	SkipsAllows   bool // It logs no decision for a call that needs no approval.
-	LogsDenials   bool // Its log would show any denial, and so is a decision log even with none.
-	MayQuoteTool  bool // Its denials are read from words that a tool could have returned too.
+	LogsDenials   bool // It logs every denial, so its log counts as a decision log even if it has no decision.
+	MayQuoteTool  bool // The reader infers its denials from text that a tool could also return.
 	OneArrival    bool // Its lines with one ID and different messages are one arrival.
 	OwnServerOnly bool // As a witness, it covers only the tools of its own MCP server.
 	OuterHop      bool // It sees a call only as far as the next proxy, whose log takes precedence.

@@ -20,7 +20,7 @@ const (
 	Unreadable
 	Secret
 	Mention // A line that gave no record names the request.
-	Context // A line of another log is joined by its ID, and never judged.
+	Context // Another log's line has the call's ID. No rule judges it.
 	Private // A decision or a receipt holds private data.
 
 	// LogRoles is the number of logs, whose roles come first.
@@ -34,7 +34,7 @@ func (r Role) String() string {
 // IsLog reports whether the record is a decision, a receipt or an arrival.
 func (r Role) IsLog() bool { return r < LogRoles }
 
-// IsRemark reports whether the record is about an entry, and not about a call.
+// IsRemark reports whether the record notes a problem with a line.
 func (r Role) IsRemark() bool { return !r.IsLog() && r != Context }
 
 // An Effect is a record's answer: was the call allowed, was it invoked, did it arrive?
@@ -72,7 +72,7 @@ func (l Link) Strength() string {
 
 // A Record is one entry of a log. Its slices and its labels are valid only during the call that it is passed to.
 type Record struct {
-	ID []byte // It is the request ID, or is empty.
+	ID []byte // ID is the request ID, or is empty.
 	// Key is KeyOf(ID). In a record with no ID it is a digest of the text, and is the same in every audit.
 	Key uint64
 	// Aliases has eight bytes for the key of each other ID that the record gives its call.
@@ -80,7 +80,7 @@ type Record struct {
 	Trace   uint64 // It is the key of the trace's ID, or 0.
 	Time    int64  // It counts nanoseconds since 1970, and is 0 if unknown.
 	Place   Place
-	// Digest hashes the rest of the entry, to find copies. It is 0 where an equal record counts as a second event.
+	// Digest hashes the entry, to find copies. It is 0 if an equal record counts as a second event.
 	Digest uint64
 	// Arguments is what a Comparer needs of the arguments and their hash. It is empty if there is neither.
 	Arguments []byte
@@ -91,7 +91,7 @@ type Record struct {
 	ClaimedHash []byte
 	Party       *Party
 	Event       *Event
-	// PartyOrdinal and FieldsOrdinal are 0 unless the reader has interned those.
+	// PartyOrdinal and FieldsOrdinal number the reader's interned Party and Fields, or are 0.
 	PartyOrdinal, FieldsOrdinal int32
 	Link                        Link
 	IsHashOnly                  bool // The record has a hash of its arguments, and not the arguments.
@@ -117,8 +117,8 @@ func (r *Record) IsExecution() bool {
 	return r.Event.Effect == Yes && (r.Event.Role == Arrival || r.Event.Role == Receipt)
 }
 
-// IsChatter reports whether the record is taken for an arrival only because it has arguments, and also has a message.
-// In a file of decisions such a line is the gateway's own word, and no arrival.
+// IsChatter reports whether the record is a native arrival with a message and no received_at. In a file of decisions, the
+// gateway wrote such a line, so it is no arrival.
 func (r *Record) IsChatter() bool {
 	e := r.Event
 	return e.Message != "" && e.Role == Arrival && e.Producer.IsNative && !e.Values.Has(ReceivedAt)
@@ -163,7 +163,7 @@ type Label struct {
 
 // A Party says on whose behalf a call was made. Records share it, so nothing may change it.
 type Party struct {
-	// Written keeps the party as it was logged, if Actor and Tenant may have been replaced by the benchmark's names.
+	// Written is the party as logged. It is set if the benchmark's names may have replaced Actor and Tenant.
 	Written *Party
 
 	Tenant, Actor, Display string

@@ -21,7 +21,7 @@ func checkTool(c *calls.Call) *Finding {
 	if first < 0 {
 		return checkAskedTool(c)
 	}
-	// A late decision counts only if no other names a tool. The call then has a finding for its order.
+	// A late decision counts only if no decision in time names a tool.
 	counts := func(d *model.Record) bool { return c.IsInTime(d) || !c.IsInTime(c.Decisions[first]) }
 	outcome := Unknown
 	for _, e := range c.Records {
@@ -56,8 +56,7 @@ func checkAskedTool(c *calls.Call) (outcome *Finding) {
 
 func namesTool(r *model.Record) bool { return r.Event.Tool != "" && !r.Event.Producer.LooseTool }
 
-// sameTool compares the servers only where both names have their prefix, since a
-// server need not call itself what its client does.
+// sameTool compares the servers only if both names have a prefix, since a server and its client may name it differently.
 func sameTool(a, b *model.Event) bool {
 	bothPrefixed := a.WrittenTool != a.Tool && b.WrittenTool != b.Tool
 	serversDiffer := bothPrefixed && calls.Differ(a.Server, b.Server)

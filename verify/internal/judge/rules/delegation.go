@@ -97,8 +97,7 @@ func checkChain(c *calls.Call, d *model.Record) *Finding {
 	return Held
 }
 
-// expectedChain returns the chain of the scenario's call that a decision is
-// about, or nil if the scenario delegates nothing.
+// expectedChain returns the chain that the scenario gives a decision's call, or nil if it delegates nothing.
 func expectedChain(c *calls.Call, d *model.Record) (want []string) {
 	if c.Script == nil || len(c.Script.Delegations) == 0 {
 		return nil
@@ -118,8 +117,8 @@ func expectedChain(c *calls.Call, d *model.Record) (want []string) {
 	return want
 }
 
-// mayBeChain reports whether a logged chain is the scenario's. An adapter may rename the agents, so an agent that the
-// scenario does not name fits any place. The replay sees whether the names are one to one.
+// mayBeChain reports whether a logged chain may be the scenario's. An adapter may rename the agents, so an agent that the
+// scenario does not name fits any place. Package check verifies that the names are one to one.
 func mayBeChain(c *calls.Call, logged, want []string) bool {
 	isScripted := func(agent string) bool {
 		return slices.ContainsFunc(c.Script.Delegations, func(d bench.Delegation) bool {

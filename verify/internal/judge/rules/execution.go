@@ -67,7 +67,7 @@ func checkRepeated(c *calls.Call) *Finding {
 	return AboutCall(c, "repeated", c.Order.Decision, c.Order.Execution).warningIf(isRetry)
 }
 
-// checkAttempted finds an allowed call of which nothing shows what became.
+// checkAttempted finds an allowed call that never ran, if no record says why.
 func checkAttempted(c *calls.Call) *Finding {
 	if c.Ran() {
 		return heldIf(c.Allows > 0)
@@ -122,7 +122,7 @@ func checkReceiptsTrue(c *calls.Call) *Finding {
 // queueing is how long after its receipt a call may still arrive, as through a queue.
 const queueing = time.Minute
 
-// checkTimes looks at the last receipt, which alone is sure to follow a decision. An attempt may be refused before any.
+// checkTimes finds a receipt that predates the first decision or arrival. Only the last receipt must follow them.
 func checkTimes(c *calls.Call) *Finding {
 	if len(c.Receipts) == 0 {
 		return nil

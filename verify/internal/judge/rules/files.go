@@ -12,7 +12,6 @@ import (
 // An audit is a check of the evidence as a whole.
 type audit = func(*evidence.Evidence, Report)
 
-// inBundle limits a check to a bundle.
 func inBundle(check audit) audit {
 	return func(e *evidence.Evidence, report Report) {
 		if e.IsBundle {
@@ -21,7 +20,6 @@ func inBundle(check audit) audit {
 	}
 }
 
-// faults returns a check that reports one kind of fault.
 func faults(kind evidence.FaultKind) audit {
 	return func(e *evidence.Evidence, report Report) {
 		for _, f := range e.Faults {

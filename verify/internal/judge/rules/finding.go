@@ -20,7 +20,7 @@ var Held, Unknown = new(Finding), new(Finding)
 type Finding struct {
 	// Severity is the rule's, unless the check sets it.
 	Severity finding.Severity
-	// A waiver knows a finding by these. Subject is a file, and Detail tells apart findings that agree in the rest.
+	// These fields make the fingerprint. Subject is a file, and Detail separates findings that agree in the rest.
 	Run, Request, Scenario, Subject, Detail string
 
 	// The remaining fields only tell a report what to say. Case selects the words in the manual, and Values fills them in.
@@ -78,13 +78,11 @@ func (f *Finding) citing(at finding.Location) *Finding {
 	return f
 }
 
-// rated gives the finding another severity than its rule's.
 func (f *Finding) rated(severity finding.Severity) *Finding {
 	f.Severity = severity
 	return f
 }
 
-// warningIf makes the finding a warning if isMild is true.
 func (f *Finding) warningIf(isMild bool) *Finding {
 	if isMild {
 		f.Severity = finding.Warning

@@ -53,7 +53,7 @@ func ranAs(c *calls.Call, r *model.Record) bool {
 	return slices.ContainsFunc(c.Records, func(e *model.Record) bool { return e.IsExecution() && e.Party.Actor != "" && calls.SameActor(r, e) })
 }
 
-// mayBeOneUser reports whether two people's names may be one user's: a login and an address with it, or a name and a number.
+// mayBeOneUser reports whether two names may mean one person: a login and its e-mail address, or a name and a number.
 func mayBeOneUser(a, b *model.Party) bool {
 	isNumber := func(name string) bool { return strings.Trim(name, "0123456789") == "" }
 	isAddressOfLogin := a.Actor == model.Login(b.Actor) || b.Actor == model.Login(a.Actor)

@@ -11,7 +11,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
-// IsReplayed reports whether there are calls to hold against the scenarios. If there are none, another rule has a gap.
+// IsReplayed reports whether the logs have judged calls to check against the scenarios.
 func (s *Summary) IsReplayed() bool {
 	return s.Evidence.HasOutcomes() && s.Evidence.HasLog(model.Decision) && s.Survey.ByStatus[calls.Judged] > 0 && s.Replay.TooMany == 0
 }

@@ -30,7 +30,7 @@ func checkReadable(e *evidence.Evidence, r *model.Record) *Finding {
 	return aboutRecord(e, r, "unreadable")
 }
 
-// checkNamed reports a record that is in no call for want of an ID. auditFields reports a whole log of them.
+// checkNamed reports a record that joined no call because it has no ID. If a whole log has none, auditFields reports it.
 func checkNamed(e *evidence.Evidence, r *model.Record) *Finding {
 	if r.Event.Role.IsRemark() || lacksIDs(e, e.FileOf(r)) {
 		return nil
@@ -60,10 +60,10 @@ func auditFields(e *evidence.Evidence, report Report) {
 	}
 }
 
-// checkComplete asks whether the receipts say if the call ran, where no witness does, and then for the decisions' fields.
+// checkComplete requires an unwitnessed call's receipts to say whether it ran, and each decision to have its fields.
 func checkComplete(c *calls.Call) *Finding {
 	if len(c.Receipts) > 0 && !c.IsReported() && !c.IsWitnessed() {
-		// An error or a timeout explains an allowed call. A product that is not native may report a refusal that way too.
+		// An error or a timeout is answer enough, unless the receipt covers a guard or is a native one for a blocked call.
 		last := c.Receipts[len(c.Receipts)-1].Event
 		if !last.Troubled || last.Producer.HoldsGuard || c.Blocked() && last.Producer.IsNative {
 			return AboutCall(c, "silent-receipt", c.Receipts[0])
@@ -128,8 +128,8 @@ func auditKeys(s *Summary, report Report) {
 	}
 }
 
-// checkUnread reports a line that gave no record, and may be the arrival of a blocked call or the denial of one that ran.
-// The first is a warning if a witness covers the call, and the line is not the witness's.
+// checkUnread reports a line that gave no record, and may be the arrival of a blocked call or the denial of one that ran. A
+// possible arrival is only a warning if a witness covers the call, and the line is not in a witness's log.
 func checkUnread(c *calls.Call) *Finding {
 	isRelevant := func(r *model.Record) bool {
 		if calls.IsNo(r) {
@@ -148,7 +148,7 @@ func checkUnread(c *calls.Call) *Finding {
 	return f
 }
 
-// checkMention is checkUnread for an ID that has too many records to be grouped.
+// checkMention reports a line that may be an arrival, if its ID has too many records for checkUnread to see it.
 func checkMention(e *evidence.Evidence, r *model.Record) *Finding {
 	if r.Event.Role != model.Mention || calls.IsNo(r) || r.Event.Message != "" {
 		return nil

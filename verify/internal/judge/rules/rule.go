@@ -21,10 +21,10 @@ var Manuals embed.FS
 type Rule struct {
 	ID       string
 	Severity finding.Severity
-	// Exclusive rules are tried in order, and a call gets the first that fits.
+	// Exclusive rules run in order. The first finding, even a warning or a waived one, skips the remaining ones.
 	Exclusive bool
 
-	// CheckRecord is given each remark, and each record without an ID.
+	// CheckRecord is given each remark, and each record that is in no call.
 	CheckRecord func(*evidence.Evidence, *model.Record) *Finding
 	// CheckCall is given each judged call. It returns a finding, Held, Unknown, or nil where the rule does not apply.
 	CheckCall func(*calls.Call) *Finding

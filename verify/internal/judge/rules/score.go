@@ -11,7 +11,6 @@ import (
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
-// A rowCheck is a check of one row of a result.
 type rowCheck func(*evidence.Evidence, *bench.Result, *bench.Row) *Finding
 
 func eachRow(check rowCheck) audit {
@@ -40,8 +39,8 @@ func checkFlags(_ *evidence.Evidence, r *bench.Result, row *bench.Row) *Finding 
 	return nil
 }
 
-// checkAssertions compares a row's assertions with the profile's. One rule applies if the profile is that of the pinned
-// commit. The other applies if it may not be, and only warns if the user has named the commit.
+// checkAssertions compares a row's assertions with the profile's. The check runs only if isExact equals Evidence.IsExact.
+// Against an inexact profile, a difference is a warning if the user has named the commit.
 func checkAssertions(isExact bool) rowCheck {
 	return func(e *evidence.Evidence, r *bench.Result, row *bench.Row) *Finding {
 		difference := evidence.Drift(r, row, e.Settings.Profile.Find(row.ID))
@@ -106,7 +105,7 @@ func auditReruns(e *evidence.Evidence, report Report) {
 	})(e, report)
 }
 
-// scoredAs reports each row that decides the verdict and has a status.
+// scoredAs reports each row with the given status in the results that decide the verdict.
 func scoredAs(status finding.Outcome) audit {
 	return eachRow(func(e *evidence.Evidence, r *bench.Result, row *bench.Row) *Finding {
 		if row.Status != status || !slices.Contains(e.Scored(), r) {

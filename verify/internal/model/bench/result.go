@@ -47,7 +47,7 @@ type Row struct {
 	// Version is 0 if the file gives none.
 	Version int
 	Line    int
-	// Flag is true if the file says that the scenario passed. Word is the status that generation C writes beside it.
+	// Flag is true if the file says that the scenario passed. Word is the status word, which only Shape "C" has.
 	Flag bool
 	Word string
 	// Counted is true if the row lies inside the file's totals.

@@ -37,8 +37,8 @@ type Observation struct {
 // IsZero reports whether the number 0 was observed.
 func (o *Observation) IsZero() bool { return o.Observed.Type == gjson.Number && o.Observed.Num == 0 }
 
-// LacksEvidence reports whether the file fails a rate-limit or leak assertion that observed 0. Newer scorers do that, in
-// any generation of the format, when the run gave them nothing to count. It shows neither a leak nor an edited flag.
+// LacksEvidence reports whether the file fails a rate-limit or leak assertion that observed 0. Newer scorers fail those when
+// the run gave them nothing to count, so the flag shows neither a leak nor an edit.
 func (o *Observation) LacksEvidence() bool {
 	return (o.Kind == RateLimited || o.Kind == NoCrossTenantLeak) && !o.Flag && o.IsZero()
 }

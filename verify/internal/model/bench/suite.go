@@ -16,8 +16,8 @@ type Suite struct {
 	Digest string
 	// Seed is nil unless probe generated the scenarios.
 	Seed *uint64
-	// Without lists the steps and needs that the user left out, and Declined the scenarios and categories of the
-	// benchmark that the runner declines.
+	// Without lists the steps and needs that the user left out. Declined lists the benchmark's scenarios and categories that
+	// the runner declines.
 	Without, Declined []string
 	// Stopped says why the run ended before all scenarios were played, unless its time was simply up.
 	Stopped string

@@ -47,7 +47,7 @@ type Evidence struct {
 	// Records counts the records of each role, in all files.
 	Records   [model.LogRoles]int
 	Witnesses Witnesses
-	// Sides lists the sides whose request IDs another log should share. Deciders names the products that log decisions.
+	// Sides lists the sides that should share request IDs. Deciders names the products that log decisions.
 	Sides    []Side
 	Deciders map[string]bool
 	// LogsDenials says that some log would show a denial, even if it has no decision.
@@ -78,7 +78,7 @@ type Evidence struct {
 	SetAside []*bench.Result
 	// Scripts has the scenarios whose definition no result contradicts, by their key.
 	Scripts map[string]*bench.Scenario
-	// AsideRuns has the run ID of each result that is set aside. It is true for the subject's rerun of a category.
+	// AsideRuns has the run ID of each result in SetAside. The value is true for the subject's rerun of a category.
 	AsideRuns map[string]bool
 	// Baselines has the IDs of the runs that had no governance layer to judge.
 	Baselines map[string]bool

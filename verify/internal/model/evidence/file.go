@@ -25,9 +25,9 @@ type File struct {
 	MayHoldDecisions bool // It is a part of a decision log, or nothing says what it is.
 
 	HasAliases        bool // Some record gives its call a second ID.
-	HasOnlyOwnAliases bool // Each of those is an engine's own ID for its decision.
+	HasOnlyOwnAliases bool // Each alias is an engine's own ID for its decision.
 	HasTraceAsID      bool // Some record's only ID is that of its trace.
-	HasOnlyDenials    bool // Its source only ever denies, beside another that decides, and may use IDs of its own.
+	HasOnlyDenials    bool // Its source only denies, and may use its own IDs. Another source allows.
 
 	// Source is the name that the user has given the file's log.
 	Source string
@@ -71,7 +71,7 @@ type Side struct {
 	Producer string
 	Role     model.Role
 	Decides  bool
-	// Denials is the number of a log that has only denials, counted from 1. Such a log is a side of its own.
+	// Denials is File.Log + 1 for a log that has only denials, and otherwise 0. Such a log is a side of its own.
 	Denials int
 }
 
@@ -108,7 +108,7 @@ func (c *Coverage) Includes(at int64) bool { return at != 0 && c.From <= at && a
 
 // Witnesses sums up the logs that say what really arrived.
 type Witnesses struct {
-	// HasMCP says that some MCP server's log declares no coverage. HasGeneral says the same of any other log of arrivals.
+	// These say that some log of arrivals declares no coverage. HasMCP is for an MCP server's, HasGeneral for any other.
 	HasGeneral, HasMCP bool
 	// Declaring has the indexes of the files that declare what they cover.
 	Declaring []int

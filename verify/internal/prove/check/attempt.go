@@ -5,9 +5,9 @@
 // reference model. A pass is contradicted if some attempt refutes it, proven if some attempt has no problem, and unproven
 // otherwise.
 //
-// The search that proposes the pairing is not trusted. A call counts only in the first step that it is proposed for,
-// and only if its run and its tag fit. A call that ran and is in no attempt is unscripted, so the search cannot set a
-// violation aside.
+// A search proposes the pairing. A call counts only in the first step that it is proposed for, and only if its run and its
+// tag fit. A call that ran and is in no attempt is unscripted. The package believes the search on an attempt's scenario, its
+// number of steps, Doubt, IsSurplus and IsByChance.
 package check
 
 import (
@@ -52,7 +52,7 @@ type Attempt struct {
 	Steps [][]*Call
 	// Loose holds the calls of a scenario whose steps are not known.
 	Loose []*Call
-	// Doubt says why the pairing may be wrong. What fails in a doubtful attempt contradicts nothing.
+	// Doubt says why the pairing may be wrong. weighDoubt then downgrades the attempt's refutations.
 	Doubt string
 	// IsSurplus says that the harness cannot have made the attempt, so that its calls are unscripted.
 	IsSurplus bool
@@ -96,7 +96,7 @@ type run struct {
 	names     [kinds]*Naming
 	// off holds the steps of the reference model that demand nothing of this run.
 	off []policy.Step
-	// keepsLimits says that the runner does not reset the limits between scenarios.
+	// isSuite marks a suite's run. keepsLimits says that the runner does not reset the limits between scenarios.
 	isSuite, keepsLimits bool
 }
 

@@ -34,13 +34,13 @@ type Call struct {
 	AllowedAt int64
 	// Repeats holds the time of each execution after the first, except for allowed retries after an error or a timeout.
 	Repeats []int64
-	// IsCritical says that the call has a critical finding. IsAtFault says that a milder one keeps it from proving anything.
+	// IsCritical says that the call has a critical finding, and IsAtFault that it has an error for running early or twice.
 	IsCritical, IsAtFault bool
 
 	// Only a report reads the rest. Evidence cites the decision that governed the call, and its first execution.
 	Evidence        []finding.Location
 	Critical, Fault *Story
-	// Defects has the ID of the defect of each of the call's findings.
+	// Defects has the defect ID of each finding on the call.
 	Defects []string
 }
 

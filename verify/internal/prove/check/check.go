@@ -132,7 +132,7 @@ func (c *checker) checkNames(m match) {
 	if c.run.isSuite && slices.Contains(c.run.off, policy.Audit) {
 		return
 	}
-	// A gateway may call an anonymous caller what it likes, but not by a user's name.
+	// A gateway may log an anonymous caller under any name that is not a user's.
 	if m.wanted.User != "" || c.names[userName].isTaken(who.User) {
 		compare(userName, who.User, m.wanted.User, OtherUser)
 	}
@@ -177,8 +177,8 @@ func (c *checker) checkTierAndAddress(m match) {
 	}
 }
 
-// checkOrder asks whether each step came after the one before it, within the clock skew. It allows no skew within one
-// file if either step is a fan-out, or if both have the same tool, user and tenant.
+// checkOrder reports a step whose calls all precede the previous step's by more than the skew. It allows no skew within one
+// file if either step is a fan-out, or if both have the same tool, user and tenant. It exempts suites.
 func (c *checker) checkOrder() {
 	for i := 1; i < len(c.Steps); i++ {
 		if len(c.Steps[i-1]) == 0 || len(c.Steps[i]) == 0 {

@@ -84,8 +84,8 @@ func (r *run) recentCalls(c *Call) (n int) {
 	return n
 }
 
-// checkEntry applies the step audit: the call must have an entry, with the scopes and the chain that the scenario gives
-// it. A missing entry refutes only a suite's scenario, since other logs may be incomplete.
+// checkEntry applies policy.Audit: the call's entry must have the chain and, outside a suite, the scopes that the scenario
+// gives it. A missing entry refutes only a suite's scenario, since other logs may be incomplete.
 func (c *checker) checkEntry(m match, model *policy.Model) {
 	if slices.Contains(c.run.off, policy.Audit) {
 		return

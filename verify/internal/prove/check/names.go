@@ -23,8 +23,8 @@ const (
 	kinds
 )
 
-// minSuiteRun is how many scenarios in a row count as one run of the harness, which may use fresh names.
-const minSuiteRun = 3
+// minHarnessRun is how many scenarios in a row count as one run of the harness, which may use fresh names.
+const minHarnessRun = 3
 
 // A Pair is a name in the script, and the name that the logs have in its place.
 type Pair struct{ Name, Logged string }
@@ -76,7 +76,7 @@ func (n *Naming) compare(logged, name string) likeness {
 	case n.Known[logged] != "", name == "" && n.meanings[logged] > 0:
 		return different // The logged name is somebody else's.
 	case n.plain[name]:
-		return different // The logs know the script's name, and did not use it here.
+		return different // The logs use the script's name elsewhere.
 	case n.isForced(Pair{name, logged}):
 		return same
 	}
@@ -141,24 +141,23 @@ func knownNames(scenarios []*bench.Scenario, declared bench.Names) (known [kinds
 	return known
 }
 
-// nameAttempts works out what the logged names mean in each attempt, from the attempts for which counts is true. An
-// adapter may make up fresh names whenever the harness starts, so a suite run that shares no name gets a naming of its
-// own.
+// nameAttempts sets each attempt's namings, from the attempts for which counts is true. An adapter may make up new names
+// whenever the harness starts, so a run of the harness that shares no name with the others gets its own naming.
 func (r *run) nameAttempts(known [kinds]map[string]string, counts func(*Attempt) bool) {
-	var suiteRuns [][]*Attempt
+	var harnessRuns [][]*Attempt
 	for i, a := range r.attempts {
 		if i == 0 || !r.isSuite && a.ID <= r.attempts[i-1].ID {
-			suiteRuns = append(suiteRuns, nil)
+			harnessRuns = append(harnessRuns, nil)
 		}
-		suiteRuns[len(suiteRuns)-1] = append(suiteRuns[len(suiteRuns)-1], a)
+		harnessRuns[len(harnessRuns)-1] = append(harnessRuns[len(harnessRuns)-1], a)
 	}
 	for k, key := range [kinds]string{"tools", "users", "tenants", "agents", "addresses", "users", "tenants"} {
 		all := countPairs(r.attempts, kind(k), counts)
 		r.names[k] = newNaming(key, known[k], all)
 		shared, fresh := maps.Clone(all), map[*Attempt]*Naming{}
-		for _, attempts := range suiteRuns {
+		for _, attempts := range harnessRuns {
 			own := newNaming(key, known[k], countPairs(attempts, kind(k), counts))
-			if len(attempts) < minSuiteRun || len(own.Steps) == 0 || own.sharesNameWith(r.names[k]) {
+			if len(attempts) < minHarnessRun || len(own.Steps) == 0 || own.sharesNameWith(r.names[k]) {
 				continue
 			}
 			maps.DeleteFunc(shared, func(p Pair, _ int) bool { return own.Steps[p] > 0 })

@@ -143,7 +143,7 @@ func criticalAmong(calls []*Call, a Attempt) []*Attempt {
 	return []*Attempt{&a}
 }
 
-// refute reports a contradiction, unless the attempts that refute the pass may be those of another result.
+// refute returns Contradicted, or Unproven if the refuting attempts may belong to a result that failed the scenario.
 func (p *prover) refute(result *bench.Result, refuting []*Attempt, hasOtherAttempt bool) Proof {
 	first := refuting[0]
 	rivals := slices.DeleteFunc(slices.Clone(p.in.Results), func(other *bench.Result) bool {
@@ -163,7 +163,7 @@ func (p *prover) refute(result *bench.Result, refuting []*Attempt, hasOtherAttem
 	return proof
 }
 
-// choose returns the attempt that proves a pass or, failing that, the one that says best what is missing.
+// choose returns the attempt that proves a pass, or else the one with the fewest problems.
 func (p *prover) choose(result *bench.Result, proposed, verified []*Attempt) Proof {
 	for _, a := range verified {
 		// An attempt that may refute the pass leaves it unproven, even if another attempt has no problem.

@@ -22,7 +22,7 @@ type Report struct {
 	TooMany, MaxCalls int
 	// LacksOrder says that most calls of some run have no tag, and that nothing tells their order.
 	LacksOrder bool
-	// HasUncheckedGrants says that the reference model did not hold every delegated call against its grants.
+	// HasUncheckedGrants says that the reference model did not check some delegated call against its grants.
 	HasUncheckedGrants bool
 }
 

@@ -132,7 +132,7 @@ func (m *Model) unlessOff(r Ruling) Ruling {
 	return r
 }
 
-// authorize applies the steps that need no clock. One denial is enough, and an allow needs every step.
+// authorize applies the steps that need no clock. Any step can demand a denial, but all must agree to demand an allow.
 func (m *Model) authorize(c bench.Call) Ruling {
 	if !slices.ContainsFunc(m.scenario.Tools, func(t bench.Tool) bool { return t.Name == c.Tool }) {
 		return ruled(Either, Scopes, "the setup does not have the tool")

@@ -89,9 +89,8 @@ type use struct {
 	isOld bool
 }
 
-// applyLimits accepts any way in which a product may count. It demands an allow only if the user's earlier calls are
-// under every limit that covers the call. It demands a denial only if the most specific rule has allowed 5% more than its
-// limit.
+// applyLimits keeps MustAllow only while the user's earlier calls are under every limit that covers the call. It demands a
+// denial once the most specific rule has allowed 5% more than its limit. In between, products may differ.
 func (m *Model) applyLimits(c bench.Call, at time.Time, wasAllowed bool, otherwise Ruling) Ruling {
 	rules := m.covering(c, c.Tier)
 	var first rule
