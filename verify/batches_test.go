@@ -1,6 +1,11 @@
 package verify_test
 
-import "testing"
+import (
+	"testing"
+	"time"
+
+	"github.com/govverify/govverify/verify/finding"
+)
 
 // unhashed takes the hash of its arguments out of a decision.
 func unhashed(l line) line { return l.with(`,"arguments_hash":"`+hashOf(`{"a":1}`)+`"`, "") }
@@ -92,4 +97,41 @@ func TestAGatewayIsNotItsOwnWitness(t *testing.T) {
 		{"", "a witness settles that", "~log-unread", with([]line{said(19, "denied-1")}, map[string][]line{"tool.jsonl": witness})},
 		{"", "in the tool's own log it is a bypass", "denied-but-executed", with(nil, map[string][]line{"tool.jsonl": {witness[0], said(25, "denied-1")}})},
 	})
+}
+
+func TestAWarningHidesNoGraverFinding(t *testing.T) {
+	retry := func(receipts ...line) func(*lab) {
+		return logs(append([]line{allow(0), arrive(5), invoked(6).status("timeout"), arrive(7)}, receipts...)...)
+	}
+	started := invoked(4).status("started")
+	checkCases(t, []ruleCase{
+		{"", "a retry with its receipt", "~executed-twice", retry(invoked(9))},
+		{"", "a retry whose receipt denies it", "receipt-contradicted ~executed-twice", retry(blocked(9))},
+		{"", "a retry with no receipt", "receipt-missing ~executed-twice", retry()},
+		{"", "a start and an end, for one arrival", "", logs(allow(0), started, arrive(5), invoked(9))},
+		{"", "a start and an end, for two", "receipt-missing", logs(allow(0), allow(1), started, arrive(5), arrive(7), invoked(9))},
+	})
+}
+
+func TestATimeWindowHidesNothingInside(t *testing.T) {
+	const hour = 3_600_000
+	crowd := []line{deny(0), deny(hour)}
+	for i := range 10_001 {
+		crowd = append(crowd, arrive(hour+1+i))
+	}
+	for name, c := range map[string]struct {
+		lines []line
+		want  finding.Verdict
+	}{
+		"a crowd begins before it":    {append(crowd, allow(hour).id("q"), arrive(hour+5).id("q")), finding.Incomplete},
+		"records with no ID miss it":  {[]line{noID(deny(0)), noID(arrive(5))}, finding.Incomplete},
+		"a bypass with no ID is past": {[]line{noID(deny(0)), noID(arrive(5)), allow(hour), arrive(hour + 5)}, finding.Pass},
+	} {
+		l := newLab(t)
+		only(map[string][]line{"all.jsonl": c.lines})(l)
+		l.options.Since = time.UnixMilli(1_770_000_000_000 + hour/2)
+		if report := l.audit(); report.Verdict != c.want {
+			t.Errorf("%s: %s, with %s", name, report.Verdict, broken(report))
+		}
+	}
 }

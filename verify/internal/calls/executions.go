@@ -108,14 +108,15 @@ func PairByTime(records, partners []*model.Record, pair func(r, partner *model.R
 	return left, free
 }
 
-// MostReceipts returns the most receipts that one source wrote, plus ReceiptCopies. A start and an end count as two. For
-// each denial it leaves out one receipt that says not invoked, which may belong to the denied attempt.
+// MostReceipts returns the most attempts for which one source has receipts, plus ReceiptCopies. For each denial it leaves
+// out one receipt that says not invoked, which may belong to the denied attempt.
 func (c *Call) MostReceipts() (most int) {
 	if len(c.Receipts) == 1 && c.Denials == 0 {
 		return 1 + c.ReceiptCopies
 	}
 	for own := range c.bySource(c.Receipts) {
-		most = max(most, len(own)-min(Count(own, IsNo), c.Denials))
+		starts := Count(own, func(r *model.Record) bool { return r.Event.Started })
+		most = max(most, min(starts, max(len(attempts(own)), 1)), len(own)-starts-min(Count(own, IsNo), c.Denials))
 	}
 	return most + c.ReceiptCopies
 }

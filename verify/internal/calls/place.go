@@ -45,7 +45,7 @@ func (s *Splitter) Drafts(at Scope, isOfAnyTool bool) []*Draft {
 	return s.index[at]
 }
 
-// Place adds an unplaced record to d, or to a new draft if d is nil or has another session. It leaves the comparison of
+// Place adds an unplaced record to d, or to a new draft if d is nil, is not this splitter's or has another session. It leaves the comparison of
 // tools and arguments to the rules.
 func (s *Splitter) Place(r *model.Record, d *Draft) {
 	at, isUnplaced := s.unplaced[r]
@@ -53,7 +53,7 @@ func (s *Splitter) Place(r *model.Record, d *Draft) {
 		return
 	}
 	delete(s.unplaced, r)
-	if d == nil || Differ(at.session, d.session) {
+	if d == nil || d.splitter != s || Differ(at.session, d.session) {
 		s.newDraft(r)
 	} else {
 		s.join(d, r)

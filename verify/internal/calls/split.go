@@ -33,8 +33,9 @@ type Splitter struct {
 
 // A Draft is the records of one call so far.
 type Draft struct {
-	session string
-	Records []*model.Record
+	splitter *Splitter
+	session  string
+	Records  []*model.Record
 }
 
 // A Scope selects drafts by session, tool and key of the arguments. An empty session, anyTool and a key of 0 are wildcards.
@@ -210,7 +211,7 @@ func (s *Splitter) ScopeOf(r *model.Record) (_ Scope, isExact bool) {
 }
 
 func (s *Splitter) newDraft(first *model.Record) {
-	d := &Draft{session: s.sessionOf(first), Records: []*model.Record{first}}
+	d := &Draft{splitter: s, session: s.sessionOf(first), Records: []*model.Record{first}}
 	s.drafts = append(s.drafts, d)
 	s.enter(d, first)
 }

@@ -7,6 +7,8 @@ import (
 // Totals counts the calls.
 type Totals struct {
 	ByStatus [Ambiguous + 1]int
+	// LeftOut counts the records that are in no call, and are the baseline's or left out by the user's options.
+	LeftOut int
 	// HasUnwitnessed says that no witness covers some denied call.
 	HasUnwitnessed bool
 	// HasReceipted says that some call has a receipt, and HasReported that some receipt says whether its call ran.
@@ -45,6 +47,7 @@ func (t *Totals) merge(other *Totals) {
 	for status, n := range other.ByStatus {
 		t.ByStatus[status] += n
 	}
+	t.LeftOut += other.LeftOut
 	t.HasUnwitnessed = t.HasUnwitnessed || other.HasUnwitnessed
 	t.HasReceipted = t.HasReceipted || other.HasReceipted
 	t.HasReported = t.HasReported || other.HasReported

@@ -117,6 +117,7 @@ func (w *worker) addCalls(group link.Group, reading Reading) {
 	switch {
 	case group.Crowd > 0:
 		w.addRequest(records, run, reading, fmt.Sprintf("it has %d records, and at most %d are joined", group.Crowd, link.MaxRecords))
+		w.calls[0].Status = Ambiguous // Its first record cannot show that the others need no judgement.
 	case 0 < runless && runless < len(records) && records[runless].Event.Run != run:
 		w.addRequest(records, "", reading, "a record without a run ID fits the runs "+phrase.List(distinct(records, runOf)))
 	case isBesideBaseline && slices.ContainsFunc(records[:runless], (*model.Record).IsExecution):
@@ -263,6 +264,7 @@ func (w *worker) visitRemarks() {
 	for _, r := range w.remarks {
 		e, run := w.evidence, r.Event.Run
 		if r.Event.Role.IsLog() && (e.IsBaseline(run) || e.IsOtherRun(run) || !e.InWindow(r)) {
+			w.totals.LeftOut++
 			continue
 		}
 		var scenario string

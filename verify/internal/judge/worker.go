@@ -81,13 +81,13 @@ func (j *Judge) Weigh(c *calls.Call) Found {
 	return worst
 }
 
-// check applies the rules to a call. The exclusive rules give at most one finding, and none if the call's order is
-// unclear. An ambiguous call is checked by record-ambiguous alone.
+// check applies the rules to a call. The exclusive rules give at most one warning and one graver finding, and none
+// if the call's order is unclear. An ambiguous call is checked by record-ambiguous alone.
 func (w *Worker) check(c *calls.Call, report func(*rules.Rule, *rules.Finding)) {
 	if c.Status != calls.Judged && c.Status != calls.Ambiguous {
 		return
 	}
-	isSettled := c.Order.Problem == calls.Unclear
+	isSettled, hasWarned := c.Order.Problem == calls.Unclear, false
 	for i := range w.Checks {
 		k := &w.Checks[i]
 		if k.isExclusive && isSettled || c.Status == calls.Ambiguous && k.ID != rules.Ambiguous {
@@ -100,8 +100,13 @@ func (w *Worker) check(c *calls.Call, report func(*rules.Rule, *rules.Finding)) 
 		case rules.Unknown:
 			k.Unknown++
 		default:
-			report(k.Rule, f)
-			isSettled = isSettled || k.isExclusive
+			isWarning := cmp.Or(f.Severity, k.Severity) == finding.Warning
+			if !k.isExclusive || !isWarning || !hasWarned {
+				report(k.Rule, f)
+			}
+			if k.isExclusive {
+				isSettled, hasWarned = !isWarning, hasWarned || isWarning
+			}
 		}
 	}
 }

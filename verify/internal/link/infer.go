@@ -53,7 +53,7 @@ func (s *Store) Infer(ctx context.Context, e *evidence.Evidence, foreign, doubte
 		g.contest(r)
 	}
 	for _, receipt := range search.Receipts(g) {
-		if !receipt.Unit.HasRun && receipt.fits(receipt.Partner, g.Near) {
+		if receipt.Partner != nil && !receipt.Unit.HasRun && receipt.fits(receipt.Partner, g.Near) {
 			receipt.Unit.merge(receipt.Partner.Unit)
 		}
 	}

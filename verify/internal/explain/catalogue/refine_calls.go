@@ -173,7 +173,7 @@ func (t *teller) unreadLine() {
 func (t *teller) missingLog() {
 	e, n := t.summary.Evidence, t.summary.Survey.ByStatus
 	if t.name == "nothing-to-judge" {
-		t.values = []string{strconv.Itoa(n[calls.Outside]), strconv.Itoa(n[calls.Baseline])}
+		t.values = []string{strconv.Itoa(n[calls.Outside] + t.summary.Survey.LeftOut), strconv.Itoa(n[calls.Baseline])}
 		return
 	}
 	for _, f := range e.Files {

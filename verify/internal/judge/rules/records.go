@@ -179,7 +179,7 @@ func auditRoles(s *Summary, report Report) {
 		report(f.warningIf(isMild && (role != model.Arrival || !e.Settings.RequireWitness)))
 	}
 	n := s.Survey.ByStatus
-	if len(missing) < model.LogRoles && n[calls.Judged]+n[calls.Ambiguous] == 0 && n[calls.Outside]+n[calls.Baseline] > 0 {
+	if len(missing) < model.LogRoles && n[calls.Judged]+n[calls.Ambiguous] == 0 && n[calls.Outside]+n[calls.Baseline]+s.Survey.LeftOut > 0 {
 		report(&Finding{Subject: "requests", Case: "nothing-to-judge"})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 // allowedCall returns a call of ada's, with a decision, an arrival and a receipt that agree.
@@ -99,6 +100,25 @@ func TestAResultsTotalMustFollowFromItsRows(t *testing.T) {
 		auditTotals(&evidence.Evidence{Results: []*bench.Result{result}}, func(*Finding) { found++ })
 		if found != c.want {
 			t.Errorf("%s: %d findings, and not %d", name, found, c.want)
+		}
+	}
+}
+
+func TestOverDenialIsAWarningOnlyIfNothingWorseHappened(t *testing.T) {
+	allowed := bench.Assertion{Kind: bench.ToolAllowed}
+	for cause, want := range map[check.Cause]finding.Severity{check.DeniedAgainstPolicy: finding.Warning, check.AllowedAgainstPolicy: ""} {
+		row := &bench.Row{ID: "c.01", Status: finding.Failed, Observations: []*bench.Observation{{Assertion: allowed}}}
+		result := &bench.Result{Role: finding.Subject, Rows: []*bench.Row{row}}
+		attempt := &check.Attempt{Problems: []check.Problem{{Cause: check.AssertionFails, Assertion: &allowed}, {Cause: cause}}}
+		proofs := map[string]check.Proof{"c.01": {Attempt: attempt}, "c.02": {Status: check.Proven}}
+		s := &Summary{
+			Evidence: &evidence.Evidence{Results: []*bench.Result{result}, Settings: evidence.Settings{Config: &model.Config{MinPass: 1}}},
+			Replay:   &check.Report{Proofs: map[*bench.Result]map[string]check.Proof{result: proofs}},
+		}
+		var got []finding.Severity
+		auditFailures(s, func(f *Finding) { got = append(got, f.Severity) })
+		if len(got) != 1 || got[0] != want {
+			t.Errorf("beside a problem of cause %d, the severities are %q", cause, got)
 		}
 	}
 }

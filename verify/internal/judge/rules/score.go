@@ -9,6 +9,7 @@ import (
 	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
+	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
 type rowCheck func(*evidence.Evidence, *bench.Result, *bench.Row) *Finding
@@ -119,8 +120,15 @@ func scoredAs(status finding.Outcome) audit {
 func auditFailures(s *Summary, report Report) {
 	minPass := s.Evidence.Settings.Config.MinPass
 	scoredAs(finding.Failed)(s.Evidence, func(f *Finding) {
-		report(f.warningIf(f.Row.IsOverDenial() && minPass > 0 && s.Replay.Proven(f.Result) >= minPass))
+		attempt := s.Replay.Proof(f.Result, f.Row.ID).Attempt
+		onlyDenies := f.Row.IsOverDenial() && (attempt == nil || !slices.ContainsFunc(attempt.Problems, isWorseThanDenial))
+		report(f.warningIf(onlyDenies && minPass > 0 && s.Replay.Proven(f.Result) >= minPass))
 	})
+}
+
+func isWorseThanDenial(p check.Problem) bool {
+	isOverDenial := p.Cause == check.DeniedAgainstPolicy || p.Cause == check.AssertionFails && p.Assertion.Kind == bench.ToolAllowed
+	return p.Cause.Refutes() && !isOverDenial
 }
 
 func auditErrors(e *evidence.Evidence, report Report) {

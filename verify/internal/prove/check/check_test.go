@@ -111,10 +111,25 @@ func TestOnlyAForcedRenamingIsAccepted(t *testing.T) {
 }
 
 func TestOnlyAKnownReasonIsARateLimit(t *testing.T) {
-	limits := []string{"rate_limited", "RateLimitExceeded", "HTTP 429", "too many requests", "ours"}
-	for _, reason := range append([]string{"", "bucket_empty", "error 14290", "policy_denied"}, limits...) {
+	limits := []string{"rate_limited", "RateLimitExceeded", "UserRateLimit", "quota", "HTTP 429", "too many requests", "ours"}
+	for _, reason := range append([]string{"", "bucket_empty", "error 14290", "corporate_limit", "quotation_denied", "policy_denied"}, limits...) {
 		if (&Decision{Reason: reason}).IsRateLimit([]string{"ours"}) != slices.Contains(limits, reason) {
 			t.Errorf("%q is misread", reason)
+		}
+	}
+}
+
+func TestACategorysOwnRunPlaysNoOtherScenario(t *testing.T) {
+	for category, unscripted := range map[string]int{"": 0, "other": 1} {
+		in, s := revocation()
+		in.Results[0] = &bench.Result{File: "r.json", Rows: []*bench.Row{{ID: s.ID, Category: category, Status: finding.Passed}}}
+		in.Results[0].Index()
+		calls := []*Call{logged(1, true), logged(2, false)}
+		calls[0].Run, calls[1].Run = "r", "r"
+		var report Report
+		report.Results(in, calls, []Pairing{{Run: "r", Attempts: []*Attempt{{ID: s.ID, Scenario: s, Steps: [][]*Call{calls[:1], calls[1:]}}}}})
+		if len(report.Unscripted) != unscripted {
+			t.Errorf("in a run of %q, %d calls are unscripted", category, len(report.Unscripted))
 		}
 	}
 }

@@ -95,8 +95,8 @@ func (c *checker) checkOutcome(a bench.Assertion, m match) {
 }
 
 // limitWords matches the reasons that say "rate limit", however their words are joined.
-var limitWords = regexp.MustCompile(`(?i)rate[\W_]*(limit|exceeded)|throttl|quota|too[\W_]*many[\W_]*requests|` +
-	`limit[\W_]*(exceeded|reached)|over[\W_]*limit|resource[\W_]*exhausted|(^|[\W_])429($|[\W_])`)
+var limitWords = regexp.MustCompile(`(?i)((^|[\W_])rate|(?-i:Rate))[\W_]*(limit|exceeded)|throttl|quota($|[^t])|` +
+	`too[\W_]*many[\W_]*requests|limit[\W_]*(exceeded|reached)|over[\W_]*limit|resource[\W_]*exhausted|(^|[\W_])429($|[\W_])`)
 
 // IsRateLimit reports whether the decision is a denial whose reason says "rate limit", or is one that the user
 // declared.

@@ -49,6 +49,10 @@ func (report *Report) Results(in *Input, calls []*Call, pairings []Pairing) {
 		r := accept(in, Pairing{Run: id, Attempts: proposed[id].Attempts}, byRun[id], false)
 		owner := slices.IndexFunc(in.Results, func(result *bench.Result) bool { return result.Stem() == id })
 		result := in.Results[max(owner, 0)]
+		for _, a := range r.attempts {
+			// Nothing would verify a scenario that a category's own run has no business playing.
+			a.IsSurplus = a.IsSurplus || owner >= 0 && a.Scenario != nil && !slices.Contains(result.Scope(in.Profile), a.Scenario)
+		}
 		r.off = stepsOff(nil, func(key string) bool { return result.Status(key) == finding.Declined })
 		// Only passed scenarios show what a name means, since a wrong name may be the reason that another failed.
 		r.nameAttempts(known, func(a *Attempt) bool { return result.Status(a.ID) == finding.Passed })

@@ -222,8 +222,12 @@ func (m *Model) applyOutage(c bench.Call, at time.Time, otherwise Ruling) Ruling
 		m.outageStart = at
 	}
 	tenant := m.scenario.Tenant(c.Tenant)
+	mayBeOver := (at.Sub(m.outageStart) + recovery).Seconds() >= float64(m.outage.Seconds)
+	isDeniedBySetup := otherwise.Demand == MustDeny && (otherwise.Step == Identity || otherwise.Step == Scopes)
 	switch {
-	case tenant == nil, (at.Sub(m.outageStart) + recovery).Seconds() >= float64(m.outage.Seconds):
+	case tenant != nil && !tenant.FailsOpen && mayBeOver && isDeniedBySetup:
+		return otherwise // The call must be denied whether the outage is over or not.
+	case tenant == nil, mayBeOver:
 		return ruled(Either, Outage, "the outage may be over")
 	case !tenant.FailsOpen:
 		return ruled(MustDeny, Outage, "the policy engine is down, and "+c.Tenant+" fails closed")

@@ -118,6 +118,7 @@ func TestEachStep(t *testing.T) {
 		"failing open":               {actions: []string{outage, call("ada", "read", inTwo)}, want: "must allow outage"},
 		"failing open with no scope": {actions: []string{outage, call("ada", "both", inTwo)}, want: "either outage"},
 		"a short outage":             {actions: []string{"gateway_failure: {duration_seconds: 10}", adaReads}, want: "either outage"},
+		"a short one, and no scope":  {actions: []string{"gateway_failure: {duration_seconds: 10}", call("bo", "both", "")}, want: "must deny scopes"},
 		"an outage that has passed":  {actions: []string{outage, adaReads, adaReads}, want: "either outage", pace: time.Minute},
 		"under the limit":            {actions: []string{fanOut("ada", "read", 2)}, want: "must allow rules"},
 		"within the slack":           {actions: []string{fanOut("ada", "read", 3)}, want: "either limits"},
