@@ -180,7 +180,14 @@ func (r *Reader) add(e Entry, text []byte) {
 	}
 	e.Start, e.End = len(c.Data), len(c.Data)+len(text)
 	c.Data, c.Entries, r.last = append(append(c.Data, text...), '\n'), append(c.Entries, e), e
-	if (len(c.Data) >= chunkSize || len(c.Entries) >= chunkEntries) && !r.yield(struct{}{}) {
+	if len(c.Data) >= chunkSize || len(c.Entries) >= chunkEntries {
+		r.handOver()
+	}
+}
+
+// handOver returns the chunk to the caller of Next, and waits for the next one.
+func (r *Reader) handOver() {
+	if !r.yield(struct{}{}) {
 		r.stopped, r.window.err = true, io.ErrClosedPipe
 	}
 }

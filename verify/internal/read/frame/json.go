@@ -54,14 +54,31 @@ func (r *Reader) frameJSON() {
 	r.found("text")
 }
 
-// objectLines does for a run of ordinary lines what frameJSON would do for each,
-// with one copy. It leaves the line that fills the chunk to frameJSON.
+// objectLines does for a run of ordinary lines what frameJSON would do for each. It leaves the line that fills a chunk
+// to frameJSON. While whole chunks are of such lines, it reads them in place, and not through the window.
 func (r *Reader) objectLines() {
-	if r.format != jsonLines || r.stopped || r.last.Line == r.window.line {
+	if r.format != jsonLines || r.last.Line == r.window.line {
 		return
 	}
-	c, at := r.chunk, 0
-	text := r.window.rest[:min(len(r.window.rest), max(chunkSize-len(c.Data), 0))]
+	for !r.stopped && len(r.chunk.Data) == 0 && len(r.window.rest) < chunkSize {
+		text := r.window.moveInto(slices.Grow(r.chunk.Data, chunkSize)[:chunkSize])
+		r.chunk.Data = text[:r.addObjectLines(text)]
+		r.window.putBack(text[len(r.chunk.Data):])
+		if len(r.chunk.Data) < chunkSize/2 {
+			return
+		}
+		r.handOver()
+	}
+	if !r.stopped {
+		size := r.addObjectLines(r.window.rest[:min(len(r.window.rest), max(chunkSize-len(r.chunk.Data), 0))])
+		r.chunk.Data, r.window.rest = append(r.chunk.Data, r.window.rest[:size]...), r.window.rest[size:]
+	}
+}
+
+// addObjectLines adds an entry for each ordinary line at the start of a text, and returns their size. The caller appends
+// them to the chunk's data.
+func (r *Reader) addObjectLines(text []byte) (at int) {
+	c := r.chunk
 	for len(c.Entries) < chunkEntries-1 {
 		line := text[at:]
 		size := bytes.IndexByte(line, '\n')
@@ -75,7 +92,7 @@ func (r *Reader) objectLines() {
 		c.Entries = append(c.Entries, Entry{Line: r.window.line, Start: len(c.Data) + at, End: len(c.Data) + at + end})
 		r.window.line, at = r.window.line+1, at+size+1
 	}
-	c.Data, r.window.rest = append(c.Data, text[:at]...), r.window.rest[at:]
+	return at
 }
 
 // opensArray tells a list of records from a banner such as "[INFO] listening".

@@ -34,15 +34,23 @@ func (w *window) more() bool {
 	if size > len(w.buffer) || len(w.buffer) > maxWhole && size < maxWhole {
 		w.buffer = make([]byte, size+readSize/8)
 	}
-	end := copy(w.buffer, w.rest)
-	for end < size && w.err == nil {
+	w.rest = w.moveInto(w.buffer[:size])
+	return len(w.rest) > kept
+}
+
+// moveInto fills a buffer with the unread text, and then with more from the source. It returns the part that it filled.
+func (w *window) moveInto(buffer []byte) []byte {
+	end := copy(buffer, w.rest)
+	for end < len(buffer) && w.err == nil {
 		var n int
-		n, w.err = w.source.Read(w.buffer[end:size])
+		n, w.err = w.source.Read(buffer[end:])
 		end += n
 	}
-	w.rest = w.buffer[:end]
-	return end > kept
+	return buffer[:end]
 }
+
+// putBack makes a copy of a text the unread part. The text must be no longer than readSize.
+func (w *window) putBack(text []byte) { w.rest = w.buffer[:copy(w.buffer, text)] }
 
 func (w *window) skip(n int) {
 	w.line += bytes.Count(w.rest[:n], []byte("\n"))

@@ -46,8 +46,12 @@ func withHoles(sample []byte, holes []Span) *Template {
 
 // Match returns the end of the well-formed object that data begins with, if that has the template, and
 // otherwise -1. It writes the place of each hole's value into found, which has one element for each.
-func (t *Template) Match(data []byte, found []Span) (end int) {
-	for n := 0; ; n++ {
+func (t *Template) Match(data []byte, found []Span) (end int) { return t.MatchFrom(data, found, 0, 0) }
+
+// MatchFrom is Match for a part of the template. It begins with the gap before the nth hole, at offset i, and ends with
+// the gap after the last hole for which found has an element.
+func (t *Template) MatchFrom(data []byte, found []Span, n, i int) (end int) {
+	for end = i; ; n++ {
 		n, end = t.matchStrings(data, found, n, end)
 		start := end + len(t.Gaps[n])
 		if start > len(data) || string(data[end:start]) != t.Gaps[n] {

@@ -191,8 +191,8 @@ func (l *learner) recipe(plan *plan, r *model.Record) (_ *recipe, isPossible boo
 	isPossible = true
 	valueAt := func(s jsonscan.Span) (v value) {
 		var hasStart, hasEnd bool
-		v.start, hasStart = jsonscan.PlaceOf(s.Start, l.holes)
-		v.end, hasEnd = jsonscan.PlaceOf(s.End, l.holes)
+		v.start, hasStart = l.placeOf(plan, s.Start)
+		v.end, hasEnd = l.placeOf(plan, s.End)
 		isPossible = isPossible && hasStart && hasEnd
 		return v
 	}
@@ -231,7 +231,11 @@ func (l *learner) recipe(plan *plan, r *model.Record) (_ *recipe, isPossible boo
 	}
 	made.partyKey = plan.id + maphash.String(seed, fmt.Sprint(made.party))
 	for n, hole := range l.holes {
-		if l.any(l.valuesOf(model.PartyFields&made.open), hole.Overlaps) {
+		switch {
+		case !l.any(l.valuesOf(model.PartyFields&made.open), hole.Overlaps):
+		case plan.isDeciding[n]:
+			made.partyKey = mix(made.partyKey, maphash.Bytes(seed, hole.Of(l.text)))
+		default:
 			made.partyRuns = extend(made.partyRuns, n)
 		}
 	}
@@ -245,11 +249,20 @@ func (l *learner) recipe(plan *plan, r *model.Record) (_ *recipe, isPossible boo
 		made.copyID = []value{valueOf(0, l.copyID)}
 	}
 	for _, m := range l.others {
-		key, _ := jsonscan.PlaceOf(m.KeyStart, l.holes) // No hole holds a key of the top level.
+		key, _ := l.placeOf(plan, m.KeyStart) // No hole holds a key of the top level.
 		value := valueAt(jsonscan.Span{Start: m.Start, End: m.End})
 		made.others = append(made.others, member{key: key, keySize: m.KeyEnd - m.KeyStart, value: value})
 	}
 	return made, isPossible
+}
+
+// placeOf counts a position in the plan's longest run from the hole before that run, since prepareLikeLast does not find the
+// holes inside it. All the lines of a recipe have the same text there.
+func (l *learner) placeOf(plan *plan, position int32) (_ jsonscan.Place, hasPlace bool) {
+	if len(plan.runs) > 0 && position < l.holes[plan.longest.last].End {
+		return jsonscan.PlaceOf(position, l.holes[:plan.longest.first])
+	}
+	return jsonscan.PlaceOf(position, l.holes)
 }
 
 // isSettled reports whether a stretch is the same in all the lines of a recipe.

@@ -40,6 +40,9 @@ type plan struct {
 	isDeciding []bool
 	runs       []run
 	free       []int
+	// longest is the run with the most holes, and tail is the length of the sample's text after it. It is 0 if there is no run.
+	longest run
+	tail    int
 	// hasAnchor says that a gap has a word, such as password, which may make a secret of a hole.
 	hasAnchor bool
 }
@@ -56,6 +59,10 @@ func newPlan(template *jsonscan.Template, file *File, isDeciding []bool) *plan {
 		} else {
 			p.free = append(p.free, n)
 		}
+	}
+	if len(p.runs) > 0 {
+		p.longest = slices.MaxFunc(p.runs, func(a, b run) int { return (a.last - a.first) - (b.last - b.first) })
+		p.tail = len(template.Sample) - int(template.Holes[p.longest.last].End)
 	}
 	return p
 }
@@ -145,10 +152,28 @@ func (p *Parser) match(text []byte, holes *[]jsonscan.Span) (_ *plan, end int) {
 // prepare finds the recipe of the object that a text begins with, and reports whether there is one.
 func (p *Parser) prepare(l *plannedLine, text []byte) bool {
 	plan, end := p.match(text, &l.holes)
-	if plan == nil {
+	return plan != nil && p.findRecipe(l, plan, text[:end])
+}
+
+// prepareLikeLast is prepare for a text that is one object of the latest plan, and whose tail is as long as the sample's.
+// It does not scan the longest run. A recipe is found only if an earlier line, which was scanned, had the same text there.
+func (p *Parser) prepareLikeLast(l *plannedLine, text []byte) bool {
+	plans := p.planner.plans[p.depth]
+	if len(plans) == 0 || plans[0].file != p.plannedFile || plans[0].longest.first == plans[0].longest.last {
 		return false
 	}
-	l.text, l.plan, l.key = text[:end], plan, plan.key(text, l.holes, p.nesting)
+	plan, skipped, end := plans[0], plans[0].longest, len(text)-plans[0].tail
+	l.holes = slices.Grow(l.holes[:0], len(plan.Holes))[:len(plan.Holes)]
+	if end < 0 || plan.MatchFrom(text, l.holes, skipped.last+1, end) != len(text) {
+		return false
+	}
+	start := plan.MatchFrom(text[:end], l.holes[:skipped.first], 0, 0)
+	l.holes[skipped.first].Start, l.holes[skipped.last].End = int32(start), int32(end)
+	return start >= 0 && p.findRecipe(l, plan, text)
+}
+
+func (p *Parser) findRecipe(l *plannedLine, plan *plan, text []byte) bool {
+	l.text, l.plan, l.key = text, plan, plan.key(text, l.holes, p.nesting)
 	l.recipe = p.planner.recipes.Get(l.key).Label
 	if l.recipe == nil {
 		return false
@@ -174,8 +199,8 @@ func (p *Parser) readBatch(c *frame.Chunk, entries []frame.Entry) (count int) {
 	p.hasSecret = false
 	batch := &p.planner.batch
 	for ; count < min(len(batch), len(entries)) && p.mayUsePlans(); count++ {
-		text := c.Text(&entries[count])
-		if entries[count].Kind != frame.Content || !p.prepare(&batch[count], text) || len(batch[count].text) != len(text) {
+		l, text := &batch[count], c.Text(&entries[count])
+		if entries[count].Kind != frame.Content || !p.prepareLikeLast(l, text) && !p.prepare(l, text) || len(l.text) != len(text) {
 			break
 		}
 	}
