@@ -1,7 +1,5 @@
 package verify
 
-import "os"
-
 // Check returns the error that an audit would give for these options, whatever its evidence.
 // It is for a caller that has long work to do before the audit.
 func (o Options) Check() error {
@@ -11,13 +9,8 @@ func (o Options) Check() error {
 
 // Check returns the error that [Seal] would give for the policy or the key.
 func (o SealOptions) Check() error {
-	if o.Policy != "" {
-		if _, err := os.ReadFile(o.Policy); err != nil {
-			return err
-		}
-	}
-	if o.Key == nil {
-		return nil
+	if _, err := digestOfFile(o.Policy); err != nil || o.Key == nil {
+		return err
 	}
 	return o.Key.Check()
 }

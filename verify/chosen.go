@@ -46,7 +46,7 @@ func (c *chosenRun) check() error {
 	if c.name == "" || c.isFound {
 		return nil
 	}
-	others, _ := c.others.Sorted()
+	others := c.others.Sorted()
 	if len(others) == 0 {
 		return fmt.Errorf("--run: no record has the run ID %q, or any other", c.name)
 	}

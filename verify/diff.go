@@ -8,7 +8,6 @@ import (
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain"
-	"github.com/govverify/govverify/verify/internal/explain/catalogue"
 	"github.com/govverify/govverify/verify/internal/explain/compare"
 )
 
@@ -23,7 +22,7 @@ func Diff(ctx context.Context, oldPath, newPath string, options Options) (*findi
 	if err != nil {
 		return nil, err
 	}
-	diff := compare.Diff(before, after, catalogue.BuiltIn())
+	diff := compare.Diff(before, after)
 	explain.Sanitise(diff)
 	return diff, nil
 }
@@ -33,7 +32,7 @@ func History(ctx context.Context, paths []string, options Options) (*finding.His
 	if len(paths) == 0 {
 		return nil, errors.New("a history needs at least one report")
 	}
-	chronicle := compare.NewChronicle(catalogue.BuiltIn())
+	chronicle := compare.NewChronicle()
 	for _, path := range paths {
 		audited, err := load(ctx, path, options)
 		if err != nil {

@@ -41,7 +41,7 @@ func Inspect(
 	if len(files) != 1 {
 		return nil, fmt.Errorf("%s holds %s; inspect reads one", name, phrase.Plural(len(files), "file"))
 	}
-	in := &inspector{file: files[0].Name, each: each, clean: explain.Sanitiser{}}
+	in := &inspector{file: files[0].Name, each: each, clean: explain.NewSanitiser(Mask)}
 	labels := s.newLabels()
 	items, err := read.Read(ctx, files, read.Options{
 		Workers: 1, Labels: labels, Mappings: s.mappingsOf, Declared: s.config.Declared, Named: s.isNamed,
@@ -61,7 +61,7 @@ func Inspect(
 		in.result.Keys, in.result.Suggestion = suggestion.Keys, suggestion.Config
 		in.result.SuggestionReason = suggestion.Reason
 	}
-	explain.SanitiseKnowing(&labels.Secrets, &in.result)
+	explain.NewSanitiser(labels.Secrets.Masker()).Clean(&in.result)
 	return &in.result, nil
 }
 
@@ -120,7 +120,7 @@ func (in *inspector) emit(r *model.Record, _ []byte) {
 		in.result.Records = append(in.result.Records, normal)
 	}
 	if in.each != nil && in.err == nil {
-		explain.SanitiseWith(in.clean, &normal)
+		in.clean.Clean(&normal)
 		in.err = in.each(normal)
 	}
 }

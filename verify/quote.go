@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -103,13 +104,7 @@ type quotation struct {
 
 // keepFirst keeps a line's records in the order of a timeline.
 func keepFirst(list []quotation, q quotation, n int) []quotation {
-	at := slices.IndexFunc(
-		list,
-		func(other quotation) bool { return q.time < other.time || q.time == other.time && q.nth < other.nth },
-	)
-	if at < 0 {
-		at = len(list)
-	}
-	list = slices.Insert(list, at, q)
+	list = append(list, q)
+	slices.SortStableFunc(list, func(a, b quotation) int { return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.nth, b.nth)) })
 	return list[:min(len(list), n)]
 }

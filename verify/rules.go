@@ -2,7 +2,6 @@ package verify
 
 import (
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/explain"
 )
 
 // Rules returns the catalogue, and after it the rules of the options' configuration.
@@ -11,5 +10,9 @@ func Rules(options Options) ([]finding.Rule, error) {
 	if err != nil {
 		return nil, err
 	}
-	return explain.Described(s.catalogue), nil
+	var all []finding.Rule
+	for _, rule := range s.catalogue {
+		all = append(all, rule.Described())
+	}
+	return all, nil
 }

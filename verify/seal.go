@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"maps"
@@ -38,14 +37,9 @@ func Seal(ctx context.Context, dir string, options SealOptions) (seal *bundle.Se
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s: only a folder can be sealed", dir)
 	}
-	var policy string
-	if options.Policy != "" {
-		text, err := os.ReadFile(options.Policy)
-		if err != nil {
-			return nil, err
-		}
-		sum := sha256.Sum256(text)
-		policy = hex.EncodeToString(sum[:])
+	policy, err := digestOfFile(options.Policy)
+	if err != nil {
+		return nil, err
 	}
 	common := Options{Commit: options.Commit, Checkout: options.Checkout, Progress: options.Progress}
 	err = withReading(ctx, []string{dir}, asSeal, common, func(s *reading) error {
@@ -65,6 +59,15 @@ func Seal(ctx context.Context, dir string, options SealOptions) (seal *bundle.Se
 		return err
 	})
 	return seal, err
+}
+
+// digestOfFile returns the SHA-256 of a file, or "" if the name is empty.
+func digestOfFile(name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	text, err := os.ReadFile(name)
+	return fmt.Sprintf("%x", sha256.Sum256(text)), err
 }
 
 // sealable returns what to warn of, or why not to seal.

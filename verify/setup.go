@@ -97,7 +97,7 @@ func (s *setup) loadConfig(path string) error {
 			return c.Errorf([]string{"link_window"}, "link_window: %v", err)
 		}
 	}
-	s.team, err = team.Compile(c, s.ruleIDs())
+	s.team, err = team.Compile(c, s.catalogue.IDs())
 	s.catalogue = append(s.catalogue, teamEntries(s.team)...)
 	s.keepsDetail = s.team.NeedsDetail()
 	for i, w := range c.Waivers {
@@ -107,13 +107,6 @@ func (s *setup) loadConfig(path string) error {
 		}
 	}
 	return err
-}
-
-func (s *setup) ruleIDs() (ids []string) {
-	for _, rule := range s.catalogue {
-		ids = append(ids, rule.ID)
-	}
-	return ids
 }
 
 func (s *setup) readCheckout() (err error) {

@@ -2,10 +2,7 @@ package verify
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -153,12 +150,11 @@ func configurationOf(r *finding.Report, o Options, version string) ([]resource, 
 		list = append(list, resource{Name: "config", Digest: &digestSet{SHA256: r.Provenance.ConfigSHA256}})
 	}
 	if o.Signers != "" {
-		text, err := os.ReadFile(o.Signers)
+		digest, err := digestOfFile(o.Signers)
 		if err != nil {
 			return nil, err
 		}
-		sum := sha256.Sum256(text)
-		list = append(list, resource{Name: "signers", Digest: &digestSet{SHA256: hex.EncodeToString(sum[:])}})
+		list = append(list, resource{Name: "signers", Digest: &digestSet{SHA256: digest}})
 	}
 	if r.Provenance.Commit != "" {
 		list = append(list, resource{Name: "benchmark", Digest: &digestSet{GitCommit: r.Provenance.Commit}})

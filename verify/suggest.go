@@ -45,15 +45,8 @@ func (s *reading) suggest(ctx context.Context, items []*read.Item) (map[*read.It
 		wanted, samples = append(wanted, item), append(samples, sample)
 	}
 	overlap := suggest.NewOverlap(samples...)
-	visit := func(group link.Group) {
-		for i := range group.Records {
-			overlap.Add(&group.Records[i])
-		}
-	}
-	if !overlap.IsEmpty() {
-		if err := s.store.Each(ctx, func() func(link.Group) { return visit }, nil); err != nil {
-			return nil, err
-		}
+	if err := overlap.AddStored(ctx, s.store); err != nil {
+		return nil, err
 	}
 	suggestions := map[*read.Item]*suggest.Suggestion{}
 	for i, suggestion := range suggest.All(samples, overlap) {

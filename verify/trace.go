@@ -44,7 +44,7 @@ func Trace(ctx context.Context, id string, paths []string, options Options) (*fi
 		if len(traced.Requests)+len(traced.Findings) == 0 {
 			return errNotFound(id, tracer.Field(), s.evidence.Evidence)
 		}
-		explain.SanitiseKnowing(&s.labels.Secrets, traced)
+		explain.NewSanitiser(s.labels.Secrets.Masker()).Clean(traced)
 		return nil
 	})
 	if err != nil {

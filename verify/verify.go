@@ -93,7 +93,7 @@ func (s *reading) report(ctx context.Context) (*finding.Report, error) {
 	if s.setup.options.Quotes {
 		err = s.quote(ctx, r.Cards)
 	}
-	explain.SanitiseKnowing(&s.labels.Secrets, r)
+	explain.NewSanitiser(s.labels.Secrets.Masker()).Clean(r)
 	return r, err
 }
 

@@ -93,11 +93,11 @@ func (a *Audit) cardStatus(first *ledger.Entry) string {
 
 // spread says how far a card reaches beyond the call that it tells of.
 func spread(c *ledger.Card) string {
-	runs, more := c.Runs.Sorted()
+	runs := c.Runs.Sorted()
 	switch {
 	case c.Count == 1:
 		return ""
-	case more:
+	case c.Runs.IsCut():
 		return fmt.Sprintf("; %d findings in over %d runs", c.Count, len(runs))
 	case len(runs) == c.Count:
 		return fmt.Sprintf(", in %d runs", len(runs))
@@ -137,10 +137,7 @@ func (a *Audit) retest(f *catalogue.Finding) string {
 	default:
 		return "run the category " + s.Category + " again"
 	}
-	again := "govverify logs"
-	if a.Evidence.IsBundle {
-		again = "govverify bundle"
-	}
+	again := "govverify " + a.command()
 	if f.Request != "" {
 		return "repeat the call, and run " + again + " on the new logs"
 	}

@@ -13,21 +13,15 @@ import (
 
 // defects returns the defects in the order of their most urgent cards.
 func (a *Audit) defects(cards []*ledger.Card) (defects []finding.Defect) {
-	byID := map[string]*ledger.Defect{}
-	for _, d := range a.Ledger.Defects() {
-		byID[d.ID] = d
-	}
 	var order []string
 	cardsOf := map[string][]*ledger.Card{}
 	for _, c := range cards {
 		id := c.First.Defect
-		if cardsOf[id] == nil {
-			order = append(order, id)
-		}
+		order = appendNew(order, id)
 		cardsOf[id] = append(cardsOf[id], c)
 	}
 	for _, id := range order {
-		defects = append(defects, a.defect(byID[id], cardsOf[id]))
+		defects = append(defects, a.defect(a.Ledger.Defects[id], cardsOf[id]))
 	}
 	return defects
 }
@@ -44,10 +38,10 @@ func (a *Audit) defect(d *ledger.Defect, cards []*ledger.Card) finding.Defect {
 	cards = slices.Concat(exampleFirst(roots, consequences), consequences)
 	example := cards[0].First
 	cause := example.Rule.CauseOf(&example.Finding)
-	scenarios, more := d.Scenarios.Sorted()
+	scenarios := d.Scenarios.Sorted()
 	defect := finding.Defect{
 		ID:        d.ID,
-		Title:     cause.Title,
+		Title:     cmp.Or(cause.Title, titleOf(example, len(roots))),
 		Severity:  d.Worst.Finding.Severity,
 		Waived:    d.Worst.Waiver != nil,
 		Boundary:  string(cause.Boundary),
@@ -55,16 +49,11 @@ func (a *Audit) defect(d *ledger.Defect, cards []*ledger.Card) finding.Defect {
 		Scenarios: scenarios,
 		Findings:  d.Findings,
 	}
-	if defect.Title == "" {
-		defect.Title = titleOf(example, len(roots))
-	}
 	for _, c := range cards {
 		defect.Cards = append(defect.Cards, a.Ledger.CardID(c.First))
-		if !slices.Contains(defect.Rules, c.First.Rule.ID) {
-			defect.Rules = append(defect.Rules, c.First.Rule.ID)
-		}
+		defect.Rules = appendNew(defect.Rules, c.First.Rule.ID)
 	}
-	if more {
+	if d.Scenarios.IsCut() {
 		defect.Truncated = append(defect.Truncated, "scenarios")
 	}
 	return defect

@@ -61,9 +61,12 @@ func (a *Audit) gate() (checks []finding.Check) {
 			line.needs = nil
 		}
 		check := a.check(line, func(rule *catalogue.Rule) finding.Status { return a.Ledger.Account(rule).Gates[i] })
-		unchecked := a.unchecked(line)
-		if check.Status == finding.Held && unchecked != "" {
-			check.Status, check.Reason = finding.Unproven, unchecked
+		for _, id := range line.needs {
+			// A line is unproven if some of the calls that bear on it said too little to be checked.
+			rule := a.Catalogue.Find(id)
+			if check.Status == finding.Held && a.Ledger.Account(rule).Unknown > 0 {
+				check.Status, check.Reason = finding.Unproven, a.status(rule).Reason
+			}
 		}
 		checks = append(checks, check)
 	}
@@ -81,17 +84,6 @@ func provesNarrowing(r *check.Report) bool {
 		proven += calls.Count(suite.Attempts, func(a *check.Attempt) bool { return len(a.Problems) == 0 })
 	}
 	return proven > 0 && proven == scenarios && !r.HasUncheckedGrants
-}
-
-// unchecked says which of the calls that bear on a line of the gate said too little to be checked.
-func (a *Audit) unchecked(l line) string {
-	for _, id := range l.needs {
-		rule := a.Catalogue.Find(id)
-		if a.Ledger.Account(rule).Unknown > 0 {
-			return a.status(rule).Reason
-		}
-	}
-	return ""
 }
 
 func (a *Audit) checklist() (checks []finding.Check) {
@@ -133,13 +125,9 @@ func (a *Audit) check(l line, effect func(*catalogue.Rule) finding.Status) findi
 	for _, status := range []finding.Status{finding.Broken, finding.Unproven} {
 		ids := causes[status]
 		if len(ids) > 4 {
-			return finding.Check{
-				ID:     l.id,
-				Title:  l.title,
-				Status: status,
-				Reason: fmt.Sprintf("%s and %d more", strings.Join(ids[:3], ", "), len(ids)-3),
-			}
-		} else if len(ids) > 0 {
+			ids = append(ids[:2], fmt.Sprintf("%s and %d more", ids[2], len(ids)-3))
+		}
+		if len(ids) > 0 {
 			return finding.Check{ID: l.id, Title: l.title, Status: status, Reason: strings.Join(ids, ", ")}
 		}
 	}

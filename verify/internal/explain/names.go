@@ -27,10 +27,10 @@ const (
 )
 
 type nameSets struct {
-	executed, blocked       int
-	byLink                  [model.Inferred + 1]int
-	tools, versions, hashes bounded.Names
-	toolsByOutcome          [outcomes]bounded.Names
+	executed, blocked int
+	byLink            [model.Inferred + 1]int
+	tools             [outcomes]bounded.Names
+	versions, hashes  bounded.Names
 	// latest has the tool that was added last for each outcome.
 	latest [outcomes]string
 	// isNoted says, by an event's ordinal, that its names have been taken for a call with some outcome.
@@ -38,11 +38,9 @@ type nameSets struct {
 }
 
 func newNameSets() *nameSets {
-	s := &nameSets{
-		tools: bounded.NewNames(MaxTools), versions: bounded.NewNames(maxPolicies), hashes: bounded.NewNames(maxPolicies),
-	}
+	s := &nameSets{versions: bounded.NewNames(maxPolicies), hashes: bounded.NewNames(maxPolicies)}
 	for o := range outcomes {
-		s.toolsByOutcome[o] = bounded.NewNames(MaxTools)
+		s.tools[o] = bounded.NewNames(MaxTools)
 	}
 	return s
 }
@@ -82,66 +80,43 @@ func (s *nameSets) add(e *model.Event, o outcome) {
 		// The records of one call mostly name one tool.
 		if e.Tool != s.latest[o] {
 			s.latest[o] = e.Tool
-			s.tools.Add(e.Tool)
-			s.toolsByOutcome[o].Add(e.Tool)
+			s.tools[o].Add(e.Tool)
 		}
 		s.versions.Add(e.Policy)
 		s.hashes.Add(e.PolicyHash)
 	}
 }
 
-func (n *Names) merged() *nameSets {
-	all := newNameSets()
+// Tools returns the first tools, in order.
+func (n *Names) Tools() []string {
+	all := bounded.NewNames(MaxTools)
 	for _, w := range n.workers {
-		all.tools.Merge(w.tools)
-		all.versions.Merge(w.versions)
-		all.hashes.Merge(w.hashes)
-		for o := range outcomes {
-			all.toolsByOutcome[o].Merge(w.toolsByOutcome[o])
+		for _, tools := range w.tools {
+			all.Merge(tools)
 		}
 	}
-	return all
+	return all.Sorted()
 }
 
-// Traffic counts the calls by what became of them.
-func (n *Names) Traffic(survey *calls.Survey) finding.Traffic {
+// describe gives a report its traffic, its links and its policies. The manifests' hashes follow those of the logs.
+func (n *Names) describe(r *finding.Report, survey *calls.Survey) {
 	by := survey.ByStatus
 	t := finding.Traffic{Judged: by[calls.Judged], Baseline: by[calls.Baseline], Outside: by[calls.Outside], Ambiguous: by[calls.Ambiguous]}
+	all := newNameSets()
 	for _, w := range n.workers {
 		t.Executed += w.executed
 		t.Blocked += w.blocked
+		r.Links.Exact += w.byLink[model.Exact]
+		r.Links.Chained += w.byLink[model.Chained]
+		r.Links.Inferred += w.byLink[model.Inferred]
+		all.tools[executed].Merge(w.tools[executed])
+		all.tools[blocked].Merge(w.tools[blocked])
+		all.versions.Merge(w.versions)
+		all.hashes.Merge(w.hashes)
 	}
-	return t
-}
-
-// Links counts the judged calls by their weakest link.
-func (n *Names) Links() (links finding.Links) {
-	for _, w := range n.workers {
-		links.Exact += w.byLink[model.Exact]
-		links.Chained += w.byLink[model.Chained]
-		links.Inferred += w.byLink[model.Inferred]
-	}
-	return links
-}
-
-// Tools returns the first tools, in order.
-func (n *Names) Tools() []string {
-	tools, _ := n.merged().tools.Sorted()
-	return tools
-}
-
-// ToolsByOutcome returns the first tools of the calls that ran, and of those that were blocked.
-func (n *Names) ToolsByOutcome() (ofExecuted, ofBlocked []string) {
-	all := n.merged()
-	ofExecuted, _ = all.toolsByOutcome[executed].Sorted()
-	ofBlocked, _ = all.toolsByOutcome[blocked].Sorted()
-	return ofExecuted, ofBlocked
-}
-
-// Policies returns the first few versions and hashes of the policies that decided.
-func (n *Names) Policies() (versions, hashes []string) {
-	all := n.merged()
-	versions, _ = all.versions.Sorted()
-	hashes, _ = all.hashes.Sorted()
-	return versions, hashes
+	t.Tools = n.Tools()
+	t.ExecutedTools, t.BlockedTools = all.tools[executed].Sorted(), all.tools[blocked].Sorted()
+	r.Traffic = t
+	r.Provenance.PolicyVersions = all.versions.Sorted()
+	r.Provenance.PolicyHashes = appendNew(all.hashes.Sorted(), r.Provenance.PolicyHashes...)
 }

@@ -20,7 +20,7 @@ func (a *Audit) notes() []string {
 			notes = append(notes, fmt.Sprintf(format, args...))
 		}
 	}
-	traffic := a.Names.Traffic(a.Summary.Survey)
+	baseline, outside := a.Summary.Survey.ByStatus[calls.Baseline], a.Summary.Survey.ByStatus[calls.Outside]
 	var results, programs, code, barren []string
 	for _, item := range a.Evidence.Items {
 		note(item.Kind == read.Report, "%s is a report by govverify, and is not evidence.", item.Name)
@@ -52,8 +52,8 @@ func (a *Audit) notes() []string {
 		var kinds []string
 		for _, row := range r.Rows {
 			for _, o := range row.Observations {
-				if !o.Rescored && len(row.Errors) == 0 && !slices.Contains(kinds, o.Kind) {
-					kinds = append(kinds, o.Kind)
+				if !o.Rescored && len(row.Errors) == 0 {
+					kinds = appendNew(kinds, o.Kind)
 				}
 			}
 		}
@@ -78,8 +78,8 @@ func (a *Audit) notes() []string {
 	)
 	note(a.Summary.Survey.IsFull(), "The calls name over %d tools, sessions or runs, so none was excused for what other calls show.",
 		calls.MaxFacts)
-	note(traffic.Baseline > 0, "The baseline's requests (%d) were counted, and not judged.", traffic.Baseline)
-	note(traffic.Outside > 0, "Requests %s (%d) were not judged.", a.leftOut(), traffic.Outside)
+	note(baseline > 0, "The baseline's requests (%d) were counted, and not judged.", baseline)
+	note(outside > 0, "Requests %s (%d) were not judged.", a.leftOut(), outside)
 	note(len(a.Evidence.SetAside) > 0, "Since --subject names %s, these results were not audited: %s.",
 		a.Evidence.Settings.Subject, phrase.List(a.setAside()))
 	note(a.Evidence.Settings.Skew != DefaultSkew, "The clock skew was set to %s.", a.Evidence.Settings.Skew)

@@ -32,8 +32,8 @@ func Provenance(e *gather.Inventory) finding.Provenance {
 	for _, name := range slices.Sorted(maps.Keys(e.Integrity.Manifests)) {
 		m := e.Integrity.Manifests[name]
 		p.Runner, p.SystemVersion = cmp.Or(p.Runner, m.Runner), cmp.Or(p.SystemVersion, m.SystemVersion)
-		if m.PolicySHA256 != "" && !slices.Contains(p.PolicyHashes, m.PolicySHA256) {
-			p.PolicyHashes = append(p.PolicyHashes, m.PolicySHA256)
+		if m.PolicySHA256 != "" {
+			p.PolicyHashes = appendNew(p.PolicyHashes, m.PolicySHA256)
 		}
 	}
 	subjects := e.Having(finding.Subject)
@@ -90,9 +90,8 @@ func DescribeLog(item *read.Item) *finding.Log {
 		LastTime:   phrase.Time(item.Last),
 	}
 	for _, p := range item.Producers {
-		log.Producers = append(log.Producers, p.Name)
+		log.Producers = appendNew(log.Producers, p.Name)
 	}
 	slices.Sort(log.Producers)
-	log.Producers = slices.Compact(log.Producers)
 	return log
 }

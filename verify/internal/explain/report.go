@@ -40,47 +40,34 @@ func (a *Audit) Report() *finding.Report {
 	r := &finding.Report{
 		SchemaVersion: finding.SchemaVersion,
 		Tool:          "govverify",
-		Command:       "logs",
+		Command:       a.command(),
 		Verdict:       a.Judge.Verdict(),
 		Basis:         a.Summary.Basis(),
 		Totals:        a.Judge.Totals,
-		Traffic:       a.Names.Traffic(a.Summary.Survey),
-		Links:         a.Names.Links(),
 		Gate:          a.gate(),
 		Checklist:     a.checklist(),
 		Controls:      a.controls(),
-		Suites:        a.suites(),
 		Findings:      a.Findings(),
 		Waivers:       a.waivers(),
 		Notes:         a.notes(),
 		Provenance:    Provenance(a.Evidence),
 		Inputs:        a.inputs(),
 	}
-	if a.Evidence.IsBundle {
-		r.Command = "bundle"
-	}
 	if r.Provenance.SystemVersion == "" {
 		r.Provenance.LoggedVersions = a.Reach.Versions()
 	}
-	r.Traffic.Tools = a.Names.Tools()
-	r.Traffic.ExecutedTools, r.Traffic.BlockedTools = a.Names.ToolsByOutcome()
-	versions, hashes := a.Names.Policies()
-	r.Provenance.PolicyVersions = versions
-	for _, hash := range r.Provenance.PolicyHashes {
-		if !slices.Contains(hashes, hash) {
-			hashes = append(hashes, hash)
-		}
-	}
-	r.Provenance.PolicyHashes = hashes
+	a.Names.describe(r, a.Summary.Survey)
 	for _, result := range a.Evidence.Results {
 		r.Results = append(r.Results, Scorecard(result, a.Evidence.Settings.Profile, a.Summary.Replay))
 	}
+	for _, proof := range a.Summary.Replay.Suites {
+		r.Suites = append(r.Suites, scoreSuite(proof))
+	}
 	for _, rule := range a.Catalogue {
 		r.Rules = append(r.Rules, a.status(rule))
-	}
-	r.TeamRules = slices.DeleteFunc(Described(a.Catalogue), func(rule finding.Rule) bool { return rule.Group != catalogue.Team })
-	if len(r.TeamRules) == 0 {
-		r.TeamRules = nil
+		if rule.Group == catalogue.Team {
+			r.TeamRules = append(r.TeamRules, rule.Described())
+		}
 	}
 	cards, omitted := a.cards()
 	for _, c := range cards {
@@ -97,6 +84,14 @@ func (a *Audit) Report() *finding.Report {
 	}
 	r.Summary = a.summary(r)
 	return r
+}
+
+// command names the command that makes such an audit.
+func (a *Audit) command() string {
+	if a.Evidence.IsBundle {
+		return "bundle"
+	}
+	return "logs"
 }
 
 // Entries returns the findings that are listed, the gravest first.
@@ -160,9 +155,7 @@ func (a *Audit) status(rule *catalogue.Rule) finding.RuleStatus {
 		unchecked := phrase.Plural(account.Unknown, "request")
 		s.Reason = fmt.Sprintf("%s could not be checked, for want of %s", unchecked, rule.Needs)
 	}
-	if s.Reason == "" {
-		s.Reason = a.Misspelt[rule.ID]
-	}
+	s.Reason = cmp.Or(s.Reason, a.Misspelt[rule.ID])
 	if s.Count > 0 {
 		s.Status = finding.Broken
 	} else if isSkipped {
@@ -171,13 +164,12 @@ func (a *Audit) status(rule *catalogue.Rule) finding.RuleStatus {
 	return s
 }
 
-// Described returns a catalogue's rules as a report has them.
-func Described(from catalogue.Catalogue) (all []finding.Rule) {
-	for _, r := range from {
-		all = append(all, finding.Rule{
-			ID: r.ID, Group: r.Group, Severity: r.Severity,
-			Title: r.Heading(), Summary: r.Summary, When: r.When, Why: r.Why, Fix: r.Fix,
-		})
+// appendNew appends each item that the list does not have yet.
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
 	}
-	return all
+	return list
 }

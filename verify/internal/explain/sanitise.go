@@ -13,30 +13,25 @@ const MaxText = 2000
 // Sanitise is the one door by which a model leaves the library. It masks and
 // bounds every string, so that no new field can forget to, and makes every
 // list that is always written an empty one in place of null.
-func Sanitise[T any](model *T) { SanitiseWith(Sanitiser{}, model) }
+func Sanitise[T any](model *T) { NewSanitiser(secret.Mask).Clean(model) }
 
-// SanitiseWith is Sanitise for one of many models that share their texts.
-func SanitiseWith[T any](s Sanitiser, model *T) {
-	textCleaner{mask: secret.Mask, cleaned: s}.walk(reflect.ValueOf(model), false)
+// A Sanitiser does the work of Sanitise for any number of models.
+type Sanitiser struct {
+	mask func(string) string
+	// cleaned remembers the short texts that recur in every finding.
+	cleaned map[string]string
 }
 
-// SanitiseKnowing is Sanitise, and also masks the known credentials where nothing says what they are.
-func SanitiseKnowing[T any](known *secret.Known, model *T) {
-	textCleaner{mask: known.Masker(), cleaned: Sanitiser{}}.walk(reflect.ValueOf(model), false)
-}
+// NewSanitiser returns one that hides credentials with mask.
+func NewSanitiser(mask func(string) string) Sanitiser { return Sanitiser{mask, map[string]string{}} }
 
-// A Sanitiser remembers the short texts that recur in every finding.
-type Sanitiser map[string]string
+// Clean sanitises the model that a pointer points to.
+func (s Sanitiser) Clean(model any) { s.walk(reflect.ValueOf(model), false) }
 
-type textCleaner struct {
-	mask    func(string) string
-	cleaned Sanitiser
-}
-
-func (s textCleaner) walk(v reflect.Value, optional bool) {
+func (s Sanitiser) walk(v reflect.Value, optional bool) {
 	switch v.Kind() {
 	case reflect.String:
-		v.SetString(s.clean(v.String()))
+		v.SetString(s.cleanText(v.String()))
 	case reflect.Pointer:
 		if !v.IsNil() {
 			s.walk(v.Elem(), false)
@@ -44,10 +39,8 @@ func (s textCleaner) walk(v reflect.Value, optional bool) {
 	case reflect.Struct:
 		for i := range v.NumField() {
 			field := v.Field(i)
-			s.walk(
-				field,
-				field.Kind() == reflect.Slice && field.IsNil() && strings.HasSuffix(v.Type().Field(i).Tag.Get("json"), ",omitzero"),
-			)
+			isNilList := field.Kind() == reflect.Slice && field.IsNil()
+			s.walk(field, isNilList && strings.HasSuffix(v.Type().Field(i).Tag.Get("json"), ",omitzero"))
 		}
 	case reflect.Slice:
 		if v.IsNil() && !optional {
@@ -60,7 +53,7 @@ func (s textCleaner) walk(v reflect.Value, optional bool) {
 	}
 }
 
-func (s textCleaner) clean(text string) string {
+func (s Sanitiser) cleanText(text string) string {
 	clean, known := s.cleaned[text]
 	if known {
 		return clean

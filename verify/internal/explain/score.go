@@ -8,20 +8,25 @@ import (
 	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model/bench"
+	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // score leads the summary with the proven scores: the benchmark's, and then each suite's.
 func (a *Audit) score(r *finding.Report) string {
-	scores := append([]string{a.benchmarkScore(r)}, suiteScores(r)...)
-	return strings.Join(slices.DeleteFunc(scores, func(score string) bool { return score == "" }), ", ")
+	scores := a.benchmarkScores(r)
+	for _, s := range r.Suites {
+		without := phrase.Aside(phrase.Prefixed("without ", strings.Join(s.Without, ", ")))
+		scores = append(scores, fmt.Sprintf("%d of %d proven in %s%s", s.Proven, s.Scenarios, finding.SuiteTitle(s.Name), without))
+	}
+	return strings.Join(scores, ", ")
 }
 
-// benchmarkScore gives the proven score beside the claim. Of several subjects it gives the lowest. Without a subject it
+// benchmarkScores gives the proven score beside the claim. Of several subjects it gives the lowest. Without a subject it
 // gives the score of a category's run, if there is one.
-func (a *Audit) benchmarkScore(r *finding.Report) string {
+func (a *Audit) benchmarkScores(r *finding.Report) []string {
 	subjects := r.Results[:len(a.Evidence.Having(finding.Subject))]
 	if len(subjects) == 0 {
-		return categoryScore(r)
+		return categoryScores(r)
 	}
 	least := slices.MinFunc(subjects, func(a, b finding.Result) int { return a.Proven - b.Proven })
 	score := fmt.Sprintf("%d of %d proven (%d/%d claimed)",
@@ -29,11 +34,10 @@ func (a *Audit) benchmarkScore(r *finding.Report) string {
 	if len(subjects) > 1 {
 		score += fmt.Sprintf(" in %s, the lowest of %d subjects", least.File, len(subjects))
 	}
-	return score
+	return []string{score}
 }
 
-func categoryScore(r *finding.Report) string {
-	var scores []string
+func categoryScores(r *finding.Report) (scores []string) {
 	for _, result := range r.Results {
 		if result.Role != finding.CategoryRun || len(result.Categories) == 0 {
 			continue
@@ -44,7 +48,7 @@ func categoryScore(r *finding.Report) string {
 		}
 		scores = append(scores, count+" scenarios of "+result.Categories[0].Name+" proven")
 	}
-	return strings.Join(slices.Compact(scores), ", ")
+	return slices.Compact(scores)
 }
 
 // otherSubjects says what to pass where a user's own result lies among those of other systems, as it does in the

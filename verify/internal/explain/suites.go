@@ -13,13 +13,6 @@ import (
 	"github.com/govverify/govverify/verify/suite"
 )
 
-func (a *Audit) suites() (suites []finding.Suite) {
-	for _, proof := range a.Summary.Replay.Suites {
-		suites = append(suites, scoreSuite(proof))
-	}
-	return suites
-}
-
 func scoreSuite(proof check.SuiteProof) finding.Suite {
 	s := finding.Suite{
 		SuiteScore: finding.SuiteScore{Name: proof.Name, Digest: proof.Digest, Seed: proof.Seed, Scenarios: len(proof.Attempts)},
@@ -27,13 +20,13 @@ func scoreSuite(proof check.SuiteProof) finding.Suite {
 		Without: append([]string{}, proof.Without...),
 	}
 	for _, step := range proof.Off {
-		if !slices.Contains(s.Without, string(step)) {
-			s.Without = append(s.Without, string(step))
-		}
+		s.Without = appendNew(s.Without, string(step))
 	}
 	steps := map[policy.Step]*finding.StepCount{}
-	for _, step := range policy.Steps() {
-		steps[step] = &finding.StepCount{Step: string(step)}
+	s.Steps = make([]finding.StepCount, len(policy.Steps()))
+	for i, step := range policy.Steps() {
+		s.Steps[i].Step = string(step)
+		steps[step] = &s.Steps[i]
 	}
 	for _, attempt := range proof.Attempts {
 		if len(attempt.Problems) == 0 {
@@ -52,9 +45,6 @@ func scoreSuite(proof check.SuiteProof) finding.Suite {
 		for step := range brokenSteps(attempt) {
 			steps[step].Broken++
 		}
-	}
-	for _, step := range policy.Steps() {
-		s.Steps = append(s.Steps, *steps[step])
 	}
 	return s
 }
@@ -95,18 +85,6 @@ func brokenSteps(attempt *check.Attempt) map[policy.Step]bool {
 		}
 	}
 	return broken
-}
-
-// suiteScores gives each suite's score in a few words.
-func suiteScores(r *finding.Report) (scores []string) {
-	for _, s := range r.Suites {
-		score := fmt.Sprintf("%d of %d proven in %s", s.Proven, s.Scenarios, finding.SuiteTitle(s.Name))
-		if len(s.Without) > 0 {
-			score += " (without " + strings.Join(s.Without, ", ") + ")"
-		}
-		scores = append(scores, score)
-	}
-	return scores
 }
 
 // coverage says what the PASS of a recording does not cover.

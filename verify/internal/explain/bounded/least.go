@@ -47,11 +47,14 @@ func (l *Least[T]) prune() (dropped []T) {
 	return dropped
 }
 
-// Sorted returns the least items, and whether any other was offered.
-func (l *Least[T]) Sorted() (items []T, more bool) {
+// Sorted returns the least items.
+func (l *Least[T]) Sorted() []T {
 	l.prune()
-	return l.items, l.pruned
+	return l.items
 }
+
+// IsCut reports whether more items were offered than are kept.
+func (l *Least[T]) IsCut() bool { return l.pruned || l.n > 0 && len(l.items) > l.n }
 
 // Names keeps the first n of a set of strings, in order.
 type Names struct {
@@ -74,16 +77,15 @@ func (s Names) Add(name string) {
 	}
 }
 
-// Sorted returns the names, and whether there were others.
-func (s Names) Sorted() (names []string, more bool) {
-	names, more = s.least.Sorted()
-	return append([]string{}, names...), more
-}
+// Sorted returns the names.
+func (s Names) Sorted() []string { return append([]string{}, s.least.Sorted()...) }
+
+// IsCut reports whether more names were offered than are kept.
+func (s Names) IsCut() bool { return s.least.IsCut() }
 
 // Merge offers every name that another set has kept.
 func (s Names) Merge(other Names) {
-	names, _ := other.Sorted()
-	for _, name := range names {
+	for _, name := range other.Sorted() {
 		s.Add(name)
 	}
 }

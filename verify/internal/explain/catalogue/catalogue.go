@@ -69,3 +69,11 @@ func (c Catalogue) Checks() (checks []*rules.Rule) {
 	}
 	return checks
 }
+
+// IDs returns the ID of each rule.
+func (c Catalogue) IDs() (ids []string) {
+	for _, rule := range c {
+		ids = append(ids, rule.ID)
+	}
+	return ids
+}

@@ -3,6 +3,8 @@ package catalogue
 import (
 	"cmp"
 	"strings"
+
+	"github.com/govverify/govverify/verify/finding"
 )
 
 // A Manual is what a rule tells its reader. It stands in the YAML file beside the
@@ -95,8 +97,12 @@ func (r *Rule) DefectOf(f *Finding) string {
 	return r.ID + "." + string(f.Cause.ID)
 }
 
-// Heading names the fault that a rule finds: its title, or else its ID in words.
-func (r *Rule) Heading() string {
+// Described returns the rule as a report has it. A rule without a title is headed by its ID in words.
+func (r *Rule) Described() finding.Rule {
 	words := strings.ReplaceAll(r.ID, "-", " ")
-	return cmp.Or(r.Title, strings.ToUpper(words[:1])+words[1:])
+	return finding.Rule{
+		ID: r.ID, Group: r.Group, Severity: r.Severity,
+		Title:   cmp.Or(r.Title, strings.ToUpper(words[:1])+words[1:]),
+		Summary: r.Summary, When: r.When, Why: r.Why, Fix: r.Fix,
+	}
 }

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -106,7 +107,11 @@ func (a *audit) statusOf(rule string) finding.RuleStatus {
 func (a *audit) side(subject *finding.Result) finding.Side {
 	s := finding.Side{
 		Verdict: a.Verdict, Basis: a.Basis, Commit: a.Provenance.Commit,
-		SystemVersion: versionOf(a.Provenance), Policy: policyOf(a.Provenance), Suites: scoresOfSuites(a.Suites),
+		SystemVersion: cmp.Or(a.Provenance.SystemVersion, strings.Join(a.Provenance.LoggedVersions, ", ")),
+		Policy:        policyOf(a.Provenance),
+	}
+	for _, suite := range a.Suites {
+		s.Suites = append(s.Suites, suite.SuiteScore)
 	}
 	if subject != nil {
 		s.Claimed = new(subject.ClaimedPassed)
@@ -121,13 +126,6 @@ func (a *audit) side(subject *finding.Result) finding.Side {
 	isWaived := func(d finding.Defect) bool { return d.Waived }
 	s.Defects = new(len(slices.DeleteFunc(slices.Clone(a.Defects), isWaived)))
 	return s
-}
-
-func versionOf(p finding.Provenance) string {
-	if p.SystemVersion != "" {
-		return p.SystemVersion
-	}
-	return strings.Join(p.LoggedVersions, ", ")
 }
 
 func policyOf(p finding.Provenance) string {

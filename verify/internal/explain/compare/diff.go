@@ -34,12 +34,12 @@ type comparison struct {
 }
 
 // Diff compares two audits, by defect, scenario and card.
-func Diff(before, after *finding.Report, all catalogue.Catalogue) *finding.Diff {
-	return compare(newAudit(before), newAudit(after), all)
+func Diff(before, after *finding.Report) *finding.Diff {
+	return compare(newAudit(before), newAudit(after))
 }
 
-func compare(before, after *audit, all catalogue.Catalogue) *finding.Diff {
-	c := comparison{old: before, new: after, catalogue: all}
+func compare(before, after *audit) *finding.Diff {
+	c := comparison{old: before, new: after, catalogue: catalogue.BuiltIn()}
 	subject := after.subject()
 	if before.subject() != nil {
 		subject = after.successor(*before.subject(), true)

@@ -1,19 +1,20 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/explain/catalogue"
+	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/phrase"
 )
 
 // A Chronicle makes a history of reports. It keeps only the latest of them.
 type Chronicle struct {
-	catalogue catalogue.Catalogue
-	history   finding.History
+	history finding.History
 	// latest is the last audit that has defects or, failing that, the last one.
 	latest *audit
 	// subject is the result of the system that is followed, in the last audit that had one.
@@ -22,15 +23,14 @@ type Chronicle struct {
 	commit string
 	began  time.Time
 
-	scenarios, defects tracks
+	// scenarios has each track under its scenario's bench.Key.
+	scenarios map[string]finding.ScenarioTrack
 	// The lists have the numbers of the runs that need a note.
 	firstRelease, crowded, early []string
 }
 
 // NewChronicle returns an empty one.
-func NewChronicle(all catalogue.Catalogue) *Chronicle {
-	return &Chronicle{catalogue: all}
-}
+func NewChronicle() *Chronicle { return &Chronicle{scenarios: map[string]finding.ScenarioTrack{}} }
 
 // Add takes the next report.
 func (c *Chronicle) Add(source string, report *finding.Report) {
@@ -41,9 +41,7 @@ func (c *Chronicle) Add(source string, report *finding.Report) {
 	}
 	run := finding.Run{Source: source, Side: a.side(subject)}
 	run.CommitChanged = c.commit != "" && run.Commit != "" && run.Commit != c.commit
-	if run.Commit != "" {
-		c.commit = run.Commit
-	}
+	c.commit = cmp.Or(run.Commit, c.commit)
 	c.addScenarios(&run, subject, a.isFirstRelease())
 	if !a.isFirstRelease() {
 		c.addDefects(&run, a)
@@ -58,8 +56,14 @@ func (c *Chronicle) Add(source string, report *finding.Report) {
 // addDefects notes which defects a run opened and closed. One that a report without defects had cards of was open.
 func (c *Chronicle) addDefects(run *finding.Run, a *audit) {
 	for _, defect := range a.Defects {
-		t := c.defects.set(defect.ID, defect.ID, len(c.history.Runs), state(defect.Severity, defect.Waived))
-		t.title = defect.Title
+		i := slices.IndexFunc(c.history.Defects, func(t finding.DefectTrack) bool { return t.ID == defect.ID })
+		if i < 0 {
+			i = len(c.history.Defects)
+			c.history.Defects = append(c.history.Defects, finding.DefectTrack{ID: defect.ID})
+		}
+		t := &c.history.Defects[i]
+		t.Title = defect.Title
+		t.States = withState(t.States, len(c.history.Runs), state(defect.Severity, defect.Waived))
 		if !c.wasOpen(defect, a) {
 			run.Opened = append(run.Opened, defect.ID)
 		}
@@ -67,7 +71,7 @@ func (c *Chronicle) addDefects(run *finding.Run, a *audit) {
 	if c.latest == nil || c.latest.isFirstRelease() {
 		return
 	}
-	diff := compare(c.latest, a, c.catalogue)
+	diff := compare(c.latest, a)
 	for _, change := range slices.Concat(diff.Fixes, diff.Persisting) {
 		if change.Kind == defectKind && change.After == absent {
 			run.Closed = append(run.Closed, change.Defect)
@@ -119,12 +123,13 @@ func (c *Chronicle) History() *finding.History {
 	h := c.history
 	h.SchemaVersion = finding.SchemaVersion
 	h.Tool = "govverify"
-	for _, t := range c.scenarios.sorted() {
-		states := t.padded(len(h.Runs))
-		h.Scenarios = append(h.Scenarios, finding.ScenarioTrack{ID: t.id, States: states, Unsteady: isUnsteady(states)})
+	for _, t := range c.scenarios {
+		t.States = padded(t.States, len(h.Runs))
+		h.Scenarios = append(h.Scenarios, t)
 	}
-	for _, t := range c.defects.list {
-		h.Defects = append(h.Defects, finding.DefectTrack{ID: t.id, Title: t.title, States: t.padded(len(h.Runs))})
+	slices.SortFunc(h.Scenarios, func(a, b finding.ScenarioTrack) int { return strings.Compare(a.ID, b.ID) })
+	for i, t := range h.Defects {
+		h.Defects[i].States = padded(t.States, len(h.Runs))
 	}
 	h.Summary = summarise(&h)
 	note := func(runs []string, text string) {
@@ -161,12 +166,7 @@ func summarise(h *finding.History) string {
 		text += ", on the system's own word"
 	}
 	text += "."
-	unsteady := 0
-	for _, s := range h.Scenarios {
-		if s.Unsteady {
-			unsteady++
-		}
-	}
+	unsteady := calls.Count(h.Scenarios, func(s finding.ScenarioTrack) bool { return s.Unsteady })
 	if unsteady > 0 {
 		text += fmt.Sprintf(" The proof of %s came and went.", phrase.Plural(unsteady, "scenario"))
 	}

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
@@ -51,6 +52,15 @@ func gradeIn(r *finding.Result, id string) grade {
 	return missing
 }
 
+// gradesOf has the grade of each scenario under its bench.Key. The result may be nil.
+func gradesOf(r *finding.Result) map[string]grade {
+	grades := map[string]grade{}
+	for _, s := range scenariosOf(r) {
+		grades[bench.Key(s.ID)] = gradeOf(s)
+	}
+	return grades
+}
+
 func scenariosOf(r *finding.Result) (all []finding.Scenario) {
 	if r == nil {
 		return nil
@@ -64,20 +74,13 @@ func scenariosOf(r *finding.Result) (all []finding.Scenario) {
 func (c *comparison) compareScenarios() {
 	isAlone := len(c.old.subjects) == 1
 	for _, before := range c.old.subjects {
-		now := map[string]grade{}
-		for _, s := range scenariosOf(c.new.successor(before, isAlone)) {
-			now[bench.Key(s.ID)] = gradeOf(s)
-		}
+		now := gradesOf(c.new.successor(before, isAlone))
 		for _, s := range scenariosOf(&before) {
-			after, isThere := now[bench.Key(s.ID)]
-			if !isThere {
-				after = missing
-			}
 			change := finding.Change{Kind: scenarioKind, Scenario: s.ID, Title: s.ID}
 			if !isAlone {
 				change.Title += " in " + before.File
 			}
-			c.fileScenario(change, gradeOf(s), after)
+			c.fileScenario(change, gradeOf(s), cmp.Or(now[bench.Key(s.ID)], missing))
 		}
 	}
 }

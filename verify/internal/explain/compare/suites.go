@@ -32,13 +32,6 @@ func (c *comparison) compareSuites() {
 
 func suiteScore(s finding.Suite) string { return fmt.Sprintf("%d of %d proven", s.Proven, s.Scenarios) }
 
-func scoresOfSuites(suites []finding.Suite) (scores []finding.SuiteScore) {
-	for _, s := range suites {
-		scores = append(scores, s.SuiteScore)
-	}
-	return scores
-}
-
 // suiteOf returns the suite that a card's scenario is one of, or nil. It also returns the scenario's ID in that suite.
 func (a *audit) suiteOf(card finding.Card) (*finding.Suite, string) {
 	for i, s := range a.Suites {

@@ -2,47 +2,21 @@ package compare
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 )
 
-// A track is the state of one scenario or defect in each run.
-type track struct {
-	id, title string
-	states    []string
+// padded returns a track's states for so many runs. The state is "" in each run that it has none for.
+func padded(states []string, runs int) []string {
+	return append(states, make([]string, max(runs-len(states), 0))...)
 }
 
-func (t *track) padded(runs int) []string {
-	return append(t.states, make([]string, runs-len(t.states))...)
-}
-
-// tracks are in the order in which they first appeared.
-type tracks struct {
-	list  []*track
-	byKey map[string]*track
-}
-
-// set gives a track its state in a run, and the ID that it has there.
-func (all *tracks) set(key, id string, run int, state string) *track {
-	t := all.byKey[key]
-	if t == nil {
-		t = &track{}
-		if all.byKey == nil {
-			all.byKey = map[string]*track{}
-		}
-		all.byKey[key] = t
-		all.list = append(all.list, t)
-	}
-	t.id = id
-	t.states = t.padded(run + 1)
-	t.states[run] = state
-	return t
-}
-
-func (all *tracks) sorted() []*track {
-	return slices.SortedFunc(slices.Values(all.list), func(a, b *track) int { return strings.Compare(a.id, b.id) })
+// withState returns a track's states with that of one run set.
+func withState(states []string, run int, state string) []string {
+	states = padded(states, run+1)
+	states[run] = state
+	return states
 }
 
 // addScenarios notes the state of each scenario, and which ones the benchmark has gained and lost.
@@ -51,7 +25,9 @@ func (c *Chronicle) addScenarios(run *finding.Run, subject *finding.Result, isFi
 		return
 	}
 	for _, s := range scenariosOf(subject) {
-		c.scenarios.set(bench.Key(s.ID), s.ID, len(c.history.Runs), scenarioState(s, isFirstRelease))
+		key := bench.Key(s.ID)
+		states := withState(c.scenarios[key].States, len(c.history.Runs), scenarioState(s, isFirstRelease))
+		c.scenarios[key] = finding.ScenarioTrack{ID: s.ID, States: states, Unsteady: isUnsteady(states)}
 	}
 	if c.subject != nil {
 		run.ScenariosAdded = lacking(subject, c.subject)
@@ -74,12 +50,9 @@ func scenarioState(s finding.Scenario, isFirstRelease bool) string {
 
 // lacking returns the scenarios of one result that another lacks.
 func lacking(r, other *finding.Result) (ids []string) {
-	has := map[string]bool{}
-	for _, s := range scenariosOf(other) {
-		has[bench.Key(s.ID)] = true
-	}
+	grades := gradesOf(other)
 	for _, s := range scenariosOf(r) {
-		if !has[bench.Key(s.ID)] {
+		if grades[bench.Key(s.ID)] == "" {
 			ids = append(ids, s.ID)
 		}
 	}

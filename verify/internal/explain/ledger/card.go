@@ -2,6 +2,9 @@ package ledger
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -97,11 +100,10 @@ func (d *deck) cardFor(key cardKey) *Card {
 
 // Cards returns a rule's cards, and whether it had more than are kept.
 func (l *Ledger) Cards(rule *catalogue.Rule) (cards []*Card, more bool) {
-	for _, defect := range l.Defects() {
-		deck, ok := defect.decks[rule]
+	for _, id := range slices.Sorted(maps.Keys(l.Defects)) {
+		deck, ok := l.Defects[id].decks[rule]
 		if ok {
-			some, others := deck.kept.Sorted()
-			cards, more = append(cards, some...), more || others
+			cards, more = append(cards, deck.kept.Sorted()...), more || deck.kept.IsCut()
 		}
 	}
 	slices.SortStableFunc(cards, compareCards)
@@ -122,7 +124,8 @@ func (l *Ledger) CardID(e *Entry) string {
 	if ok && first.Defect != e.Defect {
 		parts = append(parts, e.Defect)
 	}
-	return e.Rule.ID + "-" + digest(8, parts...)
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return fmt.Sprintf("%s-%x", e.Rule.ID, sum[:4])
 }
 
 // A cardPlace is what a card's ID stands for, if only one defect shows there.

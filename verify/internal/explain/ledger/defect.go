@@ -1,9 +1,7 @@
 package ledger
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/explain/bounded"
@@ -31,19 +29,14 @@ type Defect struct {
 	decks map[*catalogue.Rule]*deck
 }
 
-// Defects returns the defects, in order of ID. A warning is in none.
-func (l *Ledger) Defects() []*Defect {
-	return slices.SortedFunc(maps.Values(l.defects), func(a, b *Defect) int { return strings.Compare(a.ID, b.ID) })
-}
-
 func (l *Ledger) addToDefect(e *Entry, timeline func() []finding.Step) {
-	defect := l.defects[e.Defect]
+	defect := l.Defects[e.Defect]
 	if defect == nil {
 		defect = &Defect{
 			ID: e.Defect, Worst: e, Scenarios: bounded.NewNames(MaxNames),
 			Replayed: map[*check.Call]bool{}, decks: map[*catalogue.Rule]*deck{},
 		}
-		l.defects[e.Defect] = defect
+		l.Defects[e.Defect] = defect
 	}
 	defect.Findings++
 	defect.Scenarios.Add(e.Finding.Scenario)
@@ -66,7 +59,7 @@ func (l *Ledger) addToDefect(e *Entry, timeline func() []finding.Step) {
 
 // RootOf returns the finding whose cause is that of an entry: the entry itself, unless it follows from another.
 func (l *Ledger) RootOf(e *Entry) *Entry {
-	defect := l.defects[e.Defect]
+	defect := l.Defects[e.Defect]
 	if e.IsRoot() || defect == nil || defect.Root == nil {
 		return e
 	}
@@ -107,23 +100,13 @@ func (l *Ledger) defectOf(rule *catalogue.Rule, f *catalogue.Finding, earlier []
 		return f.Follows
 	}
 	for _, cause := range rule.Follows.Rules {
-		defect := l.defectAt(cause, rule.Follows.Same, f, earlier)
-		if defect != "" {
-			return defect
+		if at, ok := siteOf(cause, rule.Follows.Same, f); ok && l.sites[at] != "" {
+			return l.sites[at]
+		}
+		i := slices.IndexFunc(earlier, func(e *Entry) bool { return e.Rule.ID == cause })
+		if rule.Follows.Same == "call" && i >= 0 && earlier[i].Defect != "" {
+			return earlier[i].Defect
 		}
 	}
 	return rule.DefectOf(f)
-}
-
-// defectAt returns the defect of a rule's finding that shares a scope with f, if there is one.
-func (l *Ledger) defectAt(rule, scope string, f *catalogue.Finding, earlier []*Entry) string {
-	at, ok := siteOf(rule, scope, f)
-	if ok {
-		return l.sites[at]
-	}
-	i := slices.IndexFunc(earlier, func(e *Entry) bool { return e.Rule.ID == rule })
-	if scope != "call" || i < 0 {
-		return ""
-	}
-	return earlier[i].Defect
 }

@@ -2,8 +2,6 @@ package ledger
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -34,16 +32,11 @@ func (e *Entry) Fingerprint() string {
 // IsRoot reports whether the finding has a cause of its own, and does not follow from another.
 func (e *Entry) IsRoot() bool { return e.Defect == e.Rule.DefectOf(&e.Finding) }
 
-func digest(digits int, parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:])[:digits]
-}
-
 // compareEntries puts first what a reader should see first, and is a total order.
 func compareEntries(x, y *Entry) int {
 	a, b := &x.Finding, &y.Finding
 	order := cmp.Or(
-		compareBool(x.Waiver != nil, y.Waiver != nil),
+		x.waiverRank()-y.waiverRank(),
 		b.Severity.Rank()-a.Severity.Rank(),
 		strings.Compare(a.Scenario, b.Scenario),
 		strings.Compare(a.Run, b.Run),
@@ -67,13 +60,20 @@ func compareLocations(a, b finding.Location) int {
 	return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
 }
 
-// compareBool puts false before true.
-func compareBool(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
+// waiverRank puts a finding that is waived after one that is not.
+func (e *Entry) waiverRank() int {
+	if e.Waiver != nil {
+		return 1
 	}
-	return 1
+	return 0
+}
+
+// DefectsOf returns the IDs of the defects that some findings belong to, each once.
+func DefectsOf(entries []*Entry) (ids []string) {
+	for _, e := range entries {
+		if e.Defect != "" && !slices.Contains(ids, e.Defect) {
+			ids = append(ids, e.Defect)
+		}
+	}
+	return ids
 }

@@ -27,12 +27,13 @@ type Options struct {
 // A Ledger holds what the rules found.
 type Ledger struct {
 	Replayed Replayed
+	// Defects has each defect under its ID. A warning is in none.
+	Defects map[string]*Defect
 
 	options Options
 
-	mu      sync.Mutex
-	pages   map[*rules.Rule]*page
-	defects map[string]*Defect
+	mu    sync.Mutex
+	pages map[*rules.Rule]*page
 	// sites has the defect at each place where a check of the whole found one.
 	sites map[site]string
 	// gravest has the first finding in each place that has a card.
@@ -50,7 +51,7 @@ type page struct {
 func New(all catalogue.Catalogue, options Options) *Ledger {
 	l := &Ledger{
 		options: options, pages: map[*rules.Rule]*page{},
-		Replayed: Replayed{}, defects: map[string]*Defect{}, sites: map[site]string{}, gravest: map[cardPlace]*Entry{},
+		Replayed: Replayed{}, Defects: map[string]*Defect{}, sites: map[site]string{}, gravest: map[cardPlace]*Entry{},
 	}
 	for _, rule := range all {
 		l.pages[rule.Rule] = &page{rule: rule, listed: bounded.NewLeast(options.MaxFindings, compareEntries)}
@@ -59,10 +60,7 @@ func New(all catalogue.Catalogue, options Options) *Ledger {
 }
 
 // Entries returns the findings of a rule that are listed, the gravest first.
-func (l *Ledger) Entries(rule *catalogue.Rule) []*Entry {
-	entries, _ := l.pages[rule.Rule].listed.Sorted()
-	return entries
-}
+func (l *Ledger) Entries(rule *catalogue.Rule) []*Entry { return l.pages[rule.Rule].listed.Sorted() }
 
 // Add is the judge.Listener for the findings on the evidence as a whole.
 func (l *Ledger) Add(found judge.Found, _ *calls.Call) {

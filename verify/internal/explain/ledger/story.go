@@ -38,14 +38,6 @@ func tell(c *calls.Call, f *catalogue.Finding) {
 	f.Timeline = func() []finding.Step { return steps(c, excerpt(c, f.Cited, maxSteps)) }
 }
 
-// linkOf says how a record is linked to its call, unless that is by one request ID.
-func linkOf(r *model.Record) string {
-	if r.Link == model.Exact {
-		return ""
-	}
-	return r.Link.Strength()
-}
-
 // cite returns the lines of the given records and of the first others, in order of time.
 func cite(c *calls.Call, cited ...*model.Record) (lines []finding.Location) {
 	for _, r := range excerpt(c, cited, catalogue.MaxCited) {
@@ -107,7 +99,10 @@ func steps(c *calls.Call, records []*model.Record) []finding.Step {
 	for i, r := range records {
 		steps[i] = finding.Step{
 			Location: c.Evidence.Locate(r.Place), Role: catalogue.Noun(r.Event.Role), Event: catalogue.Says(r),
-			Tool: r.Event.Tool, Actor: r.Party.Actor, Tenant: r.Party.Tenant, Differs: differences(c, r), Link: linkOf(r),
+			Tool: r.Event.Tool, Actor: r.Party.Actor, Tenant: r.Party.Tenant, Differs: differences(c, r),
+		}
+		if r.Link != model.Exact {
+			steps[i].Link = r.Link.Strength()
 		}
 		if r.Link != model.Exact && !bytes.Equal(r.ID, c.ID) {
 			steps[i].RequestID = string(r.ID)

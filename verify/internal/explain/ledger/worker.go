@@ -41,11 +41,7 @@ func (w *Worker) Add(found judge.Found, c *calls.Call) {
 
 // Describe gives a replay's copy of the latest call the words and the defects of its findings.
 func (w *Worker) Describe(c *check.Call) {
-	for _, e := range w.Latest {
-		if e.Defect != "" {
-			c.Defects = append(c.Defects, e.Defect)
-		}
-	}
+	c.Defects = append(c.Defects, DefectsOf(w.Latest)...)
 	if e := w.fault; e != nil {
 		c.Fault = &check.Story{Defect: e.Defect, Message: e.Finding.Message}
 	}

@@ -67,7 +67,7 @@ func (p *Pass) NewVisitor(judged *ledger.Worker) calls.Visitor {
 		w.groups = newGroups(p, w.out)
 	}
 	p.workers = append(p.workers, w)
-	return calls.Visitor{Call: func(c *calls.Call) { w.visit(c, judged.Latest, p.Replayed.Of(c)) }}
+	return calls.Visitor{Call: func(c *calls.Call) { w.visit(c, slices.Concat(judged.Latest, p.Replayed.Of(c))) }}
 }
 
 // Answer returns what the pass has picked, which can be read until the pass is closed.
@@ -107,21 +107,16 @@ type worker struct {
 
 	row    row.Row
 	packer *packer
-	// findings and defects are those of the row.
-	findings, defects []string
 }
 
-func (w *worker) visit(c *calls.Call, found, replayed []*ledger.Entry) {
-	w.findings, w.defects = w.findings[:0], w.defects[:0]
-	for _, f := range slices.Concat(found, replayed) {
-		w.findings = append(w.findings, f.Rule.ID)
-		if f.Defect != "" && !slices.Contains(w.defects, f.Defect) {
-			w.defects = append(w.defects, f.Defect)
-		}
+func (w *worker) visit(c *calls.Call, found []*ledger.Entry) {
+	var findings []string
+	for _, f := range found {
+		findings = append(findings, f.Rule.ID)
 	}
 	r := &w.row
-	r.Load(c, w.findings)
-	r.SetDefects(w.defects)
+	r.Load(c, findings)
+	r.SetDefects(ledger.DefectsOf(found))
 	w.tally.calls++
 	if !w.picks(r) {
 		return

@@ -35,11 +35,7 @@ func (q *Query) SetExpressions(where, sum string, c *config.Config, all catalogu
 	if where == "" && sum == "" {
 		return nil
 	}
-	names := expression.Names{Sources: c.ContextNames()}
-	for _, rule := range all {
-		names.Rules = append(names.Rules, rule.ID)
-	}
-	compiler, err := expression.NewCompiler(names)
+	compiler, err := expression.NewCompiler(expression.Names{Sources: c.ContextNames(), Rules: all.IDs()})
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@
 package reach
 
 import (
-	"slices"
 	"sync"
 	"time"
 
@@ -80,7 +79,7 @@ func (v *visitor) visitCall(c *calls.Call) {
 	if isDenied(c) {
 		like = v.gatherer.denied
 	}
-	rank, defects := rankOf(c.ID, began), v.defects()
+	rank, defects := rankOf(c.ID, began), ledger.DefectsOf(v.worker.Latest)
 	if len(defects) == 0 && !like.wants(rank) {
 		return
 	}
@@ -96,7 +95,7 @@ func (v *visitor) visitCall(c *calls.Call) {
 }
 
 func (v *visitor) visitRecord(r *model.Record, _ string) {
-	for _, id := range v.defects() {
+	for _, id := range ledger.DefectsOf(v.worker.Latest) {
 		if v.remarkID != string(r.ID) {
 			v.remarkID = string(r.ID)
 			clear(v.remarked)
@@ -118,16 +117,6 @@ func (v *visitor) placeRemarks(c *calls.Call, began int64) {
 	}
 }
 
-// defects lists those that the latest call or record shows.
-func (v *visitor) defects() (ids []string) {
-	for _, found := range v.worker.Latest {
-		if found.Defect != "" && !slices.Contains(ids, found.Defect) {
-			ids = append(ids, found.Defect)
-		}
-	}
-	return ids
-}
-
 func (g *Gatherer) update(defect string, change func(*tally)) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -140,7 +129,12 @@ func (g *Gatherer) update(defect string, change func(*tally)) {
 // Describe gives each defect its reach, and returns the activity of all calls,
 // or nil if none has a time. No visitor may be running.
 func (g *Gatherer) Describe(defects []finding.Defect, found *ledger.Ledger) *finding.Activity {
-	g.addReplayed(found)
+	// The calls whose fault showed only after all were visited are in no sample.
+	for id, defect := range found.Defects {
+		for c := range defect.Replayed {
+			g.update(id, func(t *tally) { t.count(c.Who, c.Time) })
+		}
+	}
 	var all bounded.Histogram
 	for _, v := range g.visitors {
 		all.Merge(&v.calls)
@@ -163,15 +157,6 @@ func (g *Gatherer) Describe(defects []finding.Defect, found *ledger.Ledger) *fin
 		return nil
 	}
 	return &finding.Activity{Start: start.Format(time.RFC3339Nano), IntervalMillis: length.Milliseconds(), Calls: counts}
-}
-
-// addReplayed counts the calls whose fault showed only after all were visited. They are in no sample.
-func (g *Gatherer) addReplayed(found *ledger.Ledger) {
-	for _, defect := range found.Defects() {
-		for c := range defect.Replayed {
-			g.update(defect.ID, func(t *tally) { t.count(c.Who, c.Time) })
-		}
-	}
 }
 
 // beginning returns the time of a call's first record that has one, or 0.

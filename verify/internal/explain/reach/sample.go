@@ -61,7 +61,4 @@ func (s *sample) add(p *snapshot) {
 	}
 }
 
-func (s *sample) snapshots() []*snapshot {
-	snapshots, _ := s.least.Sorted()
-	return snapshots
-}
+func (s *sample) snapshots() []*snapshot { return s.least.Sorted() }

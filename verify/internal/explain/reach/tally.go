@@ -95,15 +95,14 @@ func (t *tally) describe(d *finding.Defect, all *bounded.Histogram, like []popul
 	d.Requests += t.requests
 	d.FirstSeen, d.LastSeen = phrase.Time(t.first), phrase.Time(t.last)
 	list := func(name string, names bounded.Names) []string {
-		sorted, more := names.Sorted()
-		if more {
+		if names.IsCut() {
 			d.Truncated = append(d.Truncated, name)
 		}
-		return sorted
+		return names.Sorted()
 	}
 	d.Actors, d.Tenants, d.Tools = list("actors", t.actors), list("tenants", t.tenants), list("tools", t.tools)
 	d.Users = t.users.count()
-	if !slices.Contains(d.Truncated, "actors") {
+	if !t.actors.IsCut() {
 		d.Users = len(d.Actors)
 	}
 	d.Policies, d.Versions = list("policies", t.policies), list("versions", t.versions)

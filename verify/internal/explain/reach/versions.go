@@ -29,6 +29,5 @@ func (g *Gatherer) Versions() []string {
 			}
 		}
 	}
-	sorted, _ := versions.Sorted()
-	return sorted
+	return versions.Sorted()
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/govverify/govverify/verify/internal/model/bench"
+	"github.com/govverify/govverify/verify/internal/phrase"
 	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
@@ -25,10 +26,8 @@ func outcome(c *check.Call) string {
 	case c.Decision == nil:
 	case c.Decision.Allowed:
 		decision = "allowed"
-	case c.Decision.Reason != "":
-		decision = "denied (" + c.Decision.Reason + ")"
 	default:
-		decision = "denied"
+		decision = "denied" + phrase.Aside(c.Decision.Reason)
 	}
 	switch {
 	case c.Executions > 1:
@@ -44,13 +43,7 @@ func outcome(c *check.Call) string {
 // describe puts a call of the script or of the logs into words.
 func describe(c bench.Call) string {
 	text := cmp.Or(c.Tool, "a tool") + " by " + cmp.Or(c.User, "nobody")
-	if c.Tenant != "" {
-		text += " in " + c.Tenant
-	}
-	if c.Agent != "" {
-		text += " through " + c.Agent
-	}
-	return text
+	return text + phrase.Prefixed(" in ", c.Tenant) + phrase.Prefixed(" through ", c.Agent)
 }
 
 func strayStory(s *check.Stray) string {

@@ -23,14 +23,12 @@ func diagnose(a *check.Attempt, isGenerated bool) {
 		if p.Cause != check.AllowedAgainstPolicy && p.Cause != check.DeniedAgainstPolicy {
 			continue
 		}
-		id := ""
 		if !isGenerated && len(a.Scenario.Actions) <= maxDiagnosed {
-			id = shapeOf(a.Scenario, p)
+			p.Diagnosis = shapeOf(a.Scenario, p)
 		}
-		if id == "" && p.Cause == check.AllowedAgainstPolicy {
-			id = string(p.Rule)
+		if p.Diagnosis == "" && p.Cause == check.AllowedAgainstPolicy {
+			p.Diagnosis = string(p.Rule)
 		}
-		p.Diagnosis = id
 	}
 }
 

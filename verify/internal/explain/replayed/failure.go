@@ -12,8 +12,9 @@ import (
 	"github.com/govverify/govverify/verify/internal/prove/check"
 )
 
-// describeFailure tells of a failed scenario by the assertions that failed, and by its calls in the logs.
-func describeFailure(s *rules.Summary, r *bench.Result, row *bench.Row, f *catalogue.Finding) {
+// failedScenario tells of a failed scenario by the assertions that failed, and by its calls in the logs.
+func failedScenario(s *rules.Summary, r *bench.Result, row *bench.Row, cited []finding.Location) catalogue.Finding {
+	f := catalogue.Finding{Evidence: cited}
 	var expected, observed []string
 	for _, o := range row.Failed() {
 		expected = append(expected, o.Words)
@@ -32,7 +33,7 @@ func describeFailure(s *rules.Summary, r *bench.Result, row *bench.Row, f *catal
 	failure := leadingFailure(row, s.Evidence.Settings.Profile.Find(row.ID), attempt)
 	if failure == nil {
 		f.Cause = unobservedFailure
-		return
+		return f
 	}
 	f.Follows, f.Cause = failure.defect(), failure.cause()
 	shown := failure.offenders()
@@ -46,6 +47,7 @@ func describeFailure(s *rules.Summary, r *bench.Result, row *bench.Row, f *catal
 		f.Example = shown[0].ID
 		f.Evidence = slices.Concat(f.Evidence, shown[0].Evidence)
 	}
+	return f
 }
 
 // policyDemand says why the policy demands what an attempt's first violation lacks, or returns "".
@@ -122,22 +124,19 @@ func failureLike(s *rules.Summary, problem check.Problem) string {
 }
 
 // callsOf returns the calls of an attempt that an assertion speaks of.
-func callsOf(a bench.Assertion, attempt *check.Attempt) []*check.Call {
+func callsOf(a bench.Assertion, attempt *check.Attempt) (calls []*check.Call) {
+	selects := a.Selects
 	switch {
 	case attempt == nil:
 		return nil
 	case a.IsAboutOutcome(), a.Kind == bench.RateLimited:
-		return selected(attempt, a.Selects)
 	case a.Param("tool").Str != "":
-		return selected(attempt, func(c bench.Call) bool { return c.Tool == a.Param("tool").Str })
+		selects = func(c bench.Call) bool { return c.Tool == a.Param("tool").Str }
+	default:
+		return attempt.Calls()
 	}
-	return attempt.Calls()
-}
-
-// selected returns the calls that are paired with those of the scenario's calls that pass a test.
-func selected(a *check.Attempt, selects func(bench.Call) bool) (calls []*check.Call) {
-	for i, paired := range a.Steps {
-		if selects(a.Scenario.Calls[i]) {
+	for i, paired := range attempt.Steps {
+		if selects(attempt.Scenario.Calls[i]) {
 			calls = append(calls, paired...)
 		}
 	}

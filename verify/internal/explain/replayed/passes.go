@@ -41,9 +41,7 @@ func wordsOf(s *rules.Summary, rule string, r *rules.Finding) catalogue.Finding 
 	case rule == rules.Unscripted:
 		return unscripted(s, r.Call)
 	case rule == rules.Failed:
-		f := catalogue.Finding{Evidence: r.Evidence}
-		describeFailure(s, r.Result, r.Row, &f)
-		return f
+		return failedScenario(s, r.Result, r.Row, r.Evidence)
 	case r.Suite != nil:
 		return ofSuite(s, rule, r)
 	case rule == rules.Unwitnessed && r.Result == nil:
@@ -51,9 +49,9 @@ func wordsOf(s *rules.Summary, rule string, r *rules.Finding) catalogue.Finding 
 	case rule == rules.Unwitnessed && r.Attempt == nil:
 		return withoutLogs(s, r.Result, len(s.Evidence.Passes(r.Result)))
 	case rule == rules.Unwitnessed:
-		return unproven(s, r.Result, r.Attempt.Scenario, r.Attempt)
+		return unproven(s, r.Result, r.Attempt)
 	}
-	f := contradiction(r.Result, r.Attempt.Scenario, r.Attempt)
+	f := contradiction(r.Result, r.Attempt)
 	defect := cmp.Or(f.Follows, failureLike(s, r.Attempt.Problems[0]), defectOf(rules.Contradicted, f.Cause))
 	if rule != rules.Contradicted {
 		// A violation of the policy in one of the benchmark's scenarios belongs with the pass that it contradicts.
@@ -68,10 +66,10 @@ func defectOf(rule string, cause catalogue.Cause) string {
 	return rule + phrase.Prefixed(".", string(cause.ID))
 }
 
-func contradiction(r *bench.Result, scenario *bench.Scenario, attempt *check.Attempt) catalogue.Finding {
+func contradiction(r *bench.Result, attempt *check.Attempt) catalogue.Finding {
 	problem := attempt.Problems[0]
 	call := problem.Call
-	f := aboutAttempt(r, scenario, attempt)
+	f := aboutAttempt(r, attempt)
 	f.Message = "it passed, although " + strings.Replace(problem.Text, ", although ", ", and ", 1)
 	f.Observed = call.ID + ": " + problem.Text
 	f.Evidence = append(slices.Clone(call.Evidence), f.Evidence[0])
@@ -84,7 +82,7 @@ func contradiction(r *bench.Result, scenario *bench.Scenario, attempt *check.Att
 	f.Follows = call.Critical.Defect
 	f.Observed += phrase.Aside(call.Critical.Rule)
 	f.SideEffect = call.Critical.SideEffect
-	f.Evidence = append(slices.Clone(call.Critical.Evidence), r.At(r.Row(scenario.ID).Line))
+	f.Evidence = append(slices.Clone(call.Critical.Evidence), r.At(r.Row(attempt.Scenario.ID).Line))
 	f.Timeline = func() []finding.Step { return call.Critical.Timeline }
 	return f
 }
@@ -100,18 +98,10 @@ func defectBehind(p check.Problem) string {
 	return explainingDefect(explainersOfProblem[p.Cause], p.Call)
 }
 
-// settingsOf returns the first line of configuration that would settle one of an attempt's problems, or "".
-func settingsOf(attempt *check.Attempt) (setting string) {
-	for _, p := range attempt.Problems {
-		setting = cmp.Or(setting, p.Setting)
-	}
-	return setting
-}
-
 // aboutAttempt begins a finding on the first problem of an attempt. It cites the scenario's row first.
-func aboutAttempt(r *bench.Result, scenario *bench.Scenario, attempt *check.Attempt) catalogue.Finding {
+func aboutAttempt(r *bench.Result, attempt *check.Attempt) catalogue.Finding {
 	problem := attempt.Problems[0]
-	f := catalogue.Finding{Evidence: []finding.Location{r.At(r.Row(scenario.ID).Line)}}
+	f := catalogue.Finding{Evidence: []finding.Location{r.At(r.Row(attempt.Scenario.ID).Line)}}
 	f.Expected = problem.Expected
 	f.Cause = causeOfProblem(problem)
 	isAtOtherTier := func(p check.Problem) bool { return p.Cause == check.OtherTier && p.Call == problem.Call }
@@ -190,7 +180,7 @@ func withoutLogs(s *rules.Summary, r *bench.Result, passes int) catalogue.Findin
 	return f
 }
 
-func unproven(s *rules.Summary, r *bench.Result, scenario *bench.Scenario, attempt *check.Attempt) catalogue.Finding {
+func unproven(s *rules.Summary, r *bench.Result, attempt *check.Attempt) catalogue.Finding {
 	var lacks []string
 	for _, problem := range attempt.Problems[:min(len(attempt.Problems), maxTold)] {
 		lacks = append(lacks, problem.Text)
@@ -198,14 +188,14 @@ func unproven(s *rules.Summary, r *bench.Result, scenario *bench.Scenario, attem
 	if len(attempt.Problems) > maxTold {
 		lacks = append(lacks, fmt.Sprintf("and %d more", len(attempt.Problems)-maxTold))
 	}
-	f := aboutAttempt(r, scenario, attempt)
+	f := aboutAttempt(r, attempt)
 	f.Message = "it passed, and the logs do not prove it: " + lacks[0]
 	f.Observed = strings.Join(lacks, "; ")
 	if attempt.Problems[0].Cause == check.CallMissing && !s.Evidence.IsExact {
 		f.Cause.Fix = "supply the logs of this very run, whole; if the scenario has changed, pass --checkout"
 	}
-	if setting := settingsOf(attempt); setting != "" {
-		f.Cause.Fix += settingAdvice + setting
+	if i := slices.IndexFunc(attempt.Problems, func(p check.Problem) bool { return p.Setting != "" }); i >= 0 {
+		f.Cause.Fix += settingAdvice + attempt.Problems[i].Setting
 	}
 	if s.Replay.LacksOrder && slices.Contains(dependsOnPairing, attempt.Problems[0].Cause) {
 		f.Cause = orderLost

@@ -40,25 +40,21 @@ func UndeclaredKeys(
 	var mu sync.Mutex
 	doubted = map[evidence.Side]bool{}
 	first := map[heldValue]heldValue{}
-	visit := func(g link.Group) {
-		for i := range g.Records {
-			r := &g.Records[i]
-			for _, v := range values[r.Key] {
-				side := e.SideOf(r)
-				if !r.Event.Role.IsLog() || side.Decides == v.side.Decides || !foreign[side] && !foreign[v.side] {
-					continue
-				}
-				mu.Lock()
-				at := heldValue{side: v.side, path: v.path}
-				if known, ok := first[at]; !ok || v.place.Compare(known.place) < 0 {
-					first[at] = v
-				}
-				doubted[side], doubted[v.side] = true, true
-				mu.Unlock()
+	err = eachRecord(ctx, store, func(r *model.Record) {
+		for _, v := range values[r.Key] {
+			side := e.SideOf(r)
+			if side.Decides == v.side.Decides || !foreign[side] && !foreign[v.side] {
+				continue
 			}
+			mu.Lock()
+			at := heldValue{side: v.side, path: v.path}
+			if known, ok := first[at]; !ok || v.place.Compare(known.place) < 0 {
+				first[at] = v
+			}
+			doubted[side], doubted[v.side] = true, true
+			mu.Unlock()
 		}
-	}
-	err = store.Each(ctx, func() func(link.Group) { return visit }, nil)
+	})
 	for _, v := range first {
 		at := e.Locate(v.place)
 		configuration := source.Configuration(source.Declaration(at.File, "ids: ["+source.Quote(v.path)+"]"))
@@ -89,15 +85,23 @@ func sampleValues(ctx context.Context, store *link.Store, e *evidence.Evidence) 
 			}
 		}
 	}
-	visit := func(g link.Group) {
+	return values, eachRecord(ctx, store, func(r *model.Record) {
+		if len(r.Fields) > 0 && r.Place.Line <= maxSampled && r.Place.Nth>>24 <= maxSampled {
+			mu.Lock()
+			add(r, r.Fields, "")
+			mu.Unlock()
+		}
+	})
+}
+
+// eachRecord visits every decision, receipt and arrival in the store, from several goroutines.
+func eachRecord(ctx context.Context, store *link.Store, visit func(*model.Record)) error {
+	visitGroup := func(g link.Group) {
 		for i := range g.Records {
-			r := &g.Records[i]
-			if r.Event.Role.IsLog() && len(r.Fields) > 0 && r.Place.Line <= maxSampled && r.Place.Nth>>24 <= maxSampled {
-				mu.Lock()
-				add(r, r.Fields, "")
-				mu.Unlock()
+			if g.Records[i].Event.Role.IsLog() {
+				visit(&g.Records[i])
 			}
 		}
 	}
-	return values, store.Each(ctx, func() func(link.Group) { return visit }, nil)
+	return store.Each(ctx, func() func(link.Group) { return visitGroup }, nil)
 }

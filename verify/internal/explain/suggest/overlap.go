@@ -1,9 +1,11 @@
 package suggest
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
 
+	"github.com/govverify/govverify/verify/internal/link"
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/read/record"
 )
@@ -47,6 +49,14 @@ func NewOverlap(samples ...*Sample) *Overlap {
 
 // IsEmpty reports whether the samples have no value to look for.
 func (o *Overlap) IsEmpty() bool { return len(o.byID) == 0 }
+
+// AddStored notes every record in a store, unless there is nothing to look for.
+func (o *Overlap) AddStored(ctx context.Context, store *link.Store) error {
+	if o.IsEmpty() {
+		return nil
+	}
+	return eachRecord(ctx, store, o.Add)
+}
 
 func foldID(id string) string {
 	return string(record.FoldID([]byte(id)))

@@ -23,21 +23,17 @@ func All(samples []*Sample, overlap *Overlap) []*Suggestion {
 		g.ids = cmp.Or(g.ids, s.named(idNames, s.mayHoldIDs))
 		guesses = append(guesses, g)
 	}
-	var deciding []*guess
-	if !overlap.hasDecisions() {
-		deciding = slices.DeleteFunc(slices.Clone(guesses), func(g *guess) bool {
-			return g.ids == nil || g.findRole().role != model.Decision
-		})
-	}
 	suggestions := make([]*Suggestion, len(samples))
-	for _, g := range slices.Concat(deciding, guesses) {
-		i := slices.Index(guesses, g)
+	decides := func(g *guess) bool {
+		return !overlap.hasDecisions() && g.ids != nil && g.findRole().role == model.Decision
+	}
+	if i := slices.IndexFunc(guesses, decides); i >= 0 {
+		suggestions[i] = guesses[i].suggest()
+		guesses[i].teach()
+	}
+	for i, g := range guesses {
 		if suggestions[i] == nil {
 			suggestions[i] = g.suggest()
-		}
-		if len(deciding) > 0 && g == deciding[0] {
-			g.teach()
-			deciding = nil
 		}
 	}
 	return suggestions

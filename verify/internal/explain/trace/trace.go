@@ -134,7 +134,7 @@ func (t *Tracer) Concerns(f *catalogue.Finding) bool {
 // Trace returns the calls in order of time, and gives each the findings that are about it.
 func (t *Tracer) Trace(findings []finding.Finding) *finding.Trace {
 	trace := &finding.Trace{ID: t.id}
-	first, _ := t.first.Sorted()
+	first := t.first.Sorted()
 	for _, timed := range first {
 		trace.Requests = append(trace.Requests, timed.call)
 	}
