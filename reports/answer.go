@@ -103,6 +103,14 @@ func answerColumns(answer *finding.Answer, format Format) []string {
 
 func isGrouped(answer *finding.Answer) bool { return len(answer.By) > 0 || answer.HasSum }
 
+// timeText is empty for an unknown time.
+func timeText(t time.Time, layout string) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Format(layout)
+}
+
 func whole(n int) json.Number { return json.Number(strconv.Itoa(n)) }
 
 func writeLines[T any](s sheet, items iter.Seq2[*T, error], write func(sheet, *T)) error {

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
@@ -21,7 +20,7 @@ func cardFields(c finding.Card, commit string) []field {
 		evidence = append(evidence, "request "+c.RequestID+prefixed(" of run ", c.RunID))
 	}
 	if commit != "" {
-		evidence = append(evidence, fmt.Sprintf("commit %.7s", commit))
+		evidence = append(evidence, "commit "+shortCommit(commit))
 	}
 	return []field{
 		{"Scenario", cmp.Or(scenario, "none")},
@@ -47,4 +46,4 @@ func stepText(s finding.Step) string {
 func differsText(s finding.Step) string { return prefixed("differs: ", strings.Join(s.Differs, ", ")) }
 
 // quoteText is the text of a step's record, on one line.
-func quoteText(s finding.Step) string { return plain(singleSpaced(s.Quote)) }
+func quoteText(s finding.Step) string { return plain(strings.Join(strings.Fields(s.Quote), " ")) }

@@ -15,10 +15,7 @@ const shownPersisting = 10
 
 // WriteDiff renders a comparison as Table, Markdown or JSON.
 func WriteDiff(w io.Writer, diff *finding.Diff, format Format, options Options) error {
-	return writeModel(w, diff, format, map[Format]func() string{
-		Table:    func() string { return tableDiff(diff, options) },
-		Markdown: func() string { return markdownDiff(diff, options) },
-	})
+	return writeModel(w, diff, format, options, layouts[*finding.Diff]{Table: tableDiff, Markdown: markdownDiff})
 }
 
 // A changeList is one section of a comparison.
@@ -126,12 +123,7 @@ func tableDiff(d *finding.Diff, options Options) string {
 	t.table(clipCells(sideRows(d), (t.width-len("  Benchmark  "))/2), 3)
 	t.list("Notes", d.Notes)
 	for _, list := range changeLists(d) {
-		lines := list.lines(options)
-		if list.shown > 0 && len(lines) > list.shown && !t.verbose {
-			more := fmt.Sprintf("and %d more; --verbose shows all", len(lines)-list.shown)
-			lines = append(lines[:list.shown], more)
-		}
-		t.list(list.title, lines)
+		t.shortList(list.title, list.lines(options), list.shown)
 	}
 	return t.String()
 }

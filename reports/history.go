@@ -18,12 +18,10 @@ func WriteHistory(w io.Writer, history *finding.History, format Format, options 
 		return errors.New("the history has no run")
 	}
 	if format == HTML {
-		return writeHistoryPage(w, history)
+		text, err := htmlHistory(history)
+		return writeText(w, text, err)
 	}
-	return writeModel(w, history, format, map[Format]func() string{
-		Table:    func() string { return tableHistory(history, options) },
-		Markdown: func() string { return markdownHistory(history) },
-	})
+	return writeModel(w, history, format, options, layouts[*finding.History]{Table: tableHistory, Markdown: markdownHistory})
 }
 
 // stateMarks has a sign for each state of a scenario, so that colour is not the only cue.
@@ -151,7 +149,7 @@ const (
 	maxCommentCell = 60
 )
 
-func markdownHistory(h *finding.History) string {
+func markdownHistory(h *finding.History, _ Options) string {
 	m := markdown
 	first, last := firstAndLast(h)
 	c := m.title(fmt.Sprintf("govverify history: %s to %s", first, last)) + m.paragraph(h.Summary)

@@ -28,6 +28,7 @@ const (
 
 // A plot is the pictures of a history. They share their columns, one for each run.
 type plot struct {
+	runs []finding.Run
 	// Width is the most that a picture may take. BoxWidth is that of a run's box in it.
 	Width    int
 	BoxWidth string
@@ -63,87 +64,82 @@ type label struct {
 	Class, Text string
 }
 
-// columns places things in the runs' columns.
-type columns struct{ runs []finding.Run }
-
 // boxShare is the part of a column that its box fills.
 const boxShare = 0.88
 
 // at returns the place that lies so far across a run's column.
-func (c columns) at(run int, share float64) string {
-	return strconv.FormatFloat((float64(run)+share)*100/float64(len(c.runs)), 'f', 3, 64) + "%"
+func (p *plot) at(run int, share float64) string {
+	return strconv.FormatFloat((float64(run)+share)*100/float64(len(p.runs)), 'f', 3, 64) + "%"
 }
 
-func (c columns) box(run int, class, what string) box {
-	title := fmt.Sprintf("Run %d, %s: %s", run+1, cmp.Or(c.runs[run].SystemVersion, c.runs[run].Source), what)
-	return box{X: c.at(run, (1-boxShare)/2), Class: class, Title: plain(title)}
+func (p *plot) box(run int, class, what string) box {
+	title := fmt.Sprintf("Run %d, %s: %s", run+1, cmp.Or(p.runs[run].SystemVersion, p.runs[run].Source), what)
+	return box{X: p.at(run, (1-boxShare)/2), Class: class, Title: plain(title)}
 }
 
-func newPlot(h *finding.History) plot {
-	c := columns{runs: h.Runs}
-	p := plot{Width: widestRun * len(h.Runs), BoxWidth: c.at(0, boxShare)}
+func newPlot(h *finding.History) *plot {
+	p := &plot{runs: h.Runs, Width: widestRun * len(h.Runs)}
+	p.BoxWidth = p.at(0, boxShare)
 	var verdicts []string
 	for i, run := range h.Runs {
 		verdicts = append(verdicts, string(run.Verdict))
 		p.Total = max(p.Total, run.Counts.Total())
 		if run.CommitChanged {
-			p.Commits = append(p.Commits, c.at(i, 0))
+			p.Commits = append(p.Commits, p.at(i, 0))
 		}
 	}
-	p.addTicks(c)
-	p.addChart(c)
-	p.Verdicts = c.lane("Verdict", verdicts, func(state string) string { return state })
-	for i := 0; i < len(verdicts) && len(verdicts) <= mostNamed; i++ {
-		p.Verdicts.Boxes[i].Y = 0
-		p.Verdicts.Boxes[i].Height = laneHeight
-		p.Verdicts.Marks = append(p.Verdicts.Marks, label{X: c.at(i, 0.5), Class: verdicts[i], Text: verdicts[i]})
+	p.addTicks()
+	p.addChart()
+	p.Verdicts = p.lane("Verdict", verdicts, verbatim)
+	if len(verdicts) <= mostNamed {
+		p.Verdicts.mark(verdicts, verbatim)
 	}
 	for _, d := range h.Defects {
-		l := c.defectLane(d.ID, d.States)
+		l := p.defectLane(d.ID, d.States)
 		l.Detail = d.Title
 		p.Defects = append(p.Defects, l)
 	}
 	for _, state := range []string{"critical", "error", "gap", "waived"} {
-		p.DefectLegend = append(p.DefectLegend, c.defectLane(state, []string{state}))
+		p.DefectLegend = append(p.DefectLegend, p.defectLane(state, []string{state}))
 	}
-	p.addScenarios(c, h.Scenarios)
+	p.addScenarios(h.Scenarios)
 	return p
 }
 
-func (p *plot) addTicks(c columns) {
+func (p *plot) addTicks() {
 	step := 1
 	for _, factor := range slices.Repeat([]int{5, 2}, 4) {
-		if len(c.runs)/step > mostMarked {
+		if len(p.runs)/step > mostMarked {
 			step *= factor
 		}
 	}
-	for i, run := range c.runs {
+	for i, run := range p.runs {
 		// The last number would be cut by the edge of a narrow page.
-		if step == 1 || (i+1)%step == 0 && len(c.runs)-i > step/4+1 {
-			p.Ticks = append(p.Ticks, label{X: c.at(i, 0.5), Text: strconv.Itoa(i + 1)})
+		if step == 1 || (i+1)%step == 0 && len(p.runs)-i > step/4+1 {
+			p.Ticks = append(p.Ticks, label{X: p.at(i, 0.5), Text: strconv.Itoa(i + 1)})
 		}
-		if len(c.runs) <= mostNamed {
-			p.Names = append(p.Names, label{X: c.at(i, 0.5), Text: clip(plain(run.SystemVersion), 12)})
+		if len(p.runs) <= mostNamed {
+			p.Names = append(p.Names, label{X: p.at(i, 0.5), Text: clip(plain(run.SystemVersion), 12)})
 		}
 	}
 }
 
 // addChart gives each run a bar for its proven score, and above that one for the rest of its claim.
-func (p *plot) addChart(c columns) {
-	for i, run := range c.runs {
+func (p *plot) addChart() {
+	for i, run := range p.runs {
 		if run.Claimed == nil || p.Total == 0 {
 			continue
 		}
 		if run.Proven == nil {
 			p.HasUnreplayed = true
 			what := fmt.Sprintf("%d claimed, and no proven score", *run.Claimed)
-			p.addBar(c.box(i, "unreplayed", what), 0, *run.Claimed)
+			p.addBar(p.box(i, "unreplayed", what), 0, *run.Claimed)
 			continue
 		}
 		what := fmt.Sprintf("%d of %d proven, %d claimed", *run.Proven, run.Counts.Total(), *run.Claimed)
-		p.addBar(c.box(i, "score", what), 0, *run.Proven)
-		p.addBar(c.box(i, "claim", what), *run.Proven, *run.Claimed)
-		p.addScore(c, i, *run.Proven)
+		p.addBar(p.box(i, "score", what), 0, *run.Proven)
+		p.addBar(p.box(i, "claim", what), *run.Proven, *run.Claimed)
+		p.addScore(i, *run.Proven)
 	}
 }
 
@@ -161,16 +157,16 @@ func (p *plot) addBar(b box, from, to int) {
 }
 
 // addScore writes a number in the top of its bar or, if that is too low, above it. Among many, only a change has one.
-func (p *plot) addScore(c columns, run, proven int) {
-	score := label{X: c.at(run, 0.5), Y: p.level(proven) + 13, Class: "within", Text: strconv.Itoa(proven)}
+func (p *plot) addScore(run, proven int) {
+	score := label{X: p.at(run, 0.5), Y: p.level(proven) + 13, Class: "within", Text: strconv.Itoa(proven)}
 	if score.Y > p.level(0) {
 		score = label{X: score.X, Y: p.level(proven) - 4, Class: "above", Text: score.Text}
 	}
-	if len(c.runs) > mostMarked {
+	if len(p.runs) > mostMarked {
 		score.Class += " wide"
 	}
 	isRepeat := len(p.Scores) > 0 && p.Scores[len(p.Scores)-1].Text == score.Text
-	if len(c.runs) <= mostMarked || len(c.runs) <= mostScored && !isRepeat {
+	if len(p.runs) <= mostMarked || len(p.runs) <= mostScored && !isRepeat {
 		p.Scores = append(p.Scores, score)
 	}
 }

@@ -30,11 +30,7 @@ func tableHistory(h *finding.History, options Options) string {
 	t.line("")
 	t.runTable(runRows(h))
 	t.list("Notes", h.Notes)
-	lines := eventLines(h)
-	if len(lines) > shownEvents && !t.verbose {
-		lines = append(lines[:shownEvents], fmt.Sprintf("and %d more; --verbose shows all", len(lines)-shownEvents))
-	}
-	t.list("Changes", lines)
+	t.shortList("Changes", eventLines(h), shownEvents)
 	t.scenarioTracks(h)
 	return t.String()
 }

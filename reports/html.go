@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
-	"fmt"
 	"html/template"
 	"slices"
 	"strings"
@@ -21,6 +20,10 @@ var (
 	htmlStyle string
 	//go:embed html/report.js
 	htmlScript string
+	//go:embed html/history.html
+	historySource string
+	//go:embed html/history.css
+	historyStyle string
 )
 
 // maxHTMLFindings is the number of findings that the page lists for each rule.
@@ -37,9 +40,7 @@ type htmlPage struct {
 	Unevaluated []field
 	Provenance  []field
 	CardRules   []string // The filter offers these rules.
-	Style       template.CSS
-	Script      template.JS
-	Policy      string // This is the Content-Security-Policy.
+	assets
 }
 
 func htmlReport(r *finding.Report, _ Options) (string, error) {
@@ -50,9 +51,7 @@ func htmlReport(r *finding.Report, _ Options) (string, error) {
 		BrokenRules: brokenRules(r),
 		Unevaluated: unevaluated(r),
 		Provenance:  provenanceFields(r),
-		Style:       template.CSS(htmlStyle),
-		Script:      template.JS(htmlScript),
-		Policy:      contentPolicy(htmlStyle, htmlScript),
+		assets:      newAssets(htmlStyle, htmlScript),
 	}
 	activity := drawnActivity(r)
 	if activity != nil {
@@ -63,7 +62,34 @@ func htmlReport(r *finding.Report, _ Options) (string, error) {
 			page.CardRules = append(page.CardRules, c.Rule)
 		}
 	}
-	t, err := template.New("").Funcs(htmlFuncs(r)).Parse(htmlSource + htmlDefects)
+	return renderPage(htmlSource+htmlDefects, htmlFuncs(r), page)
+}
+
+// A historyPage is what the template of a history is given.
+type historyPage struct {
+	History *finding.History
+	Last    finding.Run
+	Plot    *plot
+	// Rows has a header, and then the cells of each run.
+	Rows   [][]string
+	Events [][]string
+	assets
+}
+
+func htmlHistory(h *finding.History) (string, error) {
+	page := historyPage{
+		History: h,
+		Last:    h.Runs[len(h.Runs)-1],
+		Plot:    newPlot(h),
+		Rows:    runRows(h),
+		Events:  runEvents(h),
+		assets:  newAssets(htmlStyle+historyStyle, ""),
+	}
+	return renderPage(historySource, template.FuncMap{"plain": plain, "next": func(i int) int { return i + 1 }}, page)
+}
+
+func renderPage(source string, funcs template.FuncMap, page any) (string, error) {
+	t, err := template.New("").Funcs(funcs).Parse(source)
 	if err != nil {
 		return "", err
 	}
@@ -74,13 +100,24 @@ func htmlReport(r *finding.Report, _ Options) (string, error) {
 	return out.String(), err
 }
 
-// contentPolicy lets a page apply its own style and run its own script, and fetch nothing.
-func contentPolicy(style, script string) string {
+// assets are what a page has beside its markup.
+type assets struct {
+	Style  template.CSS
+	Script template.JS
+	Policy string // This is the Content-Security-Policy.
+}
+
+// newAssets lets a page apply its own style and run its own script, if it has one, and fetch nothing.
+func newAssets(style, script string) assets {
 	digest := func(s string) string {
 		sum := sha256.Sum256([]byte(s))
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
-	return fmt.Sprintf("default-src 'none'; style-src %s; script-src %s", digest(style), digest(script))
+	policy := "default-src 'none'; style-src " + digest(style)
+	if script != "" {
+		policy += "; script-src " + digest(script)
+	}
+	return assets{Style: template.CSS(style), Script: template.JS(script), Policy: policy}
 }
 
 // htmlFuncs are the functions that the template calls.
@@ -125,18 +162,6 @@ type cell struct {
 	Card   string // This is the ID of the scenario's first card, if it has one.
 }
 
-// cellMarks has a sign for each label, so that colour is not the only cue.
-var cellMarks = map[string]string{
-	"proven":       "✓",
-	"pass":         "✓",
-	"fail":         "✗",
-	"contradicted": "!",
-	"unproven":     "?",
-	"declined":     "–",
-	"error":        "E",
-	"missing":      "∅",
-}
-
 func newCell(s finding.Scenario, cards []finding.Card) cell {
 	_, name, _ := strings.Cut(s.ID, ".")
 	number, _, _ := strings.Cut(name, "_")
@@ -149,7 +174,10 @@ func newCell(s finding.Scenario, cards []finding.Card) cell {
 	case s.Proven:
 		c.Label = "proven"
 	}
-	c.Mark = cellMarks[c.Label]
+	c.Mark = markOf(c.Label)
+	if c.Label == string(finding.Passed) {
+		c.Mark = markOf("proven") // The grid has no sign of its own for a pass that was not replayed.
+	}
 	i := slices.IndexFunc(cards, func(card finding.Card) bool { return card.Scenario == s.ID })
 	if i >= 0 {
 		c.Card = cards[i].ID

@@ -11,9 +11,7 @@ import (
 
 // WriteInspection renders an inspection as Table or JSON.
 func WriteInspection(w io.Writer, in *finding.Inspection, format Format, options Options) error {
-	return writeModel(w, in, format, map[Format]func() string{
-		Table: func() string { return tableInspection(in, options) },
-	})
+	return writeModel(w, in, format, options, layouts[*finding.Inspection]{Table: tableInspection})
 }
 
 func tableInspection(in *finding.Inspection, options Options) string {

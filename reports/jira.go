@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-
-	"github.com/govverify/govverify/verify/finding"
 )
 
 var jira = markup{
@@ -20,8 +18,6 @@ var jira = markup{
 	fields:     jiraFields,
 	end:        "----\n",
 }
-
-func jiraReport(r *finding.Report, _ Options) (string, error) { return jira.report(r), nil }
 
 // escapeJira keeps a text from becoming markup, a link, an emoticon or a mention.
 func escapeJira(text string) string {
@@ -100,9 +96,6 @@ func jiraFields(fields []field) string {
 	t := newTerminal(Options{Width: 100})
 	t.fields("", clipped)
 	// Nothing is markup inside the block, except its own end.
-	body := t.String()
-	for _, opening := range []string{"{n", "{N"} {
-		body = strings.ReplaceAll(body, opening, "{ "+opening[1:])
-	}
+	body := strings.NewReplacer("{n", "{ n", "{N", "{ N").Replace(t.String())
 	return "{noformat}\n" + body + "{noformat}\n\n"
 }

@@ -11,9 +11,7 @@ import (
 	"github.com/govverify/govverify/verify/finding"
 )
 
-func jsonReport(r *finding.Report, _ Options) (string, error) { return indentedJSON(r) }
-
-func indentedJSON[T any](model T) (string, error) { return encodeJSON(model, "  ") }
+func jsonModel[T any](model T, _ Options) (string, error) { return encodeJSON(model, "  ") }
 
 // encodeJSON also escapes what a terminal would act on, which loses nothing.
 func encodeJSON[T any](model T, indent string) (string, error) {
@@ -40,9 +38,5 @@ func jsonEscape(r rune) string {
 // WriteRecord writes a normalised record as one line of JSON.
 func WriteRecord(w io.Writer, record finding.Record) error {
 	text, err := encodeJSON(record, "")
-	if err != nil {
-		return err
-	}
-	_, err = io.WriteString(w, text)
-	return err
+	return writeText(w, text, err)
 }

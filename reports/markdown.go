@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-
-	"github.com/govverify/govverify/verify/finding"
 )
 
 var markdown = markup{
@@ -19,8 +17,6 @@ var markdown = markup{
 	fields:     markdownFields,
 	end:        reportMark,
 }
-
-func markdownReport(r *finding.Report, _ Options) (string, error) { return markdown.report(r), nil }
 
 var (
 	// An ordinary word has no character that Markdown gives a meaning.

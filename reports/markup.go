@@ -54,7 +54,7 @@ func (c *comment) add(block string, spare int) bool {
 }
 
 // report lists every defect before anything else takes room, and gives their detail what the other sections leave.
-func (m markup) report(r *finding.Report) string {
+func (m markup) report(r *finding.Report, _ Options) (string, error) {
 	c := &comment{limit: m.limit}
 	opening := m.title("govverify: " + string(r.Verdict))
 	opening += m.paragraph(clip(r.Summary, maxSummary))
@@ -101,7 +101,7 @@ func (m markup) report(r *finding.Report) string {
 		text += m.paragraph("Left out, to fit a comment: " + strings.Join(leftOut, "; ") +
 			". The HTML and JSON reports have them, and --tickets writes each defect to a file.")
 	}
-	return strings.TrimRight(text+closing, "\n") + "\n\n" + m.end
+	return strings.TrimRight(text+closing, "\n") + "\n\n" + m.end, nil
 }
 
 func (m markup) scorecard(s scorecard) string {

@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // commentCards is how many of a defect's further cards a comment lists.
@@ -54,14 +55,14 @@ func (m markup) detail(d dossier) string {
 	if len(example.Timeline) > 0 {
 		text += m.table(timelineRows(example.Timeline), 4)
 	}
-	if len(d.Others) == 0 {
-		return text
+	if len(d.Others) > 0 {
+		text += m.paragraph("Where else it shows:") + m.bullets(d.otherCards(commentCards))
 	}
-	text += m.paragraph("Where else it shows:")
-	for _, line := range d.otherCards(commentCards) {
-		text += m.bullet(line)
-	}
-	return text + "\n"
+	return text
+}
+
+func (m markup) bullets(lines []string) string {
+	return strings.Join(textsOf(lines, m.bullet), "") + "\n"
 }
 
 // details tells of the worst defects, as far as they fit in room bytes, and returns their number.

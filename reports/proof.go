@@ -69,14 +69,6 @@ func stepLabel(i int, line finding.ScriptLine) string {
 	return fmt.Sprint(i + 1)
 }
 
-func markdownScript(lines []finding.ScriptLine) string {
-	if len(lines) == 0 {
-		return ""
-	}
-	rows := scriptRows(lines)
-	return markdownTable(rows, len(rows[0]))
-}
-
 // scriptFields sets the script beside the logs where there is no room for a table: each step is two lines.
 func scriptFields(lines []finding.ScriptLine) (fields []field) {
 	for i, line := range lines {

@@ -21,7 +21,7 @@ func provenanceFields(r *finding.Report) []field {
 		{"Seal", sealText(p)},
 		{"Logs", trafficText(r)},
 	}
-	return slices.DeleteFunc(fields, func(f field) bool { return f.Value == "" })
+	return slices.DeleteFunc(fields, field.isEmpty)
 }
 
 // sealText is empty for evidence that is neither sealed nor signed.

@@ -57,12 +57,12 @@ type renderer struct {
 
 var renderers = []renderer{
 	{Table, []string{".txt"}, tableReport},
-	{JSON, []string{".json"}, jsonReport},
-	{Markdown, []string{".md", ".markdown"}, markdownReport},
+	{JSON, []string{".json"}, jsonModel[*finding.Report]},
+	{Markdown, []string{".md", ".markdown"}, markdown.report},
 	{HTML, []string{".html", ".htm"}, htmlReport},
 	{SARIF, []string{".sarif", ".sarif.json"}, sarifReport},
 	{JUnit, []string{".xml"}, junitReport},
-	{Jira, []string{".jira"}, jiraReport},
+	{Jira, []string{".jira"}, jira.report},
 }
 
 // Formats lists the formats of a report.
@@ -97,27 +97,28 @@ func Write(w io.Writer, report *finding.Report, format Format, options Options) 
 		return fmt.Errorf("there is no format %q", format)
 	}
 	text, err := renderers[i].render(report, options)
-	if err != nil {
-		return err
-	}
-	_, err = io.WriteString(w, text)
-	return err
+	return writeText(w, text, err)
 }
 
+// layouts has the function that renders a model in each format.
+type layouts[T any] map[Format]func(T, Options) string
+
 // writeModel renders a model as JSON, or in one of its other formats.
-func writeModel[T any](w io.Writer, model T, format Format, others map[Format]func() string) error {
-	render, ok := others[format]
-	if ok {
-		_, err := io.WriteString(w, render())
-		return err
+func writeModel[T any](w io.Writer, model T, format Format, options Options, others layouts[T]) error {
+	if format == JSON {
+		text, err := jsonModel(model, options)
+		return writeText(w, text, err)
 	}
-	if format != JSON {
+	if others[format] == nil {
 		return fmt.Errorf("the format %q is not available here", format)
 	}
-	text, err := indentedJSON(model)
-	if err != nil {
-		return err
+	return writeText(w, others[format](model, options), nil)
+}
+
+// writeText writes what a renderer returned, unless it failed.
+func writeText(w io.Writer, text string, err error) error {
+	if err == nil {
+		_, err = io.WriteString(w, text)
 	}
-	_, err = io.WriteString(w, text)
 	return err
 }

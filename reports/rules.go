@@ -13,10 +13,7 @@ import (
 // WriteRules renders the catalogue as Table, Markdown or JSON. A table of one
 // rule, or with Verbose, explains each in full.
 func WriteRules(w io.Writer, rules []finding.Rule, format Format, options Options) error {
-	return writeModel(w, rules, format, map[Format]func() string{
-		Table:    func() string { return tableRules(rules, options) },
-		Markdown: func() string { return markdownRules(rules) },
-	})
+	return writeModel(w, rules, format, options, layouts[[]finding.Rule]{Table: tableRules, Markdown: markdownRules})
 }
 
 func ruleFields(r finding.Rule) []field {
@@ -46,7 +43,7 @@ func tableRules(rules []finding.Rule, options Options) string {
 	return strings.TrimPrefix(t.String(), "\n")
 }
 
-func markdownRules(rules []finding.Rule) string {
+func markdownRules(rules []finding.Rule, _ Options) string {
 	var out strings.Builder
 	if len(rules) > 1 {
 		out.WriteString("# Rules\n\nThis is the output of `govverify rules --format markdown`. " +

@@ -105,11 +105,11 @@ func sarifReport(r *finding.Report, options Options) (string, error) {
 		run.Properties.Suites = append(run.Properties.Suites, s.SuiteScore)
 	}
 	run.Properties.Omitted = t.Critical + t.Error + t.Gap + t.Warning + t.Waived - len(run.Results)
-	return indentedJSON(sarifLog{
+	return jsonModel(sarifLog{
 		Schema:  "https://json.schemastore.org/sarif-2.1.0.json",
 		Version: "2.1.0",
 		Runs:    []sarifRun{run},
-	})
+	}, options)
 }
 
 // sarifFindings returns as many findings as fit. The waived ones come last, and so are the first to go.

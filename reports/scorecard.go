@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -40,21 +41,24 @@ func newScorecard(result finding.Result, baseline *finding.Result) scorecard {
 	if result.Runner != "" {
 		title += " (" + strings.TrimSpace(result.Runner+" "+result.Version) + ")"
 	}
+	// These are the baseline's passes, where it has a score.
+	ofCategory, inAll := map[string]string{}, ""
+	if baseline != nil {
+		inAll = strconv.Itoa(baseline.Counts.Pass)
+		for _, category := range baseline.Categories {
+			ofCategory[category.Name] = strconv.Itoa(category.Counts.Pass)
+		}
+	}
 	rows := [][]string{{"Category", "Proven", "Claimed", "Pass", "Fail", "Declined", "Error", "Missing", "Baseline"}}
 	for _, category := range result.Categories {
-		base := baselinePasses(baseline, category.Name)
-		rows = append(rows, scoreRow(category.Name, category.Proven, category.ClaimedPassed, category.Counts, base))
+		rows = append(rows, scoreRow(category.Name, category.Proven, category.ClaimedPassed, category.Counts, ofCategory[category.Name]))
 	}
-	base := "-"
-	if baseline != nil {
-		base = strconv.Itoa(baseline.Counts.Pass)
-	}
-	rows = append(rows, scoreRow("Total", result.Proven, result.ClaimedPassed, result.Counts, base))
+	rows = append(rows, scoreRow("Total", result.Proven, result.ClaimedPassed, result.Counts, inAll))
 	return scorecard{Result: result, Title: title, Remark: scoreRemark(result), Rows: rows}
 }
 
 func scoreRow(name string, proven, claimed int, c finding.Counts, baseline string) []string {
-	cells := []string{name, strconv.Itoa(proven), strconv.Itoa(claimed), strconv.Itoa(c.Pass)}
+	cells := numberRow(name, proven, claimed, c.Pass)
 	for _, n := range []int{c.Fail, c.Declined, c.Error, c.Missing} {
 		if n == 0 {
 			cells = append(cells, "-")
@@ -62,20 +66,7 @@ func scoreRow(name string, proven, claimed int, c finding.Counts, baseline strin
 			cells = append(cells, strconv.Itoa(n))
 		}
 	}
-	return append(cells, baseline)
-}
-
-// baselinePasses is the baseline's number of passes in a category, or "-".
-func baselinePasses(baseline *finding.Result, name string) string {
-	if baseline == nil {
-		return "-"
-	}
-	for _, category := range baseline.Categories {
-		if category.Name == name {
-			return strconv.Itoa(category.Counts.Pass)
-		}
-	}
-	return "-"
+	return append(cells, cmp.Or(baseline, "-"))
 }
 
 func scoreRemark(result finding.Result) string {

@@ -28,16 +28,9 @@ func newCSVSheet(out io.Writer, columns []string) *csvSheet {
 func (s *csvSheet) text(value string)    { s.cells = append(s.cells, spreadsheetText(value)) }
 func (s *csvSheet) flag(value bool)      { s.cells = append(s.cells, strconv.FormatBool(value)) }
 func (s *csvSheet) number(n json.Number) { s.cells = append(s.cells, string(n)) }
+func (s *csvSheet) time(t time.Time)     { s.cells = append(s.cells, timeText(t, time.RFC3339Nano)) }
 func (s *csvSheet) json(value []byte)    { s.text(cellText(value)) }
 func (s *csvSheet) list(items []string)  { s.text(string(appendJSONList(nil, items))) }
-
-func (s *csvSheet) time(t time.Time) {
-	text := ""
-	if !t.IsZero() {
-		text = t.Format(time.RFC3339Nano)
-	}
-	s.cells = append(s.cells, text)
-}
 
 func (s *csvSheet) endLine() error {
 	err := s.out.Write(s.cells)
@@ -53,9 +46,7 @@ func (s *csvSheet) flush() error {
 // spreadsheetText makes a text plain, and puts an apostrophe wherever a formula could
 // begin: at its start, and after a semicolon, which parts the cells in many countries.
 func spreadsheetText(text string) string {
-	if !isPrintableASCII(text) {
-		text = plain(text)
-	}
+	text = plain(text)
 	if strings.IndexByte(text, ';') < 0 {
 		return withoutFormula(text)
 	}

@@ -79,17 +79,9 @@ func appendJSONText(out []byte, text string) []byte {
 	return append(out, '"')
 }
 
-// standsAsItIs marks the bytes that a JSON string needs no escape for.
-var standsAsItIs = func() (table [256]bool) {
-	for c := ' '; c <= '~'; c++ {
-		table[c] = c != '"' && c != '\\'
-	}
-	return table
-}()
-
 func needsNoEscape(text string) bool {
 	for i := range len(text) {
-		if !standsAsItIs[text[i]] {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
 			return false
 		}
 	}
@@ -115,8 +107,7 @@ func appendJSON(out, value []byte) []byte {
 	if isPrintableASCII(value) {
 		return append(out, value...)
 	}
-	invisible := func(r rune) bool { return !unicode.IsGraphic(r) }
-	return append(out, replaceRunes(string(value), invisible, jsonEscape)...)
+	return append(out, replaceRunes(string(value), isInvisible, jsonEscape)...)
 }
 
 func isPrintableASCII[T string | []byte](text T) bool {

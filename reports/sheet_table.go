@@ -48,13 +48,7 @@ func newTableSheet(out *bufio.Writer, names []string, isOfRows bool, options Opt
 	return s
 }
 
-func (s *tableSheet) text(value string) {
-	if !isPrintableASCII(value) {
-		value = plain(value)
-	}
-	s.cells = append(s.cells, value)
-}
-
+func (s *tableSheet) text(value string)   { s.cells = append(s.cells, plain(value)) }
 func (s *tableSheet) list(items []string) { s.text(strings.Join(items, ", ")) }
 func (s *tableSheet) json(value []byte)   { s.text(cellText(value)) }
 
@@ -72,13 +66,7 @@ func (s *tableSheet) number(n json.Number) {
 }
 
 // time writes whole seconds, which keeps a line short.
-func (s *tableSheet) time(t time.Time) {
-	text := ""
-	if !t.IsZero() {
-		text = t.Format(time.RFC3339)
-	}
-	s.cells = append(s.cells, text)
-}
+func (s *tableSheet) time(t time.Time) { s.text(timeText(t, time.RFC3339)) }
 
 func (s *tableSheet) endLine() error {
 	cells := s.cells

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/olekukonko/tablewriter"
@@ -116,6 +117,14 @@ func (t *terminal) list(title string, items []string) {
 	for _, item := range items {
 		t.paragraph("  - ", item)
 	}
+}
+
+// shortList is a list that stops after so many items, unless the terminal is verbose. A limit of 0 is none.
+func (t *terminal) shortList(title string, items []string, limit int) {
+	if limit > 0 && len(items) > limit && !t.verbose {
+		items = append(items[:limit], fmt.Sprintf("and %d more; --verbose shows all", len(items)-limit))
+	}
+	t.list(title, items)
 }
 
 // fields writes names in one column, and their values in the next.

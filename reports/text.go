@@ -9,10 +9,14 @@ import (
 
 // plain makes a text one line of characters that can all be seen.
 func plain(s string) string {
-	invisible := func(r rune) bool { return !unicode.IsGraphic(r) }
+	if isPrintableASCII(s) {
+		return s
+	}
 	escape := func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") }
-	return replaceRunes(strings.ToValidUTF8(s, "\ufffd"), invisible, escape)
+	return replaceRunes(strings.ToValidUTF8(s, "\ufffd"), isInvisible, escape)
 }
+
+func isInvisible(r rune) bool { return !unicode.IsGraphic(r) }
 
 // replaceRunes writes each rune that needs it as the text that with returns.
 func replaceRunes(s string, needs func(rune) bool, with func(rune) string) string {
@@ -29,9 +33,6 @@ func replaceRunes(s string, needs func(rune) bool, with func(rune) string) strin
 	}
 	return out.String()
 }
-
-// singleSpaced leaves one space between words, and none at the ends.
-func singleSpaced(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 // clip shortens a text to so many runes, of which the last is then an ellipsis.
 func clip(s string, runes int) string {

@@ -48,14 +48,9 @@ func (d dossier) Ticket() string {
 	example := d.Example
 	text := markdownHeading("#", d.Severity(), d.Defect.Title) + markdownFields(d.AllFields())
 	text += markdownHeading("##", "Example", example.Title) + markdownFields(d.ExampleFields())
-	text += markdownScript(example.Script) + markdownTimeline("###", example.Timeline)
-	text += markdownQuotes("###", example.Timeline)
+	text += markdownCalls("###", example)
 	if len(d.Others) > 0 {
-		text += "## Where else it shows\n\n"
-		for _, line := range d.otherCards(ticketCards) {
-			text += markdownBullet(line)
-		}
-		text += "\n"
+		text += "## Where else it shows\n\n" + markdown.bullets(d.otherCards(ticketCards))
 	}
 	return text + closingLine("Defect", d.Defect.ID, d.Defect.Findings, example.Rule)
 }
@@ -64,9 +59,7 @@ func (d dossier) Ticket() string {
 func cardTicket(c finding.Card, commit string) string {
 	return markdownHeading("#", severityText(c.Severity, c.Waived), c.Title) +
 		markdownFields(cardFields(c, commit)) +
-		markdownScript(c.Script) +
-		markdownTimeline("##", c.Timeline) +
-		markdownQuotes("##", c.Timeline) +
+		markdownCalls("##", c) +
 		closingLine("Card", c.ID, c.Findings, c.Rule)
 }
 
@@ -75,11 +68,15 @@ func closingLine(kind, id string, findings int, rule string) string {
 		kind, escapeMarkdown(id), plural(findings, "finding"), codeSpan("govverify explain "+plain(rule)))
 }
 
-func markdownTimeline(level string, steps []finding.Step) string {
-	if len(steps) == 0 {
-		return ""
+// markdownCalls renders a card's script, its timeline and the records that it cites, under headings of some level.
+func markdownCalls(level string, c finding.Card) (text string) {
+	if len(c.Script) > 0 {
+		text += markdownTable(scriptRows(c.Script), 4)
 	}
-	return level + " Timeline\n\n" + markdownTable(timelineRows(steps), 4)
+	if len(c.Timeline) > 0 {
+		text += level + " Timeline\n\n" + markdownTable(timelineRows(c.Timeline), 4)
+	}
+	return text + markdownQuotes(level, c.Timeline)
 }
 
 // timelineRows lays out a timeline as a header and rows.

@@ -10,9 +10,7 @@ import (
 
 // WriteTrace renders a trace as Table or JSON.
 func WriteTrace(w io.Writer, trace *finding.Trace, format Format, options Options) error {
-	return writeModel(w, trace, format, map[Format]func() string{
-		Table: func() string { return tableTrace(trace, options) },
-	})
+	return writeModel(w, trace, format, options, layouts[*finding.Trace]{Table: tableTrace})
 }
 
 func tableTrace(trace *finding.Trace, options Options) string {
