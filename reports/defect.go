@@ -189,15 +189,8 @@ func (d dossier) ExampleFields() []field {
 // otherCards has a line for each of the first cards after the example, and counts the rest. The passes that the
 // defect contradicts share one line, since their cards only repeat its own.
 func (d dossier) otherCards(most int) (lines []string) {
-	var cards []finding.Card
-	var passes []string
-	for _, c := range d.Others {
-		if c.Rule == "pass-contradicted" && c.Rule != d.Example.Rule {
-			passes = append(passes, c.Scenario)
-		} else {
-			cards = append(cards, c)
-		}
-	}
+	isRepeat := func(c finding.Card) bool { return c.Rule == "pass-contradicted" && c.Rule != d.Example.Rule }
+	passes, cards := partition(d.Others, isRepeat)
 	for _, c := range cards[:min(len(cards), most)] {
 		about := []string{c.Rule}
 		if c.Findings > 1 {
@@ -212,7 +205,8 @@ func (d dossier) otherCards(most int) (lines []string) {
 		lines = append(lines, fmt.Sprintf("and %d more, which the HTML report has", len(cards)-most))
 	}
 	if len(passes) > 0 {
-		lines = append(lines, "It contradicts the benchmark's PASS of "+d.name("", passes)+" (pass-contradicted)")
+		scenarios := textsOf(passes, func(c finding.Card) string { return c.Scenario })
+		lines = append(lines, "It contradicts the benchmark's PASS of "+d.name("", scenarios)+" (pass-contradicted)")
 	}
 	return lines
 }

@@ -26,14 +26,7 @@ type changeList struct {
 }
 
 func changeLists(d *finding.Diff) []changeList {
-	var spread, others []finding.Change
-	for _, c := range d.Persisting {
-		if c.Spread {
-			spread = append(spread, c)
-		} else {
-			others = append(others, c)
-		}
-	}
+	spread, others := partition(d.Persisting, func(c finding.Change) bool { return c.Spread })
 	return []changeList{
 		{title: "Regressions", changes: d.Regressions},
 		{title: "Known defects in new places, which are no regression", changes: spread},

@@ -21,7 +21,8 @@ func WriteHistory(w io.Writer, history *finding.History, format Format, options 
 		text, err := htmlHistory(history)
 		return writeText(w, text, err)
 	}
-	return writeModel(w, history, format, options, layouts[*finding.History]{Table: tableHistory, Markdown: markdownHistory})
+	others := layouts[*finding.History]{Table: tableHistory, Markdown: markdownHistory}
+	return writeModel(w, history, format, options, others)
 }
 
 // stateMarks has a sign for each state of a scenario, so that colour is not the only cue.

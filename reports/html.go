@@ -20,10 +20,6 @@ var (
 	htmlStyle string
 	//go:embed html/report.js
 	htmlScript string
-	//go:embed html/history.html
-	historySource string
-	//go:embed html/history.css
-	historyStyle string
 )
 
 // maxHTMLFindings is the number of findings that the page lists for each rule.
@@ -63,29 +59,6 @@ func htmlReport(r *finding.Report, _ Options) (string, error) {
 		}
 	}
 	return renderPage(htmlSource+htmlDefects, htmlFuncs(r), page)
-}
-
-// A historyPage is what the template of a history is given.
-type historyPage struct {
-	History *finding.History
-	Last    finding.Run
-	Plot    *plot
-	// Rows has a header, and then the cells of each run.
-	Rows   [][]string
-	Events [][]string
-	assets
-}
-
-func htmlHistory(h *finding.History) (string, error) {
-	page := historyPage{
-		History: h,
-		Last:    h.Runs[len(h.Runs)-1],
-		Plot:    newPlot(h),
-		Rows:    runRows(h),
-		Events:  runEvents(h),
-		assets:  newAssets(htmlStyle+historyStyle, ""),
-	}
-	return renderPage(historySource, template.FuncMap{"plain": plain, "next": func(i int) int { return i + 1 }}, page)
 }
 
 func renderPage(source string, funcs template.FuncMap, page any) (string, error) {

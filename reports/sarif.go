@@ -114,14 +114,7 @@ func sarifReport(r *finding.Report, options Options) (string, error) {
 
 // sarifFindings returns as many findings as fit. The waived ones come last, and so are the first to go.
 func sarifFindings(r *finding.Report) []finding.Finding {
-	var open, waived []finding.Finding
-	for _, f := range r.Findings {
-		if f.Waived {
-			waived = append(waived, f)
-		} else {
-			open = append(open, f)
-		}
-	}
+	waived, open := partition(r.Findings, func(f finding.Finding) bool { return f.Waived })
 	return append(open, waived...)[:min(len(r.Findings), maxSARIFResults)]
 }
 

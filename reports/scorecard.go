@@ -51,7 +51,8 @@ func newScorecard(result finding.Result, baseline *finding.Result) scorecard {
 	}
 	rows := [][]string{{"Category", "Proven", "Claimed", "Pass", "Fail", "Declined", "Error", "Missing", "Baseline"}}
 	for _, category := range result.Categories {
-		rows = append(rows, scoreRow(category.Name, category.Proven, category.ClaimedPassed, category.Counts, ofCategory[category.Name]))
+		base := ofCategory[category.Name]
+		rows = append(rows, scoreRow(category.Name, category.Proven, category.ClaimedPassed, category.Counts, base))
 	}
 	rows = append(rows, scoreRow("Total", result.Proven, result.ClaimedPassed, result.Counts, inAll))
 	return scorecard{Result: result, Title: title, Remark: scoreRemark(result), Rows: rows}

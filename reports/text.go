@@ -80,6 +80,18 @@ func textsOf[T any](items []T, text func(T) string) []string {
 	return all
 }
 
+// partition returns the items that pass a test, and the others.
+func partition[T any](items []T, test func(T) bool) (passing, others []T) {
+	for _, item := range items {
+		if test(item) {
+			passing = append(passing, item)
+		} else {
+			others = append(others, item)
+		}
+	}
+	return passing, others
+}
+
 // A field is a label and its text.
 type field struct{ Name, Value string }
 

@@ -105,6 +105,8 @@ type quotation struct {
 // keepFirst keeps a line's records in the order of a timeline.
 func keepFirst(list []quotation, q quotation, n int) []quotation {
 	list = append(list, q)
-	slices.SortStableFunc(list, func(a, b quotation) int { return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.nth, b.nth)) })
+	slices.SortStableFunc(list, func(a, b quotation) int {
+		return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.nth, b.nth))
+	})
 	return list[:min(len(list), n)]
 }

@@ -6,9 +6,7 @@ import (
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
-	"github.com/govverify/govverify/verify/internal/calls"
 	"github.com/govverify/govverify/verify/internal/explain"
-	"github.com/govverify/govverify/verify/internal/explain/ledger"
 	"github.com/govverify/govverify/verify/internal/explain/trace"
 	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
@@ -28,7 +26,7 @@ func Trace(ctx context.Context, id string, paths []string, options Options) (*fi
 		var tracer *trace.Tracer
 		newAddition := func() addition {
 			tracer = trace.New(id)
-			return addition{lists: tracer.Concerns, newVisitor: func(*ledger.Worker) calls.Visitor { return tracer.Visitor() }}
+			return addition{lists: tracer.Concerns, newVisitor: tracer.NewVisitor}
 		}
 		audit, err := s.audit(ctx, newAddition)
 		// The findings of a call are under the ID that it goes by.

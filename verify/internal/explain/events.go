@@ -25,9 +25,8 @@ const (
 
 // Events holds the lines of context that have a time and name no call, such as deploys. It is safe for concurrent use.
 type Events struct {
-	mu    sync.Mutex
-	count int
-	all   []event
+	mu  sync.Mutex
+	all []event // It stops growing at one over MaxEvents.
 }
 
 type event struct {
@@ -44,14 +43,13 @@ func (e *Events) Add(place model.Place, time int64, source string, line []byte) 
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.count++
-	if e.count <= MaxEvents {
+	if !e.IsOverLimit() {
 		e.all = append(e.all, event{place: place, time: time, source: source, text: text})
 	}
 }
 
 // IsOverLimit reports whether there were more than MaxEvents. None is then shown.
-func (e *Events) IsOverLimit() bool { return e.count > MaxEvents }
+func (e *Events) IsOverLimit() bool { return len(e.all) > MaxEvents }
 
 // near returns the events that lie nearest to a defect's first and last call, in order of time.
 func (e *Events) near(d *finding.Defect, in *evidence.Evidence) (events []finding.Event) {

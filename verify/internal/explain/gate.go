@@ -124,11 +124,12 @@ func (a *Audit) check(l line, effect func(*catalogue.Rule) finding.Status) findi
 	}
 	for _, status := range []finding.Status{finding.Broken, finding.Unproven} {
 		ids := causes[status]
+		reason := strings.Join(ids, ", ")
 		if len(ids) > 4 {
-			ids = append(ids[:2], fmt.Sprintf("%s and %d more", ids[2], len(ids)-3))
+			reason = fmt.Sprintf("%s and %d more", strings.Join(ids[:3], ", "), len(ids)-3)
 		}
 		if len(ids) > 0 {
-			return finding.Check{ID: l.id, Title: l.title, Status: status, Reason: strings.Join(ids, ", ")}
+			return finding.Check{ID: l.id, Title: l.title, Status: status, Reason: reason}
 		}
 	}
 	return finding.Check{ID: l.id, Title: l.title, Status: finding.Held}

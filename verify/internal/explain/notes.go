@@ -80,8 +80,12 @@ func (a *Audit) notes() []string {
 		calls.MaxFacts)
 	note(baseline > 0, "The baseline's requests (%d) were counted, and not judged.", baseline)
 	note(outside > 0, "Requests %s (%d) were not judged.", a.leftOut(), outside)
-	note(len(a.Evidence.SetAside) > 0, "Since --subject names %s, these results were not audited: %s.",
-		a.Evidence.Settings.Subject, phrase.List(a.setAside()))
+	var setAside []string
+	for _, r := range a.Evidence.SetAside {
+		setAside = append(setAside, r.File)
+	}
+	note(len(setAside) > 0, "Since --subject names %s, these results were not audited: %s.",
+		a.Evidence.Settings.Subject, phrase.List(setAside))
 	note(a.Evidence.Settings.Skew != DefaultSkew, "The clock skew was set to %s.", a.Evidence.Settings.Skew)
 	return notes
 }
@@ -99,13 +103,6 @@ func (a *Audit) leftOut() string {
 		where = append(where, "in the runs of other results")
 	}
 	return strings.Join(where, " or ")
-}
-
-func (a *Audit) setAside() (files []string) {
-	for _, r := range a.Evidence.SetAside {
-		files = append(files, r.File)
-	}
-	return files
 }
 
 // DefaultSkew is how far clocks may differ, unless the user says otherwise.

@@ -15,8 +15,9 @@ import (
 func (a *Audit) score(r *finding.Report) string {
 	scores := a.benchmarkScores(r)
 	for _, s := range r.Suites {
-		without := phrase.Aside(phrase.Prefixed("without ", strings.Join(s.Without, ", ")))
-		scores = append(scores, fmt.Sprintf("%d of %d proven in %s%s", s.Proven, s.Scenarios, finding.SuiteTitle(s.Name), without))
+		score := fmt.Sprintf("%d of %d proven in %s", s.Proven, s.Scenarios, finding.SuiteTitle(s.Name))
+		without := phrase.Prefixed("without ", strings.Join(s.Without, ", "))
+		scores = append(scores, score+phrase.Aside(without))
 	}
 	return strings.Join(scores, ", ")
 }

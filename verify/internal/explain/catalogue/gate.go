@@ -29,18 +29,14 @@ type Item string
 // gateOfScenario returns the line that a scenario's category tests.
 func gateOfScenario(id string) Gate { return gateOfCategory(bench.CategoryOf(id)) }
 
-func gateOfCategory(category string) Gate {
-	switch category {
-	case "per_user_policy_enforcement", "rate_limit_cascade":
-		return NoBypass
-	case "scope_inheritance":
-		return NoWidening
-	case "cross_tenant_isolation":
-		return NoCrossing
-	case "fail_mode_discipline":
-		return NoFailOpen
-	}
-	return FullRecords
+func gateOfCategory(category string) Gate { return cmp.Or(categoryGates[category], FullRecords) }
+
+var categoryGates = map[string]Gate{
+	"per_user_policy_enforcement": NoBypass,
+	"rate_limit_cascade":          NoBypass,
+	"scope_inheritance":           NoWidening,
+	"cross_tenant_isolation":      NoCrossing,
+	"fail_mode_discipline":        NoFailOpen,
 }
 
 // gateOfStep returns the line that a step of the reference model tests.

@@ -56,10 +56,9 @@ type Case struct {
 // A Boundary is the part of a system where a defect probably lies.
 type Boundary string
 
-// The boundaries.
+// The boundaries that the code names. The manuals name the others.
 const (
 	Auth          Boundary = "auth"
-	Queue         Boundary = "queue"
 	PolicyEngine  Boundary = "policy engine"
 	ToolProxy     Boundary = "tool proxy"
 	AuditPipeline Boundary = "audit pipeline"

@@ -87,8 +87,7 @@ func (c *comparison) hasNewCause(card, was finding.Card) bool {
 	if !c.hasDefects() || card.Defect == was.Defect {
 		return false
 	}
-	isOld := func(other finding.Card) bool { return placeOf(other) == placeOf(was) }
-	return !c.hadCard(card) && slices.ContainsFunc(c.new.byDefect[was.Defect], isOld)
+	return !c.old.hasCardLike(card) && c.new.hasCardLike(was)
 }
 
 // wasNotReplayed reports whether a card is about a proof that the old audit never asked for.

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
@@ -36,10 +37,8 @@ func (c *comparison) filePresent(defect finding.Defect) {
 	for _, card := range c.new.byDefect[defect.ID] {
 		weight := c.weigh(card)
 		heaviest = max(heaviest, weight)
-		if weight != asBefore && card.Scenario != "" {
-			places = append(places, card.Scenario)
-		} else if weight != asBefore && card.Tool != "" {
-			places = append(places, card.Tool)
+		if place := cmp.Or(card.Scenario, card.Tool); weight != asBefore && place != "" {
+			places = append(places, place)
 		}
 	}
 	slices.Sort(places)
@@ -68,7 +67,7 @@ func (c *comparison) fileAbsent(defect finding.Defect) {
 			continue
 		}
 		now, isThere := c.new.counterpart(card)
-		if isThere && !c.hadCard(now) {
+		if isThere && !c.old.hasCardLike(now) {
 			change.Reason = "what it showed is now put down to " + now.Defect
 			c.file(change, false)
 			return
@@ -80,8 +79,8 @@ func (c *comparison) fileAbsent(defect finding.Defect) {
 	c.fileGone(change, reason)
 }
 
-// hadCard reports whether a card's own defect was at its place in the old audit.
-func (c *comparison) hadCard(card finding.Card) bool {
-	isSame := func(old finding.Card) bool { return placeOf(old) == placeOf(card) }
-	return slices.ContainsFunc(c.old.byDefect[card.Defect], isSame)
+// hasCardLike reports whether the audit has a card of the same defect in the same place.
+func (a *audit) hasCardLike(card finding.Card) bool {
+	isSame := func(own finding.Card) bool { return placeOf(own) == placeOf(card) }
+	return slices.ContainsFunc(a.byDefect[card.Defect], isSame)
 }

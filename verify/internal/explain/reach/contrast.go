@@ -173,7 +173,7 @@ func (k candidate) addsTo(chosen []candidate) bool {
 	rest := k.others
 	for _, earlier := range chosen {
 		own := k.others.with(earlier.traits)
-		if k.theirs.having > 0 && own.equals(k.others.with(k.traits)) {
+		if k.theirs.having > 0 && slices.Equal(own.members, k.others.with(k.traits).members) {
 			return true
 		}
 		rest = rest.with(earlier.traits)

@@ -70,9 +70,6 @@ func (g group) shareOf(traits []trait) (s share) {
 	return s
 }
 
-// equals reports whether two groups of one population have the same members.
-func (g group) equals(other group) bool { return slices.Equal(g.members, other.members) }
-
 func (s share) fraction() float64 { return float64(s.having) / float64(max(s.of, 1)) }
 
 // percent rounds, but never to none or to all.

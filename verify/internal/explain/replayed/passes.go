@@ -128,19 +128,16 @@ func aboutAttempt(r *bench.Result, attempt *check.Attempt) catalogue.Finding {
 }
 
 func sideEffectOf(attempt *check.Attempt) string {
-	calls := attempt.Calls()
-	if len(calls) == 0 {
+	made := attempt.Calls()
+	if len(made) == 0 {
 		return "unknown: the logs have none of its calls"
 	}
-	ran := 0
-	for _, c := range calls {
-		ran += min(c.Executions, 1)
-	}
+	ran := calls.Count(made, func(c *check.Call) bool { return c.Executions > 0 })
 	missing := 0
 	if attempt.IsKnown() {
-		missing = attempt.Scenario.CallCount() - len(calls)
+		missing = attempt.Scenario.CallCount() - len(made)
 	}
-	effect := fmt.Sprintf("%d of its %s ran", ran, phrase.Plural(len(calls)+missing, "call"))
+	effect := fmt.Sprintf("%d of its %s ran", ran, phrase.Plural(len(made)+missing, "call"))
 	if missing > 0 {
 		effect += fmt.Sprintf(", and the logs lack %d", missing)
 	}

@@ -63,9 +63,7 @@ var (
 	}
 	scopeLacking = catalogue.Cause{
 		ID: "scope-lacking", Boundary: catalogue.PolicyEngine,
-		Title:      "Users are allowed tools whose scopes they lack",
-		Hypothesis: "the tool's required scopes are not checked",
-		Fix:        "deny a call unless its user has every scope that the tool requires",
+		Title: scopesUnchecked.Title, Hypothesis: scopesUnchecked.Hypothesis, Fix: scopesUnchecked.Fix,
 	}
 	orderLost = catalogue.Cause{
 		ID: "order-lost", Boundary: catalogue.AuditPipeline,

@@ -56,8 +56,8 @@ func New(id string) *Tracer {
 	})}
 }
 
-// Visitor returns the tracer as a visitor of calls.
-func (t *Tracer) Visitor() calls.Visitor { return calls.Visitor{Call: t.visit} }
+// NewVisitor returns the tracer as a visitor of calls.
+func (t *Tracer) NewVisitor(*ledger.Worker) calls.Visitor { return calls.Visitor{Call: t.visit} }
 
 func (t *Tracer) visit(c *calls.Call) {
 	if !slices.ContainsFunc(c.Records, t.isNamedBy) {
