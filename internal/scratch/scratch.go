@@ -34,6 +34,14 @@ func (f *File) Append(p []byte) (offset int64, err error) {
 	return f.size - int64(len(p)), err
 }
 
+// Write is Append as an io.Writer.
+func (f *File) Write(p []byte) (int, error) {
+	if _, err := f.Append(p); err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}
+
 // Size returns the number of bytes that were appended.
 func (f *File) Size() int64 { return f.size }
 

@@ -6,6 +6,7 @@
 package spill
 
 import (
+	"bufio"
 	"encoding/binary"
 	"errors"
 	"sync"
@@ -46,7 +47,9 @@ type Writer struct {
 	parts   [Partitions]partition
 	written int
 	scratch scratch.File
-	err     error
+	// toDisk gathers blocks, since the system takes a few large writes far faster than many small ones.
+	toDisk *bufio.Writer
+	err    error
 }
 
 type partition struct {
@@ -123,11 +126,14 @@ func (w *Writer) retire(p *partition, block []byte) []byte {
 		p.blocks = append(p.blocks, block)
 		return nil
 	}
+	if w.toDisk == nil {
+		w.toDisk = bufio.NewWriterSize(&w.scratch, 16*w.budget.blockSize)
+	}
 	if w.err == nil {
 		binary.LittleEndian.PutUint64(block, uint64(p.lastOffset))
 		binary.LittleEndian.PutUint32(block[8:], uint32(p.lastSize))
-		p.lastSize = len(block)
-		p.lastOffset, w.err = w.scratch.Append(block)
+		p.lastOffset, p.lastSize = w.scratch.Size()+int64(w.toDisk.Buffered()), len(block)
+		_, w.err = w.toDisk.Write(block)
 	}
 	if cap(block) != w.budget.blockSize {
 		return nil
@@ -144,6 +150,9 @@ func (w *Writer) Flush() error {
 	for i, block := range w.open {
 		w.retire(&w.parts[i], block)
 		w.open[i] = nil
+	}
+	if w.toDisk != nil {
+		w.err, w.toDisk = w.toDisk.Flush(), nil
 	}
 	return w.err
 }

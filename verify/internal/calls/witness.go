@@ -60,13 +60,16 @@ func (f fact) about(kind factKind, name string) fact {
 
 // toolAndServer returns the call's tool, and its MCP server as the agent names it.
 func (c *Call) toolAndServer() (tool, server string) {
-	for _, list := range [...][]*model.Record{c.Decisions, c.Receipts, c.Records} {
-		for _, r := range list {
-			if !r.Event.Producer.LooseTool && (tool == "" || server == "" && r.Event.Server != "" && r.Event.Tool == tool) {
-				tool, server = r.Event.Tool, r.Event.Server
+	take := func(records []*model.Record) {
+		for _, r := range records {
+			if e := r.Event; (tool == "" || e.Server != "" && server == "" && e.Tool == tool) && !e.Producer.LooseTool {
+				tool, server = e.Tool, e.Server
 			}
 		}
 	}
+	take(c.Decisions)
+	take(c.Receipts)
+	take(c.Records)
 	if tool == "" {
 		return c.askedTool()
 	}

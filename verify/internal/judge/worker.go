@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/calls"
@@ -84,13 +85,18 @@ func (j *Judge) Weigh(c *calls.Call) Found {
 // check applies the rules to a call. The exclusive rules give at most one warning and one graver finding, and none
 // if the call's order is unclear. An ambiguous call is checked by record-ambiguous alone.
 func (w *Worker) check(c *calls.Call, report func(*rules.Rule, *rules.Finding)) {
-	if c.Status != calls.Judged && c.Status != calls.Ambiguous {
-		return
+	var checks []CallCheck
+	switch c.Status {
+	case calls.Judged:
+		checks = w.Checks
+	case calls.Ambiguous:
+		i := slices.IndexFunc(w.Checks, func(k CallCheck) bool { return k.ID == rules.Ambiguous })
+		checks = w.Checks[i : i+1]
 	}
 	isSettled, hasWarned := c.Order.Problem == calls.Unclear, false
-	for i := range w.Checks {
-		k := &w.Checks[i]
-		if k.isExclusive && isSettled || c.Status == calls.Ambiguous && k.ID != rules.Ambiguous {
+	for i := range checks {
+		k := &checks[i]
+		if isSettled && k.isExclusive {
 			continue
 		}
 		switch f := k.check(c); f {

@@ -20,8 +20,11 @@ func newPopulation(s *sample, isDenied bool) population {
 	for i, call := range p.calls {
 		for _, t := range call.traitsInto(nil) {
 			p.having[t] = append(p.having[t], i)
-			p.withField[t.field] = slices.Compact(append(p.withField[t.field], i))
+			p.withField[t.field] = append(p.withField[t.field], i)
 		}
+	}
+	for f, indexes := range p.withField {
+		p.withField[f] = slices.Compact(indexes)
 	}
 	return p
 }

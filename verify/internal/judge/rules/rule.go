@@ -21,7 +21,7 @@ var Manuals embed.FS
 type Rule struct {
 	ID       string
 	Severity finding.Severity
-	// Exclusive rules run in order. The first finding, even a warning or a waived one, skips the remaining ones.
+	// Exclusive rules run in order. A finding that is graver than a warning, even a waived one, skips the remaining ones.
 	Exclusive bool
 
 	// CheckRecord is given each remark, and each record that is in no call.

@@ -61,7 +61,8 @@ func (r *Reader) objectLines() {
 		return
 	}
 	for !r.stopped && len(r.chunk.Data) == 0 && len(r.window.rest) < chunkSize {
-		text := r.window.moveInto(slices.Grow(r.chunk.Data, chunkSize)[:chunkSize])
+		size := len(r.window.rest) + readSize
+		text := r.window.moveInto(slices.Grow(r.chunk.Data, size)[:size])
 		r.chunk.Data = text[:r.addObjectLines(text)]
 		r.window.putBack(text[len(r.chunk.Data):])
 		if len(r.chunk.Data) < chunkSize/2 {
@@ -89,7 +90,9 @@ func (r *Reader) addObjectLines(text []byte) (at int) {
 		if end < len(dockerStart) || line[0] != '{' || line[end-1] != '}' || startsAsDocker(line) {
 			break
 		}
-		c.Entries = append(c.Entries, Entry{Line: r.window.line, Start: len(c.Data) + at, End: len(c.Data) + at + end})
+		c.Entries = append(c.Entries, Entry{})
+		e := &c.Entries[len(c.Entries)-1]
+		e.Line, e.Start, e.End = r.window.line, len(c.Data)+at, len(c.Data)+at+end
 		r.window.line, at = r.window.line+1, at+size+1
 	}
 	return at

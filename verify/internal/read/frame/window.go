@@ -49,8 +49,8 @@ func (w *window) moveInto(buffer []byte) []byte {
 	return buffer[:end]
 }
 
-// putBack makes a copy of a text the unread part. The text must be no longer than readSize.
-func (w *window) putBack(text []byte) { w.rest = w.buffer[:copy(w.buffer, text)] }
+// putBack makes a copy of a text the unread part.
+func (w *window) putBack(text []byte) { w.rest = append(w.buffer[:0], text...) }
 
 func (w *window) skip(n int) {
 	w.line += bytes.Count(w.rest[:n], []byte("\n"))

@@ -88,13 +88,16 @@ func mix(hash, next uint64) uint64 { return (hash ^ hash>>32 + next) * 0x9e3779b
 func (p *plan) key(text []byte, holes []jsonscan.Span, nesting nesting) uint64 {
 	key := p.id + uint64(nesting)
 	for _, n := range p.free {
-		kind := uint64(text[holes[n].Start])
-		if kind-'0' <= 9 {
-			kind = '0'
-		} else if holes[n].End-holes[n].Start == 2 {
-			kind += 256
+		// A string that is not empty is the usual kind, and leaves the key alone.
+		switch first, isEmpty := text[holes[n].Start], holes[n].End-holes[n].Start == 2; {
+		case first == '"' && !isEmpty:
+		case first-'0' <= 9:
+			key = mix(key, uint64(n)<<16|'0')
+		case isEmpty:
+			key = mix(key, uint64(n)<<16|1<<8|uint64(first))
+		default:
+			key = mix(key, uint64(n)<<16|uint64(first))
 		}
-		key = mix(key, kind)
 	}
 	return hashRuns(key, text, holes, p.runs)
 }

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"strconv"
 	"time"
@@ -43,10 +44,15 @@ func (c *clock) parse(s []byte) (ns int64, ok bool) {
 
 // inSameHour is a quick parse for the usual time: one that ends in Z, in the hour of the one before.
 func (c *clock) inSameHour(s []byte) (ns int64, ok bool) {
-	if len(s) < len("2006-01-02T15:04:05Z") || [13]byte(s) != c.hour || s[13] != ':' || s[16] != ':' {
+	if len(s) < len("2006-01-02T15:04:05Z") {
 		return 0, false
 	}
-	minute, second := twoDigits(s[14:]), twoDigits(s[17:])
+	order := binary.LittleEndian
+	isSameHour := order.Uint64(s) == order.Uint64(c.hour[:]) && order.Uint64(s[5:]) == order.Uint64(c.hour[5:])
+	if !isSameHour || s[13] != ':' || s[16] != ':' {
+		return 0, false
+	}
+	minute, second := twoDigits(s[14:16]), twoDigits(s[17:19])
 	fraction, rest := cutFraction(s[19:])
 	if minute > 59 || second > 60 || string(rest) != "Z" {
 		return 0, false

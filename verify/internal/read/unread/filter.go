@@ -22,19 +22,26 @@ type filter struct {
 	hasAbridged atomic.Bool
 }
 
-// locate returns the word of an ID, and its four bits in it.
-func (f *filter) locate(id []byte) (word *atomic.Uint64, bits uint64) {
-	hash := xxhash.Sum64(record.FoldID(id))
+func hashOf(id []byte) uint64 { return xxhash.Sum64(record.FoldID(id)) }
+
+// locate returns the word of an ID's hash, and its four bits in that word.
+func (f *filter) locate(hash uint64) (word *atomic.Uint64, bits uint64) {
 	bits = 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
 	return &f.words[hash>>32%filterWords], bits
 }
 
-func (f *filter) add(id []byte) {
+// add takes the hashes of IDs whose lengths have been noted.
+func (f *filter) add(hashes ...uint64) {
+	for _, hash := range hashes {
+		word, bits := f.locate(hash)
+		word.Or(bits)
+	}
+}
+
+func (f *filter) noteLength(id []byte) {
 	if record.IsAbridged(id) {
 		f.hasAbridged.Store(true)
 	}
-	word, bits := f.locate(id)
-	word.Or(bits)
 	if f.hasLength[len(id)].Load() {
 		return
 	}
@@ -49,6 +56,6 @@ func (f *filter) mayHave(token []byte) bool {
 	if !f.hasLength[len(token)].Load() {
 		return false
 	}
-	word, bits := f.locate(token)
+	word, bits := f.locate(hashOf(token))
 	return word.Load()&bits == bits
 }

@@ -9,7 +9,8 @@ import (
 func finderOf(ids ...string) *finder {
 	f := &finder{denials: new(filter)}
 	for _, id := range ids {
-		f.denials.add([]byte(id))
+		f.denials.noteLength([]byte(id))
+		f.denials.add(hashOf([]byte(id)))
 	}
 	return f
 }

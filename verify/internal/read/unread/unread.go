@@ -35,6 +35,8 @@ func NewSearch(labels *record.Labels) *Search { return &Search{labels: labels, d
 // A Collector serves one goroutine while the files are read.
 type Collector struct {
 	denials *filter
+	// pending has the hashes of the denials that are not yet in the filter.
+	pending []uint64
 	spool   spool
 	// denied has, for each tool, the seconds in which a call of it was denied.
 	denied    map[string][]int64
@@ -56,11 +58,23 @@ func (c *Collector) Record(r *model.Record) {
 	case r.IsDenial():
 		c.noteDenied(r)
 		if len(r.ID) > 0 {
-			c.denials.add(r.ID)
+			c.denials.noteLength(r.ID)
+			c.pending = append(c.pending, hashOf(r.ID))
+		}
+		if len(c.pending) == maxPending {
+			c.fillFilter()
 		}
 	case r.Event.Role == model.Mention && len(r.ID) == 0 && r.Event.Tool != "":
 		c.toolLines = append(c.toolLines, toolLine{r.Event.Tool, secondOf(r), r.Place})
 	}
+}
+
+// maxPending is how many denials enter the filter together. The filter then stays in the processor's cache meanwhile.
+const maxPending = 1 << 15
+
+func (c *Collector) fillFilter() {
+	c.denials.add(c.pending...)
+	c.pending = c.pending[:0]
 }
 
 // Line puts aside a copy of a line that gave no record.
@@ -77,6 +91,9 @@ type Sink interface {
 
 // Run searches the lines, once all files are read.
 func (s *Search) Run(ctx context.Context, newSink func() Sink) error {
+	for _, c := range s.collectors {
+		c.fillFilter()
+	}
 	var group sync.WaitGroup
 	errs := make([]error, len(s.collectors))
 	for i, c := range s.collectors {
