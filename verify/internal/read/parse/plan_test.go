@@ -144,3 +144,23 @@ func TestThePlansReadWhatThePlainPathReads(t *testing.T) {
 		t.Errorf("plans read only %d of %d records", planned, all)
 	}
 }
+
+// The text in a plan's longest run is not scanned, so these lines hide a flaw or another value there.
+func TestALineThatDiffersInsideTheSkippedRunIsReadInFull(t *testing.T) {
+	const line = `{"request_id":"call-%d","user":"u%d","tool":%s,"host":"h","decision":%s,"note":%s,"reason_code":%s,"n":"%03d"}`
+	tools := []string{`"a"`, `"read_file"`, `"a\q"`, `"a","decision":"deny"`}
+	decisions := []string{`"allow"`, `"deny"`, `"allow`, "\"al\tlow\""}
+	reasons := []string{`"ok"`, `"no_scope"`, `null`, `"ghp_Zx81kQ2mB7vT4nR9sL0pW3yH"`}
+	random := rand.New(rand.NewPCG(3, 4))
+	var lines []string
+	for n := range 600 {
+		// The first lines are all well formed, so that a plan is made of them.
+		pick := func(values []string) string { return values[random.IntN(min(2+n/200, len(values)))] }
+		lines = append(lines, fmt.Sprintf(line, n, n%7, pick(tools), pick(decisions), `"x"`, pick(reasons), n))
+	}
+	got, planned := readInFull(strings.Join(lines, "\n"), new(File), true, false)
+	want, _ := readInFull(strings.Join(lines, "\n"), new(File), true, true)
+	if !slices.Equal(got, want) || planned < 200 {
+		t.Errorf("plans read %d lines, and agree with the plain path: %t", planned, slices.Equal(got, want))
+	}
+}
