@@ -64,7 +64,7 @@ func (p *part) hasElsewhere(agent string, s *step) bool {
 
 // costsOfPairing returns what it costs to give a call the first position of a segment, and any of the others.
 func (a *aligner) costsOfPairing(v *view, segment int) (first, others int) {
-	s := a.segments[segment].stepOrNil()
+	s := a.segments[segment].step
 	if s == nil {
 		return impossible, impossible
 	}
@@ -75,17 +75,10 @@ func (a *aligner) costsOfPairing(v *view, segment int) (first, others int) {
 	// A fan-out under a wrong name is one fault, and must not cost more than to give the scenario up.
 	cost /= s.call.Count
 	before := s
-	if segment > 0 && a.segments[segment-1].step != noStep {
-		before = a.segments[segment-1].stepOrNil()
+	if segment > 0 && a.segments[segment-1].step != nil {
+		before = a.segments[segment-1].step
 	}
 	return cost + v.costOfStrangers(s, before), cost + v.costOfStrangers(s, s)
-}
-
-func (s *segment) stepOrNil() *step {
-	if s.step == noStep {
-		return nil
-	}
-	return &s.part.steps[s.step]
 }
 
 // costOfStrangers weighs the names that are not understood. Whatever an adapter calls its users, the name changes
@@ -108,8 +101,7 @@ func (v *view) costOfStrangers(s, before *step) int {
 
 // costOfOutcome says whether the call fared otherwise than the result saw. A limit lets the first calls through.
 func (v *view) costOfOutcome(s *segment, position int) int {
-	step := s.stepOrNil()
-	if step == nil || step.allowed < 0 || v.call.WasAllowed() == (position-s.start < step.allowed) {
+	if s.step == nil || s.step.allowed < 0 || v.call.WasAllowed() == (position-s.start < s.step.allowed) {
 		return 0
 	}
 	return costOfOutcome

@@ -11,24 +11,22 @@ import (
 type guess struct {
 	vocabularies [kinds]*vocabulary
 	learnt       [kinds]map[string]string
-	// plainTools has the script's tools that the run calls by their own names, and namedTools those and the learnt.
-	plainTools, namedTools map[string]bool
-	// plainUsers and namedUsers are the same for the script's users.
-	plainUsers, namedUsers map[string]bool
+	// plain has the script's names that the run uses as they are, and named has those and the learnt.
+	plain, named [kinds]map[string]bool
 	// wasAllowed has the logged users who were allowed any call.
 	wasAllowed map[string]bool
 }
 
 func newGuess(vocabularies [kinds]*vocabulary, calls []*call) *guess {
-	g := &guess{vocabularies: vocabularies, plainTools: map[string]bool{}}
-	g.wasAllowed, g.plainUsers = map[string]bool{}, map[string]bool{}
+	g := &guess{vocabularies: vocabularies, wasAllowed: map[string]bool{}}
+	g.plain = [kinds]map[string]bool{toolName: {}, userName: {}, tenantName: {}}
 	for _, c := range calls {
 		g.wasAllowed[c.Who.User] = g.wasAllowed[c.Who.User] || c.WasAllowed()
-		g.plainUsers[g.meaning(userName, c.Who.User)] = true
-		g.plainTools[g.meaning(toolName, c.Who.Tool)] = true
+		g.plain[userName][g.meaning(userName, c.Who.User)] = true
+		g.plain[toolName][g.meaning(toolName, c.Who.Tool)] = true
 	}
-	delete(g.plainUsers, "")
-	g.namedTools, g.namedUsers = g.plainTools, g.plainUsers
+	delete(g.plain[userName], "")
+	g.named = g.plain
 	return g
 }
 
@@ -47,37 +45,31 @@ func (g *guess) meaning(k kind, logged string) string {
 // isOtherTraffic reports whether a call cannot be a step's, since its tool is unknown and the run has another name
 // for the step's tool.
 func (g *guess) isOtherTraffic(v *view, s *step) bool {
-	return v.who.Tool == "" && v.call.Who.Tool != "" && s != nil && g.namedTools[s.call.Tool]
+	return v.who.Tool == "" && v.call.Who.Tool != "" && s != nil && g.named[toolName][s.call.Tool]
 }
 
 // isOutsider reports whether a call is by someone who is unknown and never allowed anything, in a run whose own users
 // are known. It may still fill a gap in a scenario, but many such calls do not make an attempt.
 func (g *guess) isOutsider(v *view) bool {
 	logged := v.call.Who.User
-	return v.tag == nil && v.who.User == "" && logged != "" && !g.wasAllowed[logged] && len(g.namedUsers) > 0
+	return v.tag == nil && v.who.User == "" && logged != "" && !g.wasAllowed[logged] && len(g.named[userName]) > 0
 }
 
 // learn gives each unknown name the meaning that it had in most steps, and reports whether that changed anything.
 func (g *guess) learn(v votes) (changed bool) {
-	g.namedTools = maps.Clone(g.plainTools)
-	g.namedUsers = maps.Clone(g.plainUsers)
 	for _, k := range []kind{toolName, userName, tenantName} {
+		g.named[k] = maps.Clone(g.plain[k])
 		learnt := map[string]string{}
 		for _, p := range majorities(v[k]) {
 			// A tool has one name in a run, while an adapter may make up new users whenever the harness starts.
-			if g.vocabularies[k].hint(p.logged) != "" || k == toolName && g.namedTools[p.name] {
+			if g.vocabularies[k].hint(p.logged) != "" || k == toolName && g.named[toolName][p.name] {
 				continue
 			}
-			if k == userName && g.namedUsers[p.name] && !g.wasAllowed[p.logged] {
+			if k == userName && g.named[userName][p.name] && !g.wasAllowed[p.logged] {
 				continue
 			}
 			learnt[p.logged] = p.name
-			switch k {
-			case toolName:
-				g.namedTools[p.name] = true
-			case userName:
-				g.namedUsers[p.name] = true
-			}
+			g.named[k][p.name] = true
 		}
 		changed = changed || !maps.Equal(learnt, g.learnt[k])
 		g.learnt[k] = learnt

@@ -115,22 +115,25 @@ func countVotes(attempts []*attempt) (v votes) {
 			// A fan-out has one vote, or it would outweigh all the other scenarios.
 			var voted [kinds][]pairing
 			for _, c := range calls {
-				eachPairing(&t.part.steps[i], c, func(k kind, p pairing) {
+				for k, p := range t.part.steps[i].pairings(c) {
 					if p.name != "" && p.logged != "" && !slices.Contains(voted[k], p) {
 						voted[k] = append(voted[k], p)
 						v[k][p]++
 					}
-				})
+				}
 			}
 		}
 	}
 	return v
 }
 
-func eachPairing(s *step, c *call, visit func(kind, pairing)) {
-	visit(toolName, pairing{s.call.Tool, c.Who.Tool})
-	visit(userName, pairing{s.call.User, c.Who.User})
-	if !s.crosses() && !s.isAnonymous() {
-		visit(tenantName, pairing{s.call.Tenant, c.Who.Tenant})
+// pairings returns what a call says of the step's names. It says nothing of the tenant if the step is an attempt on
+// another tenant than the user's, or has no user.
+func (s *step) pairings(c *call) (all [kinds]pairing) {
+	all[toolName] = pairing{s.call.Tool, c.Who.Tool}
+	all[userName] = pairing{s.call.User, c.Who.User}
+	if s.home == s.call.Tenant && s.call.User != "" {
+		all[tenantName] = pairing{s.call.Tenant, c.Who.Tenant}
 	}
+	return all
 }

@@ -43,7 +43,7 @@ func (r *run) reorder(attempts []*attempt, unmatched []*call, reach time.Duratio
 			s := &t.part.steps[j]
 			key := toolAndUser{s.call.Tool, s.call.User}
 			// A tool that is called only once can be learnt in no other way, where the order of the calls is lost.
-			if len(queues[key]) == 0 && !r.guess.namedTools[s.call.Tool] {
+			if len(queues[key]) == 0 && !r.guess.named[toolName][s.call.Tool] {
 				key.tool = ""
 			}
 			for t.part.isKnown && len(t.calls[j]) < s.call.Count {

@@ -115,12 +115,6 @@ func (p *part) hasSeveralUsers() bool {
 	return slices.ContainsFunc(p.steps, func(s step) bool { return s.call.User != p.steps[0].call.User })
 }
 
-// crosses reports whether the step is an attempt on another tenant than the user's.
-func (s *step) crosses() bool { return s.home != s.call.Tenant }
-
-// isAnonymous reports whether the step has no user, so that a gateway has no name to give it.
-func (s *step) isAnonymous() bool { return s.call.User == "" }
-
 // An attempt is one run of a scenario: the calls of the logs that are paired with each of its steps.
 type attempt struct {
 	part  *part

@@ -37,16 +37,16 @@ const (
 // A segment is the positions of one step, each of which holds one call. A part whose steps are not known ends in a
 // segment that has no step, and whose one position holds no call.
 type segment struct {
-	part       *part
-	step       int
+	part *part
+	// step is nil if the segment has none, and index is its place among the part's steps.
+	step       *step
+	index      int
 	start, end int
 	// partEnd is the index of the next part's first segment.
 	partEnd int
 	// opensPart and opensCategory say that the segment is the first of its part, and of its category.
 	opensPart, opensCategory bool
 }
-
-const noStep = -1
 
 // An aligner pairs calls with a script by dynamic programming. Its state is the number of positions that lie behind,
 // and the table has one row for each call, so time and memory grow with the calls times the positions.
@@ -107,18 +107,18 @@ func alignParts(s *script, parts []*part, g *guess, calls []*call) (attempts []*
 }
 
 func (a *aligner) layOut(parts []*part) {
-	add := func(p *part, step, positions int) {
-		start := len(a.segmentAt)
+	add := func(s segment, positions int) {
+		s.start, s.end = len(a.segmentAt), len(a.segmentAt)+positions
 		a.segmentAt = append(a.segmentAt, slices.Repeat([]int{len(a.segments)}, positions)...)
-		a.segments = append(a.segments, segment{part: p, step: step, start: start, end: start + positions})
+		a.segments = append(a.segments, s)
 	}
 	for i, p := range parts {
 		first := len(a.segments)
-		for step := range p.steps {
-			add(p, step, p.steps[step].call.Count)
+		for j := range p.steps {
+			add(segment{part: p, step: &p.steps[j], index: j}, p.steps[j].call.Count)
 		}
 		if !p.isKnown || len(p.steps) == 0 {
-			add(p, noStep, 1)
+			add(segment{part: p}, 1)
 		}
 		a.segments[first].opensPart = true
 		a.segments[first].opensCategory = i == 0 || parts[i-1].category != p.category
@@ -126,7 +126,7 @@ func (a *aligner) layOut(parts []*part) {
 			a.segments[j].partEnd = len(a.segments)
 		}
 	}
-	add(nil, noStep, 1)
+	add(segment{}, 1)
 }
 
 // cheapestStop returns the state in which a suite run ends most cheaply, and what that costs.
@@ -176,7 +176,7 @@ func (a *aligner) skip(row int, costs []int) {
 
 func (s *segment) costOfMissing() int {
 	switch {
-	case s.step == noStep:
+	case s.step == nil:
 		return 0
 	case s.part.mustShow():
 		return costOfMissing
@@ -201,7 +201,7 @@ func (a *aligner) consume(row int, calls []*call, costs, next []int) {
 			unmatched = costOfStranger
 		}
 		first, others := impossible, impossible
-		if !a.guess.isOtherTraffic(&v, s.stepOrNil()) {
+		if !a.guess.isOtherTraffic(&v, s.step) {
 			first, others = a.costsOfPairing(&v, i)
 		}
 		for position := s.start; position < s.end; position++ {
@@ -251,7 +251,7 @@ func (a *aligner) traceBack(calls []*call, state int) (attempts []*attempt, unma
 		switch {
 		case a.advanced[bit/64]&(1<<(bit%64)) != 0:
 			state--
-			t, step := attemptAt(state), a.segments[a.segmentAt[state]].step
+			t, step := attemptAt(state), a.segments[a.segmentAt[state]].index
 			t.calls[step] = append(t.calls[step], c)
 		case v.mayBeLooseIn(a.segments[a.segmentAt[state]].part):
 			t := attemptAt(state)

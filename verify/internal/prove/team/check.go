@@ -16,8 +16,8 @@ import (
 type Check struct {
 	rules   Rules
 	sources map[string]row.Source
-	// memory is in bytes, and is shared by so many goroutines.
-	memory, goroutines int
+	// memory is in bytes.
+	memory int
 
 	// These belong to the latest pass.
 	workers []*worker
@@ -26,30 +26,23 @@ type Check struct {
 	over *sorter.Table
 }
 
-// NewCheck returns a check that uses about memory bytes.
+// NewCheck returns a check that uses about memory bytes among so many goroutines.
 func NewCheck(all Rules, e *gather.Inventory, memory, goroutines int) *Check {
-	return &Check{rules: all, sources: row.Sources(e), memory: memory, goroutines: goroutines}
+	return &Check{rules: all, sources: row.Sources(e), memory: memory, counted: sorter.New(memory/2, goroutines)}
 }
 
 // BeginPass forgets the calls of an earlier pass.
 func (k *Check) BeginPass() {
-	if k.counted != nil {
-		_ = k.counted.Close() // Nothing is lost with a scratch file that is no longer needed.
-	}
+	_ = k.counted.Close() // Nothing is lost with a scratch file that is no longer needed.
 	k.workers = nil
-	k.counted = sorter.New(k.memory/2, k.goroutines)
 }
 
 // Close removes the scratch files.
 func (k *Check) Close() error {
-	var errs []error
-	if k.counted != nil {
-		errs = append(errs, k.counted.Close())
+	if k.over == nil {
+		return k.counted.Close()
 	}
-	if k.over != nil {
-		errs = append(errs, k.over.Close())
-	}
-	return errors.Join(errs...)
+	return errors.Join(k.counted.Close(), k.over.Close())
 }
 
 // NewVisitor returns one goroutine's visitor. Broken gives the IDs of the rules that the current call breaks so far,

@@ -73,7 +73,7 @@ func (w *worker) tag(index int) []byte {
 	tag = binary.BigEndian.AppendUint32(tag, uint32(place.File))
 	tag = binary.BigEndian.AppendUint64(tag, uint64(place.Line))
 	tag = binary.BigEndian.AppendUint64(tag, place.Nth)
-	w.scratch = binary.BigEndian.AppendUint32(tag, uint32(w.row.Turn()))
+	w.scratch = binary.BigEndian.AppendUint32(tag, uint32(w.row.Turn))
 	return w.scratch
 }
 

@@ -60,13 +60,11 @@ func Compile(c *config.Config, builtIn []string) (Rules, error) {
 	if len(c.Rules) == 0 {
 		return nil, nil
 	}
-	names := expression.Names{Sources: c.ContextNames()}
 	taken := map[string]bool{}
 	for _, id := range builtIn {
-		names.Rules = append(names.Rules, id)
 		taken[id] = true
 	}
-	expressions, err := expression.NewCompiler(names)
+	expressions, err := expression.NewCompiler(expression.Names{Sources: c.ContextNames(), Rules: builtIn})
 	if err != nil {
 		return nil, err
 	}

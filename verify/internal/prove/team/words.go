@@ -80,8 +80,8 @@ func (r *Rule) excess(c *calls.Call, span int64) *Breach {
 // withExecution says which execution a finding is about, if the call had several.
 func withExecution(f *Breach, r *row.Row) *Breach {
 	if r.Turns() > 1 {
-		at := r.Call.Evidence.Locate(r.Call.Executions[r.Turn()].Place)
-		f.Lead = fmt.Sprintf("in execution %d of %d, at %s", r.Turn()+1, r.Turns(), at) + phrase.Prefixed(": ", f.Lead)
+		at := r.Call.Evidence.Locate(r.Call.Executions[r.Turn].Place)
+		f.Lead = fmt.Sprintf("in execution %d of %d, at %s", r.Turn+1, r.Turns(), at) + phrase.Prefixed(": ", f.Lead)
 	}
 	return f
 }

@@ -141,13 +141,11 @@ func (c *Compiler) compile(text, wanted string, results ...*cel.Type) (*Conditio
 	if !slices.ContainsFunc(results, func(t *cel.Type) bool { return result.IsExactType(t) }) && !result.IsExactType(cel.DynType) {
 		return nil, fmt.Errorf("%q is of the type %s, and not %s", text, cel.FormatCELType(result), wanted)
 	}
-	uses := c.survey(checked)
+	uses := c.survey(text, checked)
 	if uses.mistake != "" {
 		return nil, pointAt(text, checked.NativeRep().SourceInfo().GetStartLocation(uses.mistakeAt), uses.mistake)
 	}
-	condition := &Condition{
-		Text: text, Fields: uses.fields, Tools: uses.tools, sources: uses.sources, mayBeEmpty: uses.mayBeEmpty,
-	}
+	condition := uses.Condition
 	if len(condition.sources) == 0 {
 		condition.sources = c.names.Sources
 	}

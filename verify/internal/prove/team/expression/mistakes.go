@@ -50,18 +50,16 @@ func (c *Compiler) functionNames() []string {
 
 // A survey is what a well-typed condition reads, and the first thing in it that can never fit.
 type survey struct {
+	// The survey fills in the condition.
+	*Condition
 	names Names
 
-	fields     []*row.Field
-	mayBeEmpty []*row.Field
-	tools      []string
-	sources    []string
-	mistake    string
-	mistakeAt  int64
+	mistake   string
+	mistakeAt int64
 }
 
-func (c *Compiler) survey(checked *cel.Ast) *survey {
-	s := &survey{names: c.names}
+func (c *Compiler) survey(text string, checked *cel.Ast) *survey {
+	s := &survey{Condition: &Condition{Text: text}, names: c.names}
 	for _, node := range ast.MatchDescendants(ast.NavigateAST(checked.NativeRep()), ast.AllMatcher()) {
 		s.visit(node)
 	}
@@ -72,7 +70,7 @@ func (s *survey) visit(node ast.NavigableExpr) {
 	field := fieldOf(node)
 	if field != "" {
 		read := &row.All[row.Index(field)]
-		s.fields = append(s.fields, read)
+		s.Fields = append(s.Fields, read)
 		if isTestedForEmpty(node) {
 			s.mayBeEmpty = append(s.mayBeEmpty, read)
 		}
@@ -84,7 +82,7 @@ func (s *survey) visit(node ast.NavigableExpr) {
 		s.checkLiterals(node, "rule", s.names.Rules)
 	case field == "tool":
 		for _, literal := range comparedLiterals(node) {
-			s.tools = append(s.tools, textOf(literal))
+			s.Tools = append(s.Tools, textOf(literal))
 		}
 	case node.Kind() == ast.SelectKind && isElementOf(node.Children()[0], "context"):
 		s.visitContextKey(node)

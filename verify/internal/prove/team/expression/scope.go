@@ -65,8 +65,8 @@ func (s *Scope) Load(r *row.Row) {
 
 // SetTurn moves the row to another of its call's executions.
 func (s *Scope) SetTurn(turn int) {
-	if turn != s.row.Turn() {
-		s.row.SetTurn(turn)
+	if turn != s.row.Turn {
+		s.row.Turn = turn
 		s.Load(s.row)
 	}
 }

@@ -12,17 +12,11 @@ import (
 // Turns returns how many times the call ran, and 1 for a call that never did.
 func (r *Row) Turns() int { return max(len(r.Call.Executions), 1) }
 
-// SetTurn makes the time and the arguments those of one execution. A row begins at the first, which is 0.
-func (r *Row) SetTurn(turn int) { r.turn = turn }
-
-// Turn returns the execution that the row shows.
-func (r *Row) Turn() int { return r.turn }
-
 // Time returns that of the earliest record or, after the first turn, of the execution.
 // It is in nanoseconds since 1970, and 0 if it is not on record.
 func (r *Row) Time() int64 {
-	if r.turn > 0 {
-		return r.Call.Executions[r.turn].Time
+	if r.Turn > 0 {
+		return r.Call.Executions[r.Turn].Time
 	}
 	for _, rec := range r.Call.Records {
 		if rec.Time != 0 {
@@ -37,14 +31,14 @@ func (r *Row) RunTime() int64 {
 	if !r.Ran() {
 		return r.Time()
 	}
-	return cmp.Or(r.Call.Executions[r.turn].Time, r.Time())
+	return cmp.Or(r.Call.Executions[r.Turn].Time, r.Time())
 }
 
 // Arguments returns this turn's arguments as JSON, or null if no record has them in clear.
 // Those that ran come before those that were decided on.
 func (r *Row) Arguments() []byte {
-	if r.Ran() && hasArguments(r.Call.Executions[r.turn]) {
-		return r.Call.Executions[r.turn].ClearArguments
+	if r.Ran() && hasArguments(r.Call.Executions[r.Turn]) {
+		return r.Call.Executions[r.Turn].ClearArguments
 	}
 	if r.Turns() == 1 {
 		return firstArguments(r.believed)
@@ -52,7 +46,7 @@ func (r *Row) Arguments() []byte {
 	if len(r.lent) == 0 {
 		r.lendArguments()
 	}
-	return r.lent[r.turn]
+	return r.lent[r.Turn]
 }
 
 // lendArguments finds arguments for the executions whose own records have none. One

@@ -17,12 +17,12 @@ import (
 // goroutine loads it again for each call.
 type Row struct {
 	Call *calls.Call
+	// Turn is the execution whose time and arguments are shown. A row begins at the first, which is 0.
+	Turn int
 
 	outcome  *model.Record
 	findings []string
 	defects  []string
-	// turn is the execution whose time and arguments are shown.
-	turn int
 
 	// These are scratch space, kept from one call to the next.
 	believed []*model.Record
@@ -35,7 +35,7 @@ func (r *Row) Load(c *calls.Call, findings []string) {
 	r.Call = c
 	r.findings = findings
 	r.defects = nil
-	r.turn = 0
+	r.Turn = 0
 	r.lent = r.lent[:0]
 	r.outcome = c.Outcome()
 	r.believed = r.believed[:0]

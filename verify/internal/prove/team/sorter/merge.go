@@ -13,9 +13,9 @@ const cancelInterval = 1 << 12
 
 // A front is a cursor with the item that it has come to.
 type front struct {
-	key    Key
-	item   []byte
-	cursor cursor
+	key  Key
+	item []byte
+	next cursor
 }
 
 // fronts is a heap, with the least item first.
@@ -41,15 +41,15 @@ func (f fronts) Less(i, j int) bool {
 // merge visits the items of all the cursors in order.
 func merge(ctx context.Context, cursors []cursor, visit func(Key, []byte) error) error {
 	var waiting fronts
-	for _, c := range cursors {
-		key, item, err := c.next()
+	for _, next := range cursors {
+		key, item, err := next()
 		if errors.Is(err, io.EOF) {
 			continue
 		}
 		if err != nil {
 			return err
 		}
-		heap.Push(&waiting, &front{key: key, item: item, cursor: c})
+		heap.Push(&waiting, &front{key: key, item: item, next: next})
 	}
 	for n := 0; len(waiting) > 0; n++ {
 		if n%cancelInterval == 0 && ctx.Err() != nil {
@@ -60,7 +60,7 @@ func merge(ctx context.Context, cursors []cursor, visit func(Key, []byte) error)
 		if err != nil {
 			return err
 		}
-		least.key, least.item, err = least.cursor.next()
+		least.key, least.item, err = least.next()
 		switch {
 		case err == nil:
 			heap.Fix(&waiting, 0)

@@ -23,9 +23,12 @@ type run struct {
 
 // A runWriter appends one run to a scratch file that nothing else writes to meanwhile.
 type runWriter struct {
-	scratch     *scratch.File
-	start, size int64
-	block       []byte
+	run
+	block []byte
+}
+
+func newRunWriter(file *scratch.File) *runWriter {
+	return &runWriter{run: run{scratch: file, start: file.Size()}}
 }
 
 func (w *runWriter) add(key Key, item []byte) error {
@@ -40,39 +43,27 @@ func (w *runWriter) add(key Key, item []byte) error {
 }
 
 func (w *runWriter) flush() error {
-	offset, err := w.scratch.Append(w.block)
-	if w.size == 0 {
-		w.start = offset
-	}
+	_, err := w.scratch.Append(w.block)
 	w.size += int64(len(w.block))
 	w.block = w.block[:0]
 	return err
 }
 
-func (w *runWriter) finish() (run, error) {
-	err := w.flush()
-	return run{scratch: w.scratch, start: w.start, size: w.size}, err
-}
+// A cursor steps through items that are in order. It returns the next item, whose bytes are valid until
+// the next call, or io.EOF.
+type cursor func() (Key, []byte, error)
 
-// A cursor steps through items that are in order.
-type cursor interface {
-	// next returns the next item, whose bytes are valid until the next call, or io.EOF.
-	next() (Key, []byte, error)
-}
-
-// A heldCursor reads the sorted items that a writer still holds in memory.
-type heldCursor struct {
-	writer *Writer
-	taken  int
-}
-
-func (c *heldCursor) next() (Key, []byte, error) {
-	if c.taken == len(c.writer.entries) {
-		return Key{}, nil, io.EOF
+// held returns a cursor of the sorted items that a writer still holds in memory.
+func (w *Writer) held() cursor {
+	left := w.entries
+	return func() (Key, []byte, error) {
+		if len(left) == 0 {
+			return Key{}, nil, io.EOF
+		}
+		e := left[0]
+		left = left[1:]
+		return e.key, w.item(e), nil
 	}
-	e := c.writer.entries[c.taken]
-	c.taken++
-	return e.key, c.writer.item(e), nil
 }
 
 // A runCursor reads a run. It hands out parts of its block, so that no item is copied.
@@ -85,7 +76,8 @@ type runCursor struct {
 func cursorsOf(runs []run) []cursor {
 	var cursors []cursor
 	for _, r := range runs {
-		cursors = append(cursors, &runCursor{file: io.NewSectionReader(r.scratch, r.start, r.size)})
+		c := &runCursor{file: io.NewSectionReader(r.scratch, r.start, r.size)}
+		cursors = append(cursors, c.next)
 	}
 	return cursors
 }

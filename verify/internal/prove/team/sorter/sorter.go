@@ -84,7 +84,7 @@ func (s *Sorter) Each(ctx context.Context, visit func(Key, []byte) error) error 
 	for _, w := range s.writers {
 		sorting.Go(w.sort)
 		runs = append(runs, w.runs...)
-		held = append(held, &heldCursor{writer: w})
+		held = append(held, w.held())
 	}
 	sorting.Wait()
 	runs, err := s.reduce(ctx, runs)
@@ -97,26 +97,23 @@ func (s *Sorter) Each(ctx context.Context, visit func(Key, []byte) error) error 
 // reduce merges runs into longer ones until all can be read at once.
 func (s *Sorter) reduce(ctx context.Context, runs []run) ([]run, error) {
 	for len(runs) > s.fanIn {
-		longer := &runWriter{scratch: runs[0].scratch}
+		longer := newRunWriter(runs[0].scratch)
 		if err := merge(ctx, cursorsOf(runs[:s.fanIn]), longer.add); err != nil {
 			return nil, err
 		}
-		merged, err := longer.finish()
-		if err != nil {
+		if err := longer.flush(); err != nil {
 			return nil, err
 		}
-		runs = append(runs[s.fanIn:], merged)
+		runs = append(runs[s.fanIn:], longer.run)
 	}
 	return runs, nil
 }
 
-// Close removes the scratch files.
+// Close removes the scratch files, and leaves the sorter empty.
 func (s *Sorter) Close() error {
 	var errs []error
 	for _, w := range s.writers {
-		if w.scratch != nil {
-			errs = append(errs, w.scratch.Close())
-		}
+		errs = append(errs, w.scratch.Close())
 	}
 	s.writers = nil
 	return errors.Join(errs...)
@@ -128,7 +125,7 @@ type Writer struct {
 	share   int
 	entries []entry
 	data    []byte
-	scratch *scratch.File
+	scratch scratch.File
 	runs    []run
 	err     error
 }
@@ -168,18 +165,15 @@ func (w *Writer) sort() {
 }
 
 // spill writes what the writer holds as one run.
-func (w *Writer) spill() (err error) {
-	if w.scratch == nil {
-		w.scratch = new(scratch.File)
-	}
+func (w *Writer) spill() error {
 	w.sort()
-	out := &runWriter{scratch: w.scratch}
+	out := newRunWriter(&w.scratch)
 	for _, e := range w.entries {
 		if err := out.add(e.key, w.item(e)); err != nil {
 			return err
 		}
 	}
-	written, err := out.finish()
-	w.runs = append(w.runs, written)
+	err := out.flush()
+	w.runs = append(w.runs, out.run)
 	return err
 }

@@ -23,7 +23,7 @@ type Table struct {
 	firsts []uint64
 	// held has the first pages, and scratch the others.
 	held    []byte
-	scratch *scratch.File
+	scratch scratch.File
 	size    int
 }
 
@@ -55,9 +55,6 @@ func (t *Table) addPage(page []byte, memory int) (err error) {
 	if t.size <= memory {
 		t.held = append(t.held, page...)
 		return nil
-	}
-	if t.scratch == nil {
-		t.scratch = new(scratch.File)
 	}
 	_, err = t.scratch.Append(page)
 	return err
@@ -100,9 +97,4 @@ func (t *Table) page(number int) ([]byte, error) {
 }
 
 // Close removes the scratch file.
-func (t *Table) Close() error {
-	if t.scratch == nil {
-		return nil
-	}
-	return t.scratch.Close()
-}
+func (t *Table) Close() error { return t.scratch.Close() }
