@@ -43,20 +43,16 @@ type archive struct {
 	links  []*File
 }
 
-// mountArchive reports whether content is an archive, and lists it if so.
-func (t *Tree) mountArchive(ctx context.Context, content *io.SectionReader, label, prefix string) (bool, error) {
-	a := archive{tree: t, label: label, prefix: prefix, budget: newBudget(content.Size())}
-	return a.read(ctx, content)
-}
-
-// read reports whether content is an archive, and adds its members if so.
-func (a *archive) read(ctx context.Context, content *io.SectionReader) (bool, error) {
+// mountArchive reports whether content is an archive, and adds its members if so.
+func (t *Tree) mountArchive(
+	ctx context.Context, content *io.SectionReader, label, prefix string, limits *budget,
+) (bool, error) {
 	text, source, err := decode.Decompress(io.NewSectionReader(content, 0, content.Size()))
 	if err != nil {
 		return false, err
 	}
 	defer text.Close()
-	a.byName = map[string]*File{}
+	a := archive{tree: t, label: label, prefix: prefix, budget: limits, byName: map[string]*File{}}
 	head, _ := source.Peek(decode.TarBlock) // A shorter file is no tar.
 	switch {
 	case decode.IsZip(head) && len(text.Layers) == 0:

@@ -93,14 +93,14 @@ func trackedFiles(repo *repository, head plumbing.Hash) (map[string]object.TreeE
 		return nil, err
 	}
 	var commit object.Commit
-	if err := objects.read(head, &commit); err != nil {
+	if err := objects.read(head, commit.Decode); err != nil {
 		return nil, err
 	}
 	files := map[string]object.TreeEntry{}
 	folders := []object.TreeEntry{{Hash: commit.TreeHash}}
 	for i := 0; i < len(folders); i++ {
 		var tree object.Tree
-		if err := objects.read(folders[i].Hash, &tree); err != nil {
+		if err := objects.read(folders[i].Hash, tree.Decode); err != nil {
 			return nil, err
 		}
 		for _, entry := range tree.Entries {

@@ -79,7 +79,7 @@ func (f *File) Open() (io.ReadCloser, error) {
 		f.hasChanged = f.hasChanged || errors.Is(err, errChanged)
 		return nil, withoutPath(err)
 	}
-	return &hashingReader{source: source, file: f, sum: sha256.New()}, nil
+	return &hashingReader{ReadCloser: source, file: f, sum: sha256.New()}, nil
 }
 
 // head returns the first bytes of the file's content, with compression undone,
@@ -140,13 +140,4 @@ func (f *File) lines() ([]string, error) {
 	}
 	text, err := decode.All(raw, maxMetadata)
 	return strings.Split(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n"), err
-}
-
-// readLines returns the lines of a small text file on disk.
-func readLines(name string) ([]string, error) {
-	content, err := os.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
-	return memoryFile(name, content).lines()
 }

@@ -76,19 +76,14 @@ func (s *objectStore) addPack(dir, indexName string) error {
 	return nil
 }
 
-// A decoder is a commit or a tree of package object.
-type decoder interface {
-	Decode(plumbing.EncodedObject) error
-}
-
-// read fills in the commit or the tree that has this hash.
-func (s *objectStore) read(hash plumbing.Hash, into decoder) error {
+// read hands the object that has this hash to the Decode of a commit or a tree.
+func (s *objectStore) read(hash plumbing.Hash, decode func(plumbing.EncodedObject) error) error {
 	found, err := s.find(hash)
 	if err == nil && found.Hash() != hash {
 		err = errors.New("it holds another object")
 	}
 	if err == nil {
-		err = into.Decode(found)
+		err = decode(found)
 	}
 	if err != nil {
 		return fmt.Errorf("object %s: %w", hash, err)

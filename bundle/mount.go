@@ -45,7 +45,7 @@ func (t *Tree) mount(ctx context.Context, name, label string, alone bool, stdin 
 	if !info.Mode().IsRegular() { // The user named a pipe, such as <(zcat log.gz).
 		return t.mountStream(ctx, file, label, prefix)
 	}
-	isArchive, err := t.mountArchive(ctx, io.NewSectionReader(file, 0, info.Size()), label, prefix)
+	isArchive, err := t.mountArchive(ctx, io.NewSectionReader(file, 0, info.Size()), label, prefix, newBudget(info.Size()))
 	if isArchive {
 		return err
 	}
@@ -64,7 +64,7 @@ func (t *Tree) mountStream(ctx context.Context, r io.Reader, label, prefix strin
 	if err != nil {
 		return err
 	}
-	isArchive, err := t.mountArchive(ctx, content, label, prefix)
+	isArchive, err := t.mountArchive(ctx, content, label, prefix, newBudget(content.Size()))
 	if isArchive {
 		return err
 	}

@@ -16,13 +16,15 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/govverify/govverify/internal/atomicfile"
 )
 
 // packTime stands for every member's time, so that the same evidence packs to
 // the same bytes. It is the earliest that a zip file can hold in every zone.
 var packTime = time.Date(1980, time.January, 2, 0, 0, 0, 0, time.UTC)
 
-func (t *Tree) stagePack(ctx context.Context, staged *staging, name string, files []*File) error {
+func (t *Tree) stagePack(ctx context.Context, staged *atomicfile.Batch, name string, files []*File) error {
 	if dir, err := realPath(filepath.Dir(name)); err == nil {
 		if relative, err := filepath.Rel(t.dir, dir); err == nil && filepath.IsLocal(relative) {
 			return fmt.Errorf("%s lies in the folder that it would pack; write it elsewhere", name)
@@ -30,7 +32,7 @@ func (t *Tree) stagePack(ctx context.Context, staged *staging, name string, file
 	}
 	slices.SortFunc(files, byName)
 	ends := func(suffix string) bool { return strings.HasSuffix(strings.ToLower(name), suffix) }
-	return staged.write(name, func(w io.Writer) error {
+	return stage(staged, name, func(w io.Writer) error {
 		switch {
 		case ends(".zip"):
 			return writeZip(ctx, w, files)

@@ -16,13 +16,13 @@ var errChanged = errors.New("it changed while it was being read")
 
 // A hashingReader gives its file a digest when it reaches the end.
 type hashingReader struct {
-	source io.ReadCloser
-	file   *File
-	sum    hash.Hash
+	io.ReadCloser
+	file *File
+	sum  hash.Hash
 }
 
 func (r *hashingReader) Read(p []byte) (int, error) {
-	n, err := r.source.Read(p)
+	n, err := r.ReadCloser.Read(p)
 	r.sum.Write(p[:n])
 	if err == io.EOF {
 		digest := hex.EncodeToString(r.sum.Sum(nil))
@@ -35,8 +35,6 @@ func (r *hashingReader) Read(p []byte) (int, error) {
 	r.file.hasChanged = r.file.hasChanged || errors.Is(err, errChanged)
 	return n, withoutPath(err)
 }
-
-func (r *hashingReader) Close() error { return r.source.Close() }
 
 // comparedSize is how much of a file's beginning is read again at its end.
 const comparedSize = 512

@@ -18,19 +18,17 @@ func withRSAHash(signer ssh.Signer, algorithm string) (ssh.Signer, error) {
 	if !ok {
 		return nil, fmt.Errorf("it cannot sign with %s", algorithm)
 	}
-	return fixedSigner{signer: choosing, algorithm: algorithm}, nil
+	return fixedSigner{AlgorithmSigner: choosing, algorithm: algorithm}, nil
 }
 
 // A fixedSigner signs with one algorithm, whichever is asked for.
 type fixedSigner struct {
-	signer    ssh.AlgorithmSigner
+	ssh.AlgorithmSigner
 	algorithm string
 }
 
-func (s fixedSigner) PublicKey() ssh.PublicKey { return s.signer.PublicKey() }
-
 func (s fixedSigner) Sign(rand io.Reader, data []byte) (*ssh.Signature, error) {
-	return s.signer.SignWithAlgorithm(rand, data, s.algorithm)
+	return s.AlgorithmSigner.SignWithAlgorithm(rand, data, s.algorithm)
 }
 
 func (s fixedSigner) SignWithAlgorithm(rand io.Reader, data []byte, _ string) (*ssh.Signature, error) {

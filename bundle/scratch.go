@@ -12,10 +12,6 @@ import (
 // spool copies a stream to the tree's scratch file, so that it can be read again. After an error,
 // the section holds what came before it.
 func (t *Tree) spool(ctx context.Context, r io.Reader) (*io.SectionReader, error) {
-	if t.scratch == nil {
-		t.scratch = new(scratch.File)
-		t.closers = append(t.closers, t.scratch)
-	}
 	start := t.scratch.Size()
 	buffer := make([]byte, 64<<10)
 	var err error
@@ -28,7 +24,7 @@ func (t *Tree) spool(ctx context.Context, r io.Reader) (*io.SectionReader, error
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
-	return io.NewSectionReader(t.scratch, start, t.scratch.Size()-start), err
+	return io.NewSectionReader(&t.scratch, start, t.scratch.Size()-start), err
 }
 
 // isFatal tells an error of this machine's, or an interruption, from damaged evidence.

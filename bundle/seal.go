@@ -5,12 +5,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/crypto/ssh"
+
+	"github.com/govverify/govverify/internal/atomicfile"
 )
 
 // A Seal is what sealing a folder wrote.
@@ -70,10 +73,10 @@ func (t *Tree) Seal(ctx context.Context, manifest Manifest, key *Key, pack strin
 
 // writeSeal writes the seal's own files and the pack, or none of them.
 func (t *Tree) writeSeal(ctx context.Context, own, sealed []*File, pack string) error {
-	var staged staging
-	defer staged.discard()
+	var staged atomicfile.Batch
+	defer staged.Discard()
 	for _, f := range own {
-		if err := staged.write(filepath.Join(t.dir, f.Name), f.copyTo); err != nil {
+		if err := stage(&staged, filepath.Join(t.dir, f.Name), f.copyTo); err != nil {
 			return err
 		}
 	}
@@ -82,7 +85,20 @@ func (t *Tree) writeSeal(ctx context.Context, own, sealed []*File, pack string) 
 			return err
 		}
 	}
-	return staged.commit()
+	// The pack alone may lie elsewhere, so it is the first to be renamed, and to fail.
+	slices.Reverse(staged)
+	return staged.Commit()
+}
+
+// stage adds a file that anyone may read, and that outlives a loss of power.
+func stage(staged *atomicfile.Batch, name string, content func(io.Writer) error) error {
+	err := staged.Stage(name, 0o600, func(file *os.File) error {
+		return errors.Join(content(file), file.Chmod(0o644), file.Sync())
+	})
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", name, withoutPath(err))
+	}
+	return nil
 }
 
 // listSums returns a SHA256SUMS of the files.

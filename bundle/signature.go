@@ -63,7 +63,7 @@ func signedBy(message, signature *File) (ssh.PublicKey, error) {
 	}
 	key := plainKey(parsed.PublicKey)
 	if strings.HasPrefix(key.Type(), "sk-") {
-		key = securityKey{key: key}
+		key = securityKey{key}
 	}
 	signedAs := parsed.PublicKey
 	parsed.PublicKey = key
@@ -89,16 +89,13 @@ func plainKey(key ssh.PublicKey) ssh.PublicKey {
 
 // A securityKey verifies what a FIDO key signed, touched or not. Package ssh
 // demands a touch, as a login does; ssh-keygen -Y verify does not.
-type securityKey struct{ key ssh.PublicKey }
-
-func (k securityKey) Type() string    { return k.key.Type() }
-func (k securityKey) Marshal() []byte { return k.key.Marshal() }
+type securityKey struct{ ssh.PublicKey }
 
 // Verify follows OpenSSH's PROTOCOL.u2f: the device signs the digest of the
 // key's application, its flags and counter, and the digest of the data.
 func (k securityKey) Verify(data []byte, signature *ssh.Signature) error {
 	const flagsAndCounter = 5
-	inner, ok := k.key.(ssh.CryptoPublicKey)
+	inner, ok := k.PublicKey.(ssh.CryptoPublicKey)
 	if !ok || signature.Format != k.Type() || len(signature.Rest) != flagsAndCounter {
 		return errors.New("it is not a security key's signature")
 	}

@@ -36,7 +36,7 @@ type Tree struct {
 	closers []io.Closer
 
 	passed  map[string]bool // The names of the paths that the user gave, if there are several.
-	scratch *scratch.File   // What cannot be read in place is copied here.
+	scratch scratch.File    // What cannot be read in place is copied here.
 }
 
 // Open lists some folders, archives or files as one tree, with the lab's files
@@ -121,8 +121,8 @@ func (t *Tree) Close() error {
 	for _, c := range t.closers {
 		errs = append(errs, c.Close())
 	}
-	t.closers, t.scratch = nil, nil
-	return errors.Join(errs...)
+	t.closers = nil
+	return errors.Join(append(errs, t.scratch.Close())...)
 }
 
 // sort orders the files, and drops one that was named twice: reading a fixture

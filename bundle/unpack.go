@@ -21,16 +21,17 @@ func (t *Tree) unpackArchives(ctx context.Context) error {
 	for _, f := range archives {
 		size += f.Size
 	}
-	u := unpacker{tree: t, budget: newBudget(size), originals: newOriginals(t.Files)}
+	limits := newBudget(size)
+	known := newOriginals(t.Files)
 	for depth := 1; len(archives) > 0; depth++ {
 		before := len(t.Files)
 		for _, f := range archives {
-			if err := u.unpack(ctx, f, depth); err != nil {
+			if err := t.unpack(ctx, f, depth, limits); err != nil {
 				return err
 			}
 		}
 		t.classify(t.Files[before:])
-		archives = archivesAmong(u.dropCopies(archives, before))
+		archives = archivesAmong(t.dropCopies(archives, before, known))
 	}
 	t.sort()
 	return nil
@@ -42,22 +43,14 @@ func archivesAmong(files []*File) []*File {
 	})
 }
 
-// An unpacker holds what the archives of one tree share.
-type unpacker struct {
-	tree      *Tree
-	budget    *budget
-	originals originals
-}
-
 // unpack adds the members of one archive. What keeps it from being read is its fault.
-func (u unpacker) unpack(ctx context.Context, f *File, depth int) error {
-	t := u.tree
+func (t *Tree) unpack(ctx context.Context, f *File, depth int, limits *budget) error {
 	if depth > maxNesting {
 		t.unreadable(f.Name, "it lies inside %d other archives; unpack it yourself if you trust it", maxNesting)
 		return nil
 	}
 	before := len(t.Files)
-	err := u.read(ctx, f)
+	err := t.listMembers(ctx, f, limits)
 	for _, member := range t.Files[before:] {
 		member.archive = f
 	}
@@ -70,41 +63,39 @@ func (u unpacker) unpack(ctx context.Context, f *File, depth int) error {
 	return nil
 }
 
-// read lists the members from a copy, so that they are of the bytes that were hashed.
-func (u unpacker) read(ctx context.Context, f *File) error {
+// listMembers lists the members from a copy, so that they are of the bytes that were hashed.
+func (t *Tree) listMembers(ctx context.Context, f *File, limits *budget) error {
 	source, err := f.Open()
 	if err != nil {
 		return err
 	}
 	defer source.Close()
-	content, err := u.tree.spool(ctx, source)
+	content, err := t.spool(ctx, source)
 	if err != nil {
 		return err
 	}
-	a := archive{tree: u.tree, label: f.Name, prefix: f.Name, budget: u.budget}
-	_, err = a.read(ctx, content)
+	_, err = t.mountArchive(ctx, content, f.Name, f.Name, limits)
 	return err
 }
 
-// dropCopies returns the new members, tree.Files[from:], that are still listed.
+// dropCopies returns the new members, t.Files[from:], that are still listed.
 // A copy stays as a link, since the archive's own checksums may name it, unless
 // the archive holds nothing else.
-func (u unpacker) dropCopies(archives []*File, from int) []*File {
-	t := u.tree
+func (t *Tree) dropCopies(archives []*File, from int, known originals) []*File {
 	copies := map[*File]int{}
 	hasNews := fileSet{}
 	for _, member := range t.Files[from:] {
 		switch {
 		case member.Kind == Link || member.Kind == Clutter && isSystemFile(member):
 			// Neither is evidence.
-		case u.originals.hasEqual(member):
+		case known.hasEqual(member):
 			copies[member.archive]++
 			if member.Kind != Metadata {
 				member.Kind = Link
 			}
 		default:
 			hasNews[member.archive] = true
-			u.originals.add(member)
+			known.add(member)
 		}
 	}
 	for _, f := range archives {
