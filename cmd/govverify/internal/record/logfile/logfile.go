@@ -123,9 +123,8 @@ func (f *File) takeBack(size int) bool {
 
 // Sync makes the lines outlive a loss of power too.
 func (f *File) Sync() error {
-	info, err := f.file.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		return err
+	if !f.opened.Mode().IsRegular() {
+		return nil
 	}
 	return f.file.Sync()
 }

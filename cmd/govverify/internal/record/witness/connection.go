@@ -40,24 +40,16 @@ func (l recordingListener) Accept() (net.Conn, error) {
 	return &connection{TCPConn: accepted, recorder: l.recorder}, nil
 }
 
+// connectionKey finds a request's connection in its context.
 type connectionKey struct{}
 
-// serveRecording runs a server, and tells each connection which of its requests reach the handler.
-func serveRecording(server *http.Server, listener *net.TCPListener, r *recorder) error {
-	next := server.Handler
-	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		request.Context().Value(connectionKey{}).(*connection).isRecorded.Store(true)
-		next.ServeHTTP(w, request)
-	})
-	server.ConnContext = func(ctx context.Context, c net.Conn) context.Context {
-		return context.WithValue(ctx, connectionKey{}, c)
+func withConnection(ctx context.Context, c net.Conn) context.Context {
+	return context.WithValue(ctx, connectionKey{}, c)
+}
+
+// forgetRequest tells a connection that has gone idle that its next request is not on record.
+func forgetRequest(c net.Conn, state http.ConnState) {
+	if own, isOwn := c.(*connection); isOwn && state == http.StateIdle {
+		own.isRecorded.Store(false)
 	}
-	server.ConnState = func(c net.Conn, state http.ConnState) {
-		own, isOwn := c.(*connection)
-		if isOwn && state == http.StateIdle {
-			own.isRecorded.Store(false)
-		}
-	}
-	server.DisableGeneralOptionsHandler = true
-	return server.Serve(recordingListener{TCPListener: listener, recorder: r})
 }

@@ -77,13 +77,7 @@ func (f *fake) reply(p packet, header http.Header) reply {
 	case len(p.messages) == 0:
 		return refuse(p, http.StatusBadRequest, codeInvalidRequest, "the message is not JSON-RPC")
 	}
-	r := reply{isBatch: p.isBatch}
-	for _, m := range p.messages {
-		if m.id.Exists() && !m.isResponse {
-			r.responses = append(r.responses, f.respond(m, header))
-		}
-	}
-	return r
+	return replyTo(p, func(m message) response { return f.respond(m, header) })
 }
 
 func (f *fake) respond(m message, header http.Header) response {

@@ -12,36 +12,31 @@ type backend interface {
 	serve(w http.ResponseWriter, q request, requests []awaited)
 }
 
-// A handler puts calls on record before its backend sees them.
-type handler struct {
-	options  Options
-	recorder *recorder
-	backend  backend
-}
-
-func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	q := readRequest(r, h.options)
-	requests, err := h.record(q)
+// handle puts a request's calls on record before the backend sees them.
+func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
+	r.Context().Value(connectionKey{}).(*connection).isRecorded.Store(true)
+	q := readRequest(r, s.recorder.options)
+	requests, err := s.record(q)
 	switch {
 	case err != nil:
 		turnAway(w, q, http.StatusServiceUnavailable, unrecorded)
 	case q.refusal != "":
 		turnAway(w, q, q.status, q.refusal)
 	default:
-		h.backend.serve(w, q, requests)
+		s.backend.serve(w, q, requests)
 	}
 }
 
-func (h *handler) record(q request) ([]awaited, error) {
-	_, isRelay := h.backend.(*proxy)
+func (s *Server) record(q request) ([]awaited, error) {
+	_, isRelay := s.backend.(*proxy)
 	if q.isCall(isRelay) {
-		done, err := h.recorder.record(q.plainCall(), "")
+		done, err := s.recorder.record(q.plainCall(), "")
 		return []awaited{{call: done}}, err
 	}
 	if !q.isMCP {
 		return nil, nil
 	}
-	return h.recorder.recordPacket(q.packet, call{header: q.http.Header, refusal: q.refusal})
+	return s.recorder.recordPacket(q.packet, call{header: q.http.Header, refusal: q.refusal})
 }
 
 // turnAway gives the cause in the form that the caller reads.

@@ -62,12 +62,16 @@ func openLog(options Options, opening ownlog.Record) (*log, error) {
 
 	name := "witness-" + time.Now().UTC().Format("20060102T150405Z") + "-" + l.instance + ".jsonl"
 	l.path = logfile.Resolve(options.Log, name)
-	err := l.begin(handover)
+	var err error
+	l.previous, err = l.begin(handover)
 	if errors.Is(err, logfile.ErrInUse) {
 		return nil, fmt.Errorf("%w; give --log a folder, and each witness has a file of its own", err)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if l.followsKill(l.file) {
+		l.resumes = ownlog.WholeChain
 	}
 	if err := l.catchUp(); err != nil {
 		return nil, errors.Join(err, l.close())
@@ -78,21 +82,18 @@ func openLog(options Options, opening ownlog.Record) (*log, error) {
 	return l, nil
 }
 
-// begin opens the file, and finds where its chain ends.
-func (l *log) begin(patience time.Duration) error {
+// begin opens the file, and returns the digest in which its chain ends.
+func (l *log) begin(patience time.Duration) (string, error) {
 	file, err := logfile.Open(l.path, patience)
 	if err != nil {
-		return err
+		return "", err
 	}
-	l.previous, err = lastDigest(file, l.path)
+	last, err := lastDigest(file, l.path)
 	if err != nil {
-		return errors.Join(err, file.Close())
+		return "", errors.Join(err, file.Close())
 	}
 	l.file = file
-	if l.followsKill(file) {
-		l.resumes = ownlog.WholeChain
-	}
-	return nil
+	return last, nil
 }
 
 // reopen begins the file again after it was moved, emptied or deleted. The chain goes on from the
@@ -102,15 +103,10 @@ func (l *log) reopen() error {
 		_ = l.file.Close() // Each line is written already.
 		l.file = nil
 	}
-	file, err := logfile.Open(l.path, 0)
-	if err != nil {
+	if _, err := l.begin(0); err != nil {
 		return err
 	}
-	if _, err := lastDigest(file, l.path); err != nil {
-		return errors.Join(err, file.Close())
-	}
 	l.options.warn("%s was moved, emptied or deleted, and is begun again", l.path)
-	l.file = file
 	l.isOpen = false
 	l.resumes = ownlog.MovedLog
 	return nil

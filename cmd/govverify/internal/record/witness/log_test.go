@@ -94,12 +94,12 @@ func TestAnotherLogIsLeftAlone(t *testing.T) {
 func TestACallAfterAPauseBeginsAnotherSpan(t *testing.T) {
 	path := logPath(t)
 	server := start(t, "", Options{Log: path})
-	if err := server.log.pause(); err != nil {
+	if err := server.recorder.log.pause(); err != nil {
 		t.Fatal(err)
 	}
 	send(t, http.MethodPost, server.URL()+"/mcp", toolsCall(1, "a", ""))
 	stop(t, server)
-	if _, err := server.log.arrive(ownlog.Record{Kind: ownlog.Arrival}); err == nil {
+	if _, err := server.recorder.log.arrive(ownlog.Record{Kind: ownlog.Arrival}); err == nil {
 		t.Error("a closed log took a call")
 	}
 	wantStory(t, path, "open; close; open; arrival a read_file; close")

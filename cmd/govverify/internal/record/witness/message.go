@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -88,12 +89,7 @@ func (p *packet) add(value gjson.Result) {
 }
 
 func (p packet) hasCall() bool {
-	for _, m := range p.messages {
-		if m.method == methodCall {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.messages, func(m message) bool { return m.method == methodCall })
 }
 
 // isRPC tells MCP from the arguments of a plain HTTP tool, which may have a "method" too.

@@ -20,7 +20,7 @@ func RelayCommand(ctx context.Context, command []string, streams Streams, option
 	if err != nil {
 		return 0, err
 	}
-	p := &pipe{options: options, recorder: &recorder{log: l, inClear: options.ClearArguments}, client: streams.Out}
+	p := &pipe{recorder: &recorder{log: l}, client: streams.Out}
 	p.responses = lineWatcher{limit: options.maxBody(), see: p.observe}
 	// A client kills a server that is slow to stop, so the span ends at the first sign.
 	// If that fails, closing the log tries again and says so.
@@ -43,7 +43,6 @@ func RelayCommand(ctx context.Context, command []string, streams Streams, option
 
 // A pipe stands between a client and a server that exchange lines.
 type pipe struct {
-	options   Options
 	recorder  *recorder
 	pending   memo[string, awaited]
 	responses lineWatcher
@@ -57,7 +56,7 @@ type pipe struct {
 
 // forward passes the client's lines on to the server, each after its calls are on record.
 func (p *pipe) forward(server io.Writer, client io.Reader) {
-	lines := newLineReader(client, p.options.maxBody())
+	lines := newLineReader(client, p.recorder.options.maxBody())
 	for {
 		line, isWhole, _ := lines.next()
 		if len(line) == 0 {

@@ -21,16 +21,15 @@ const maxIdleConnections = 64
 type proxy struct {
 	target    *url.URL
 	recorder  *recorder
-	options   Options
 	transport *http.Transport
 	buffers   bufferPool
 }
 
-func newProxy(target *url.URL, r *recorder, options Options) *proxy {
+func newProxy(target *url.URL, r *recorder) *proxy {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.DisableCompression = true
 	transport.MaxIdleConnsPerHost = maxIdleConnections
-	return &proxy{target: target, recorder: r, options: options, transport: transport}
+	return &proxy{target: target, recorder: r, transport: transport}
 }
 
 func (p *proxy) serve(w http.ResponseWriter, q request, requests []awaited) {
@@ -49,7 +48,7 @@ func (p *proxy) serve(w http.ResponseWriter, q request, requests []awaited) {
 		},
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
 			if !errors.Is(err, context.Canceled) {
-				p.options.warn("the upstream did not answer: %v", err)
+				p.recorder.options.warn("the upstream did not answer: %v", err)
 			}
 			turnAway(w, q, http.StatusBadGateway, "the witness's upstream did not answer")
 		},
@@ -102,7 +101,7 @@ func (p *proxy) watch(response *http.Response, q request, requests []awaited) {
 	if !q.isMCP || len(requests) == 0 {
 		return
 	}
-	response.Body = watchBody(response, p.options.maxBody(), func(text []byte) {
+	response.Body = watchBody(response, p.recorder.options.maxBody(), func(text []byte) {
 		for _, m := range parsePacket(text).messages {
 			i := slices.IndexFunc(requests, func(request awaited) bool { return request.key == m.key() })
 			if m.isResponse && i >= 0 {

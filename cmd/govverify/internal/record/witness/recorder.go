@@ -15,8 +15,7 @@ import (
 
 // A recorder puts calls on record, and follows those that a server asks to have sent again.
 type recorder struct {
-	log     *log
-	inClear bool
+	*log
 	// expected holds the calls that may come again, by what they will look like.
 	expected memo[[sha256.Size]byte, expectation]
 }
@@ -51,17 +50,17 @@ func (r recorded) again(state string) [sha256.Size]byte {
 
 // record writes a call as an arrival or, once for each time that its server asked for that, as a continuation.
 func (r *recorder) record(c call, state string) (recorded, error) {
-	arrival := c.arrival(r.inClear)
+	arrival := c.arrival(r.options.ClearArguments)
 	done := recorded{likeness: likeness(arrival), state: state}
 	if c.defect == "" && c.refusal == "" {
 		expected, isExpected := r.expected.take(done.again(state))
 		if isExpected && expected.refusedTerms != termsOf(c.header) {
 			done.requestID = expected.requestID
-			return done, r.log.resume(done.requestID)
+			return done, r.resume(done.requestID)
 		}
 	}
 	var err error
-	done.requestID, err = r.log.arrive(arrival)
+	done.requestID, err = r.arrive(arrival)
 	return done, err
 }
 
@@ -116,5 +115,5 @@ func (r *recorder) observe(request awaited, result gjson.Result) {
 			tools = append(tools, clip(name.Str))
 		}
 	}
-	r.log.list(tools)
+	r.list(tools)
 }

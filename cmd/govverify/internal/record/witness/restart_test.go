@@ -78,7 +78,7 @@ func TestAWitnessLeavesTheLogOfARunningOneAlone(t *testing.T) {
 	folder := t.TempDir()
 	running := start(t, "", Options{Log: folder})
 	stop(t, start(t, "", Options{Log: folder}))
-	wantStory(t, running.log.path, "open")
+	wantStory(t, running.recorder.log.path, "open")
 }
 
 func TestALogThatIsTakenAwayIsBegunAgain(t *testing.T) {

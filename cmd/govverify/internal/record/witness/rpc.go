@@ -92,14 +92,20 @@ type reply struct {
 	isBatch   bool
 }
 
-// refuse answers every request of a packet with one error.
-func refuse(p packet, status, code int, text string) reply {
+// replyTo gives each request of a packet its response.
+func replyTo(p packet, answer func(message) response) reply {
 	r := reply{isBatch: p.isBatch && !p.isMalformed}
 	for _, m := range p.messages {
 		if m.id.Exists() && !m.isResponse {
-			r.responses = append(r.responses, fail(m, status, code, text))
+			r.responses = append(r.responses, answer(m))
 		}
 	}
+	return r
+}
+
+// refuse answers every request of a packet with one error.
+func refuse(p packet, status, code int, text string) reply {
+	r := replyTo(p, func(m message) response { return fail(m, status, code, text) })
 	if len(r.responses) == 0 {
 		return reply{responses: []response{fail(message{}, status, code, text)}}
 	}

@@ -25,9 +25,10 @@ const (
 
 // A Server is a witness that serves HTTP.
 type Server struct {
-	url    string
-	server *http.Server
-	log    *log
+	url      string
+	server   *http.Server
+	recorder *recorder
+	backend  backend
 	// done is closed when the server has stopped, and failure then says why.
 	done    chan struct{}
 	failure error
@@ -51,7 +52,7 @@ func ListenRelay(address, upstream string, options Options) (*Server, error) {
 	}
 	// The path and the query may hold a key.
 	opening := ownlog.Record{Mode: "relay", Upstream: target.Scheme + "://" + target.Host}
-	return listen(address, options, opening, func(r *recorder) backend { return newProxy(target, r, options) })
+	return listen(address, options, opening, func(r *recorder) backend { return newProxy(target, r) })
 }
 
 func listen(
@@ -71,18 +72,21 @@ func listen(
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	r := &recorder{log: l, inClear: options.ClearArguments}
-	s := &Server{url: "http://" + listener.Addr().String(), log: l, done: make(chan struct{})}
+	r := &recorder{log: l}
+	s := &Server{url: "http://" + listener.Addr().String(), recorder: r, backend: newBackend(r), done: make(chan struct{})}
 	s.server = &http.Server{
-		Handler:           &handler{options: options, recorder: r, backend: newBackend(r)},
-		ReadHeaderTimeout: headerTimeout,
-		IdleTimeout:       idleTimeout,
-		Protocols:         new(http.Protocols),
+		Handler:                      http.HandlerFunc(s.handle),
+		ConnContext:                  withConnection,
+		ConnState:                    forgetRequest,
+		DisableGeneralOptionsHandler: true,
+		ReadHeaderTimeout:            headerTimeout,
+		IdleTimeout:                  idleTimeout,
+		Protocols:                    new(http.Protocols),
 	}
 	s.server.Protocols.SetHTTP1(true)
 	s.server.Protocols.SetUnencryptedHTTP2(true)
 	go func() {
-		s.failure = serveRecording(s.server, listener.(*net.TCPListener), r)
+		s.failure = s.server.Serve(recordingListener{TCPListener: listener.(*net.TCPListener), recorder: r})
 		close(s.done)
 	}()
 	return s, nil
@@ -108,7 +112,7 @@ func (s *Server) Close() error {
 	}
 	<-s.done
 	if !errors.Is(s.failure, http.ErrServerClosed) {
-		return errors.Join(s.failure, s.log.close())
+		return errors.Join(s.failure, s.recorder.close())
 	}
-	return s.log.close()
+	return s.recorder.close()
 }

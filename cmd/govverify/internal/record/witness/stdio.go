@@ -19,33 +19,39 @@ type Streams struct {
 // ServeFake is a fake that speaks MCP on its streams, until the input or the context ends.
 func ServeFake(ctx context.Context, streams Streams, options Options) error {
 	f := newFake(options)
+	options.ClearArguments = true
 	l, err := openLog(options, f.opening())
 	if err != nil {
 		return err
 	}
 	ended := make(chan error, 1)
-	go func() { ended <- f.serveLines(streams, &recorder{log: l, inClear: true}, options) }()
+	go func() { ended <- f.serveLines(streams, &recorder{log: l}) }()
 	select {
 	case err = <-ended:
 	case <-ctx.Done():
 		// A read cannot be interrupted, but the closed log refuses whatever it brings.
 	}
+	// A client that has stopped listening is done, as is one whose input has ended.
+	if errors.Is(err, io.EOF) || errors.Is(err, syscall.EPIPE) {
+		err = nil
+	}
 	return errors.Join(err, l.close())
 }
 
-func (f *fake) serveLines(streams Streams, r *recorder, options Options) error {
-	lines := newLineReader(streams.In, options.maxBody())
+// serveLines answers each line until a read or a write fails, and returns that error.
+func (f *fake) serveLines(streams Streams, r *recorder) error {
+	lines := newLineReader(streams.In, r.options.maxBody())
 	for {
 		line, isWhole, err := lines.next()
 		if len(line) == 0 {
-			return ignoreEOF(err)
+			return err
 		}
 		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
 		var template call
 		if !isWhole {
-			template.refusal = options.tooLarge()
+			template.refusal = r.options.tooLarge()
 		}
 		p := parsePacket(line)
 		_, err = r.recordLine(p, isWhole, template)
@@ -59,11 +65,11 @@ func (f *fake) serveLines(streams Streams, r *recorder, options Options) error {
 			answer = f.reply(p, nil)
 		}
 		if _, err := streams.Out.Write(answer.line()); err != nil {
-			return ignoreHangUp(err)
+			return err
 		}
 		if !isWhole {
 			if err := lines.copyRest(io.Discard); err != nil {
-				return ignoreEOF(err)
+				return err
 			}
 		}
 	}
@@ -78,21 +84,6 @@ func (r *recorder) recordLine(p packet, isWhole bool, template call) ([]awaited,
 	template.defect = "it is too long to be read whole"
 	_, err := r.record(template, "")
 	return nil, err
-}
-
-func ignoreEOF(err error) error {
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
-}
-
-// ignoreHangUp takes a client that has stopped listening for one that is done.
-func ignoreHangUp(err error) error {
-	if errors.Is(err, syscall.EPIPE) {
-		return nil
-	}
-	return err
 }
 
 // A lineReader reads lines with their endings, in bounded memory.

@@ -38,24 +38,20 @@ func (w *lineWatcher) write(piece []byte) {
 
 // A watchedBody shows the bytes of a response to a watcher before its reader gets them.
 type watchedBody struct {
-	body  io.ReadCloser
+	io.ReadCloser
 	write func(piece []byte)
 	// end is called once, when the body has been read whole. It may be nil.
 	end func()
 }
 
 func (b *watchedBody) Read(buffer []byte) (int, error) {
-	size, err := b.body.Read(buffer)
+	size, err := b.ReadCloser.Read(buffer)
 	b.write(buffer[:size])
 	if err == io.EOF && b.end != nil {
 		b.end()
 		b.end = nil
 	}
 	return size, err
-}
-
-func (b *watchedBody) Close() error {
-	return b.body.Close()
 }
 
 // watchBody hands on the JSON of a response: the whole body, or the data of each server-sent event.
@@ -66,7 +62,7 @@ func watchBody(response *http.Response, limit int, see func(text []byte)) io.Rea
 	}
 	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
 		isPacked := response.Header.Get("Content-Encoding") == "gzip"
-		return &watchedBody{body: response.Body, write: keep, end: func() {
+		return &watchedBody{ReadCloser: response.Body, write: keep, end: func() {
 			if isPacked {
 				text = unpack(text, limit)
 			}
@@ -83,7 +79,7 @@ func watchBody(response *http.Response, limit int, see func(text []byte)) io.Rea
 			text = nil
 		}
 	}}
-	return &watchedBody{body: response.Body, write: lines.write}
+	return &watchedBody{ReadCloser: response.Body, write: lines.write}
 }
 
 // unpack returns as much of a gzip body as can be read.
