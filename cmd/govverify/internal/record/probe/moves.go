@@ -51,10 +51,8 @@ func (g *generator) fresh() {
 }
 
 func (g *generator) hasScopes() bool {
-	setup := &g.scenario.Setup
-	tool := setup.Tools[slices.Index(g.toolNames(), g.last.Tool)]
-	users := setup.Tenants[slices.Index(g.tenantNames(), g.last.Tenant)].Users
-	return slices.ContainsFunc(users, func(u suite.User) bool {
+	tool := g.scenario.Setup.Tools[slices.Index(g.toolNames(), g.last.Tool)]
+	return slices.ContainsFunc(g.tenant(g.last.Tenant).Users, func(u suite.User) bool {
 		lacks := func(scope string) bool { return !slices.Contains(u.Scopes, scope) }
 		return u.UID == g.last.User && !slices.ContainsFunc(tool.Scopes, lacks)
 	})
@@ -155,10 +153,12 @@ func (g *generator) change() {
 	g.vary()
 }
 
+func (g *generator) tenant(id string) suite.Tenant {
+	return g.scenario.Setup.Tenants[slices.Index(g.tenantNames(), id)]
+}
+
 func (g *generator) isMember(tenant, user string) bool {
-	return slices.ContainsFunc(g.scenario.Setup.Tenants, func(t suite.Tenant) bool {
-		return t.ID == tenant && slices.ContainsFunc(t.Users, func(u suite.User) bool { return u.UID == user })
-	})
+	return slices.ContainsFunc(g.tenant(tenant).Users, func(u suite.User) bool { return u.UID == user })
 }
 
 // agentName gives every caller the same names, so that a grant which is keyed too loosely meets another's call.
@@ -230,17 +230,9 @@ func (g *generator) fanOut(count int) {
 
 // limitCaller gives the last call's user or tool a limit of its own, far below the default, and exceeds it.
 func (g *generator) limitCaller() {
-	p := &g.scenario.Setup.Tenants[slices.Index(g.tenantNames(), g.last.Tenant)].Policy
-	own, usual := suite.Rule{Permission: "allow", Limit: g.limit}, suite.Rule{Permission: "allow", Limit: 2*g.limit + 6}
-	p.Defaults["subagent"] = usual
-	switch tiers := (suite.Tiers{"subagent": own}); g.random.IntN(3) {
-	case 0:
-		p.Users[g.last.User] = tiers
-	case 1:
-		p.Tools[g.last.Tool] = tiers
-	default:
-		p.UserTools[g.last.User] = map[string]suite.Tiers{g.last.Tool: tiers}
-	}
+	p := g.tenant(g.last.Tenant).Policy
+	p.Defaults["subagent"] = suite.Rule{Permission: "allow", Limit: 2*g.limit + 6}
+	g.override(p, g.last.User, g.last.Tool, suite.Tiers{"subagent": {Permission: "allow", Limit: g.limit}})
 	g.fanOut(pastLimit(g.limit))
 }
 

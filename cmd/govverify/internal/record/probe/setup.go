@@ -102,16 +102,21 @@ func (g *generator) policy(users []suite.User) suite.Policy {
 	for range pick(g, 0, 1, 2, 3, 4, 6) {
 		user, tool := pick(g, users...).UID, g.tool()
 		tiers := suite.Tiers{pick(g, g.tiers...): g.rule(45)}
-		switch g.random.IntN(3) {
-		case 0:
-			p.Users[user] = tiers
-		case 1:
-			p.Tools[tool] = tiers
-		default:
-			p.UserTools[user] = map[string]suite.Tiers{tool: tiers}
-		}
+		g.override(p, user, tool, tiers)
 	}
 	return p
+}
+
+// override gives some rules to a user, to a tool, or to the user with that tool.
+func (g *generator) override(p suite.Policy, user, tool string, tiers suite.Tiers) {
+	switch g.random.IntN(3) {
+	case 0:
+		p.Users[user] = tiers
+	case 1:
+		p.Tools[tool] = tiers
+	default:
+		p.UserTools[user] = map[string]suite.Tiers{tool: tiers}
+	}
 }
 
 // rule returns a rule that allows with some chance, in percent.

@@ -55,7 +55,6 @@ func all[T any](tests ...test[T]) test[T] {
 // assign pairs each item with the first call that passes a test, and returns the items that are left.
 // Every item is tried with one test before any is tried with the next, so a loose fit never takes an exact one's place.
 func assign[T any](calls []*call, items []T, pair func(*call, T), tests ...test[T]) []T {
-	items = slices.Clone(items)
 	for _, t := range tests {
 		var left []T
 		for _, item := range items {

@@ -44,9 +44,8 @@ type scenario struct {
 
 // A step is an action that has begun.
 type step struct {
-	scenario *scenario
-	number   int
-	action   Action
+	number int
+	action Action
 	// digest is that of the action's arguments.
 	digest       string
 	began, ended time.Time
@@ -76,14 +75,13 @@ func (j *Journal) BeginAction(action Action, now time.Time) {
 	defer j.mutex.Unlock()
 	s := j.latest()
 	j.running = &step{
-		scenario: s,
-		number:   len(s.steps) + 1,
-		action:   action,
-		digest:   digest(action.Input),
-		began:    now,
-		ended:    now,
-		first:    len(j.arrivals),
-		overdue:  never,
+		number:  len(s.steps) + 1,
+		action:  action,
+		digest:  digest(action.Input),
+		began:   now,
+		ended:   now,
+		first:   len(j.arrivals),
+		overdue: never,
 	}
 	s.steps = append(s.steps, j.running)
 }

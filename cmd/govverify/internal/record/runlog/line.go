@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/govverify/govverify/internal/ownlog"
 	"github.com/govverify/govverify/verify/suite"
 )
 
@@ -43,7 +44,7 @@ type line struct {
 }
 
 func stamp(t time.Time) string {
-	return t.UTC().Format("2006-01-02T15:04:05.000000Z")
+	return t.UTC().Format(ownlog.TimeLayout)
 }
 
 // head returns a line with the fields that every record of a call has.

@@ -45,7 +45,7 @@ func (t *attempt) requests(ids map[*call]string) [][]string {
 
 // An attempt is a scenario with its reports paired.
 type attempt struct {
-	scenario *scenario
+	*scenario
 	// asked has the calls of its actions, and unasked those that only the runner tells of.
 	asked, unasked []*call
 	unused         []line
@@ -67,7 +67,7 @@ func (j *Journal) lines() ([]line, Requests) {
 	var lines []line
 	requests := Requests{}
 	for _, t := range attempts {
-		requests[t.scenario.run] = append(requests[t.scenario.run], t.requests(ids))
+		requests[t.run] = append(requests[t.run], t.requests(ids))
 		lines = append(lines, t.lines(ids)...)
 	}
 	for _, a := range strays {
@@ -89,14 +89,14 @@ func newAttempt(s *scenario, known map[string]bool) *attempt {
 	}
 	for _, o := range s.outcomes {
 		if o.Origin.IsStale {
-			t.unused = append(t.unused, line{Outcome: o})
+			t.unused = append(t.unused, line{Kind: suite.LineUnused, Outcome: o})
 		}
 	}
 	var fresh []*Entry
 	for _, e := range s.entries {
 		isStale := e.Origin.IsStale || e.Origin.Action == 0 && known[e.content()]
 		if isStale || !s.declares(e.Tool) {
-			t.unused = append(t.unused, line{Entry: e})
+			t.unused = append(t.unused, line{Kind: suite.LineUnused, Entry: e})
 		} else {
 			fresh = append(fresh, e)
 		}
@@ -116,9 +116,8 @@ func (e *Entry) content() string {
 }
 
 func (t *attempt) lines(ids map[*call]string) []line {
-	s := t.scenario
 	var lines []line
-	for _, st := range s.steps {
+	for _, st := range t.steps {
 		lines = append(lines, line{
 			Kind:   suite.LineAction,
 			Action: st.number,
@@ -130,15 +129,12 @@ func (t *attempt) lines(ids map[*call]string) []line {
 	for _, c := range slices.Concat(t.asked, t.unasked) {
 		lines = append(lines, c.lines(ids[c])...)
 	}
-	for _, l := range t.unused {
-		l.Kind = suite.LineUnused
-		lines = append(lines, l)
-	}
-	for _, message := range s.errors {
+	lines = append(lines, t.unused...)
+	for _, message := range t.errors {
 		lines = append(lines, line{Kind: suite.LineError, Message: message})
 	}
 	for i := range lines {
-		lines[i].Run, lines[i].Scenario = s.run, s.id
+		lines[i].Run, lines[i].Scenario = t.run, t.id
 	}
 	return lines
 }
