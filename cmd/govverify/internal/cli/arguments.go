@@ -122,11 +122,13 @@ func unknown(what, word string, known []string) error {
 	return fmt.Errorf("there is no %s %q", what, word)
 }
 
-// operands returns a command's arguments, if there are from least to most of them.
-func operands(c *cli.Context, least, most int) ([]string, error) {
-	if c.NArg() < least || c.NArg() > most {
-		return nil, fmt.Errorf("usage: govverify %s %s\nFor an example: govverify %[1]s --help",
-			c.Command.Name, c.Command.ArgsUsage)
+// takes returns a check that a command has from least to most arguments.
+func takes(least, most int) cli.BeforeFunc {
+	return func(c *cli.Context) error {
+		if c.NArg() < least || c.NArg() > most {
+			return fmt.Errorf("usage: govverify %s %s\nFor an example: govverify %[1]s --help",
+				c.Command.Name, c.Command.ArgsUsage)
+		}
+		return nil
 	}
-	return c.Args().Slice(), nil
 }

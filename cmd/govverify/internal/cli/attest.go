@@ -17,16 +17,8 @@ import (
 
 func (env Env) attestCommand() *cli.Command {
 	flags := []cli.Flag{
-		&cli.StringFlag{
-			Name:  "key",
-			Usage: "sign with an SSH `KEY`: a private key, a .pub that the agent holds, or agent",
-		},
-		&cli.StringSliceFlag{
-			Name:      "output",
-			Aliases:   []string{"o"},
-			Usage:     "write the signed verdict to `FILE`; a further one is a report",
-			KeepSpace: true,
-		},
+		keyFlag(),
+		outputFlag("write the signed verdict to `FILE`; a further one is a report"),
 		&cli.BoolFlag{Name: "public-key", Usage: "only print the key's public half, as PEM", DisableDefaultText: true},
 		formatFlag(reports.Formats()...),
 		verboseFlag(),
@@ -53,16 +45,15 @@ func (env Env) attest(c *cli.Context) error {
 	if c.Bool("public-key") {
 		return env.printPublicKey(c)
 	}
-	paths, err := operands(c, 1, 1)
-	if err != nil {
+	if err := takes(1, 1)(c); err != nil {
 		return err
 	}
 	verdicts, _ := splitOutputs(c)
 	if len(verdicts) == 0 || verdicts[0] == "" {
 		return errors.New("name a file for the signed verdict, as in: -o verdict.sigstore.json")
 	}
-	return env.audit(c, paths, func(options verify.Options) (*finding.Report, error) {
-		attestation, err := verify.Attest(c.Context, paths[0], verify.AttestOptions{
+	return env.audit(c, c.Args().Slice(), func(options verify.Options) (*finding.Report, error) {
+		attestation, err := verify.Attest(c.Context, c.Args().First(), verify.AttestOptions{
 			Audit: options, Key: env.attestKey(c), Version: env.version(),
 		})
 		if err != nil {

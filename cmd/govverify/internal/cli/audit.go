@@ -48,40 +48,23 @@ func (env Env) audit(c *cli.Context, paths []string, run auditFunc) error {
 	return exitFor(report.Totals, threshold)
 }
 
-// exitFor returns the exit code of the worst finding, or nil if that is below the threshold.
+// exitFor returns the exit code of the worst finding that is not waived, or nil if that is below the threshold.
 func exitFor(totals finding.Totals, threshold finding.Severity) error {
-	worst := worstSeverity(totals)
+	counts := func(severity finding.Severity, n int) bool { return n > 0 && severity.Rank() >= threshold.Rank() }
 	switch {
-	case worst.Rank() < threshold.Rank():
-		return nil
-	case worst == finding.Gap:
+	case counts(finding.Critical, totals.Critical), counts(finding.Error, totals.Error):
+		return exitCode(exitFail)
+	case counts(finding.Gap, totals.Gap):
 		return exitCode(exitIncomplete)
+	case counts(finding.Warning, totals.Warning):
+		return exitCode(exitFail)
 	}
-	return exitCode(exitFail)
-}
-
-// worstSeverity returns "" if there is no finding, or if every one is waived.
-func worstSeverity(totals finding.Totals) finding.Severity {
-	switch {
-	case totals.Critical > 0:
-		return finding.Critical
-	case totals.Error > 0:
-		return finding.Error
-	case totals.Gap > 0:
-		return finding.Gap
-	case totals.Warning > 0:
-		return finding.Warning
-	}
-	return ""
+	return nil
 }
 
 // report runs an audit of paths, and writes its report wherever the flags say.
 func (env Env) report(c *cli.Context, paths []string, run auditFunc) (*finding.Report, error) {
-	out, err := env.output(c)
-	if err != nil {
-		return nil, err
-	}
-	options, err := env.options(c)
+	out, options, err := env.prepare(c)
 	if err != nil {
 		return nil, err
 	}
@@ -153,12 +136,9 @@ func evidenceFolder(paths []string) string {
 	if len(paths) != 1 {
 		return ""
 	}
-	here, err := os.Getwd()
-	if err != nil {
-		return ""
-	}
+	here, hereErr := os.Getwd()
 	dir, err := filepath.Abs(paths[0])
-	if err != nil {
+	if hereErr != nil || err != nil {
 		return ""
 	}
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {

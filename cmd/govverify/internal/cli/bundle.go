@@ -18,16 +18,14 @@ func (env Env) bundleCommand() *cli.Command {
 		UsageText: "govverify bundle ./results\n" +
 			"govverify bundle ./results --config govverify.yaml -o report.html",
 		Flags:  slices.Concat(reportFlags(), exitFlags(), choiceFlags(), benchmarkFlags(), readingFlags(), judgingFlags()),
-		Action: env.bundle,
+		Before: takes(1, 1),
+		Action: func(c *cli.Context) error { return env.bundle(c, c.Args().First()) },
 	}
 }
 
-func (env Env) bundle(c *cli.Context) error {
-	paths, err := operands(c, 1, 1)
-	if err != nil {
-		return err
-	}
-	return env.audit(c, paths, func(options verify.Options) (*finding.Report, error) {
-		return verify.Bundle(c.Context, paths[0], options)
+// bundle audits the results at a path.
+func (env Env) bundle(c *cli.Context, path string) error {
+	return env.audit(c, []string{path}, func(options verify.Options) (*finding.Report, error) {
+		return verify.Bundle(c.Context, path, options)
 	})
 }

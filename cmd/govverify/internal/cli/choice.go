@@ -24,11 +24,11 @@ func choices(command *cli.Command, name string) []string {
 	return flag.words
 }
 
-// choice returns the value of a choiceFlag, in lower case.
+// choice returns the value of a choiceFlag, in lower case. It is "" if the flag has no default and is not given.
 func choice[W ~string](c *cli.Context, name string) (W, error) {
 	words := choices(c.Command, name)
 	word := strings.ToLower(c.String(name))
-	if !slices.Contains(words, word) {
+	if c.IsSet(name) && !slices.Contains(words, word) {
 		return "", unknown("--"+name, c.String(name), words)
 	}
 	return W(word), nil

@@ -57,20 +57,17 @@ func (env Env) completionCommand() *cli.Command {
 			"source <(govverify completion zsh)\n" +
 			"govverify completion fish | source\n" +
 			"govverify completion powershell | Out-String | Invoke-Expression",
+		Before: takes(1, 1),
 		Action: env.completion,
 	}
 }
 
 func (env Env) completion(c *cli.Context) error {
-	names, err := operands(c, 1, 1)
-	if err != nil {
-		return err
-	}
-	script, ok := completionScripts[names[0]]
+	script, ok := completionScripts[c.Args().First()]
 	if !ok {
-		return unknown("shell", names[0], shells())
+		return unknown("shell", c.Args().First(), shells())
 	}
-	_, err = io.WriteString(env.Stdout, script)
+	_, err := io.WriteString(env.Stdout, script)
 	return err
 }
 

@@ -24,14 +24,12 @@ func (env Env) demoCommand() *cli.Command {
 			&cli.StringFlag{Name: "write", Usage: "keep the sample in a new `DIR`"},
 			&cli.BoolFlag{Name: "incident", Usage: "audit a week of logs with a leak instead", DisableDefaultText: true},
 		),
+		Before: takes(0, 0),
 		Action: env.demo,
 	}
 }
 
 func (env Env) demo(c *cli.Context) (err error) {
-	if _, err := operands(c, 0, 0); err != nil {
-		return err
-	}
 	dir := c.String("write")
 	// Any further flag is about the report, and so asks for one.
 	if dir != "" && c.Bool("incident") && c.NumFlags() == 2 {

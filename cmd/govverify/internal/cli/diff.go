@@ -20,26 +20,19 @@ func (env Env) diffCommand() *cli.Command {
 		UsageText: "govverify diff last-release.json ./results\n" +
 			"govverify diff old.zip new.zip --format markdown",
 		Flags:  slices.Concat(output, []cli.Flag{configFlag()}, judgingFlags()),
+		Before: takes(2, 2),
 		Action: env.diff,
 	}
 }
 
 func (env Env) diff(c *cli.Context) error {
-	t, err := env.task(c, 2, 2)
-	if err != nil {
-		return err
-	}
-	diff, err := withProgress(env, t.options, func(options verify.Options) (*finding.Diff, error) {
-		return verify.Diff(c.Context, t.operands[0], t.operands[1], options)
+	var diff *finding.Diff
+	err := present(env, c, reports.WriteDiff, func(options verify.Options) (_ *finding.Diff, err error) {
+		diff, err = verify.Diff(c.Context, c.Args().Get(0), c.Args().Get(1), options)
+		return diff, err
 	})
-	if err != nil {
-		return err
-	}
-	if err := deliver(t.output, diff, reports.WriteDiff); err != nil {
-		return err
-	}
-	if len(diff.Regressions) > 0 {
+	if err == nil && len(diff.Regressions) > 0 {
 		return exitCode(exitFail)
 	}
-	return nil
+	return err
 }

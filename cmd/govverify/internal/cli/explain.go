@@ -18,25 +18,24 @@ func (env Env) explainCommand() *cli.Command {
 		ArgsUsage: "RULE",
 		UsageText: "govverify explain denied-but-executed",
 		Flags:     []cli.Flag{formatFlag(reports.Table, reports.JSON, reports.Markdown), configFlag()},
+		Before:    takes(1, 1),
 		Action:    env.explain,
 	}
 }
 
 func (env Env) explain(c *cli.Context) error {
-	t, err := env.task(c, 1, 1)
-	if err != nil {
-		return err
-	}
-	rules, err := verify.Rules(t.options)
-	if err != nil {
-		return err
-	}
-	ids := ruleIDs(rules)
-	i := slices.Index(ids, t.operands[0])
-	if i < 0 {
-		return fmt.Errorf("%w\nFor all of them: govverify rules", unknown("rule", t.operands[0], ids))
-	}
-	return deliver(t.output, rules[i:i+1], reports.WriteRules)
+	return present(env, c, reports.WriteRules, func(options verify.Options) ([]finding.Rule, error) {
+		rules, err := verify.Rules(options)
+		if err != nil {
+			return nil, err
+		}
+		ids := ruleIDs(rules)
+		i := slices.Index(ids, c.Args().First())
+		if i < 0 {
+			return nil, fmt.Errorf("%w\nFor all of them: govverify rules", unknown("rule", c.Args().First(), ids))
+		}
+		return rules[i : i+1], nil
+	})
 }
 
 func ruleIDs(rules []finding.Rule) []string {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -125,16 +126,11 @@ func (env Env) options(c *cli.Context) (verify.Options, error) {
 	debug.SetMemoryLimit(max(o.Memory/8*7, leastHeap))
 	debug.SetGCPercent(400)
 
-	o.AsOf, err = parseTime("as-of", c.String("as-of"))
-	if err != nil {
-		return o, err
-	}
-	o.Since, err = parseTime("since", c.String("since"))
-	if err != nil {
-		return o, err
-	}
-	o.Until, err = parseTime("until", c.String("until"))
-	return o, err
+	var asOfErr, sinceErr, untilErr error
+	o.AsOf, asOfErr = parseTime("as-of", c.String("as-of"))
+	o.Since, sinceErr = parseTime("since", c.String("since"))
+	o.Until, untilErr = parseTime("until", c.String("until"))
+	return o, cmp.Or(asOfErr, sinceErr, untilErr)
 }
 
 // refuseEmpty fails if one of the flags is given with no text, so that an unset

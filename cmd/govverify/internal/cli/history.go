@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"math"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -21,20 +20,13 @@ func (env Env) historyCommand() *cli.Command {
 		UsageText: "govverify history 1.0.json 1.1.json ./results\n" +
 			"govverify history reports/*.json -o history.html",
 		Flags:  slices.Concat(output, []cli.Flag{configFlag()}, judgingFlags()),
+		Before: takes(1, many),
 		Action: env.history,
 	}
 }
 
 func (env Env) history(c *cli.Context) error {
-	t, err := env.task(c, 1, math.MaxInt)
-	if err != nil {
-		return err
-	}
-	history, err := withProgress(env, t.options, func(options verify.Options) (*finding.History, error) {
-		return verify.History(c.Context, t.operands, options)
+	return present(env, c, reports.WriteHistory, func(options verify.Options) (*finding.History, error) {
+		return verify.History(c.Context, c.Args().Slice(), options)
 	})
-	if err != nil {
-		return err
-	}
-	return deliver(t.output, history, reports.WriteHistory)
 }

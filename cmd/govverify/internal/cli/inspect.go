@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 
@@ -26,30 +25,31 @@ func (env Env) inspectCommand() *cli.Command {
 		UsageText: "govverify inspect logs/opa.log.gz\n" +
 			"govverify inspect export.csv --format jsonl | jq .tool",
 		Flags:  append([]cli.Flag{formatFlag(reports.Table, reports.JSON, jsonLines)}, readingFlags()...),
+		Before: takes(1, 1),
 		Action: env.inspect,
 	}
 }
 
 func (env Env) inspect(c *cli.Context) error {
-	t, err := env.task(c, 1, 1)
+	out, options, err := env.prepare(c)
 	if err != nil {
 		return err
 	}
-	if t.output.format == jsonLines {
-		return env.printRecords(c.Context, t)
+	if out.format == jsonLines {
+		return env.printRecords(c, options)
 	}
-	inspection, err := verify.Inspect(c.Context, t.operands[0], t.options, nil)
+	inspection, err := verify.Inspect(c.Context, c.Args().First(), options, nil)
 	if err != nil {
 		return err
 	}
-	return deliver(t.output, inspection, reports.WriteInspection)
+	return deliver(out, inspection, reports.WriteInspection)
 }
 
 // printRecords writes every record to standard output, and tells on standard error
 // of the lines that gave none.
-func (env Env) printRecords(ctx context.Context, t task) error {
+func (env Env) printRecords(c *cli.Context, options verify.Options) error {
 	out := bufio.NewWriter(env.Stdout)
-	inspection, err := verify.Inspect(ctx, t.operands[0], t.options, func(record finding.Record) error {
+	inspection, err := verify.Inspect(c.Context, c.Args().First(), options, func(record finding.Record) error {
 		return reports.WriteRecord(out, record)
 	})
 	if err := errors.Join(err, out.Flush()); err != nil {

@@ -41,7 +41,7 @@ func (env Env) logs(c *cli.Context) error {
 // logPaths returns the paths that the user named, or else the folder in which setup has this project record.
 func logPaths(c *cli.Context) ([]string, error) {
 	if c.NArg() > 0 || leastPaths(c) == 0 {
-		return operands(c, leastPaths(c), many)
+		return c.Args().Slice(), nil
 	}
 	folder, err := setup.Logs(".")
 	if err != nil {

@@ -14,14 +14,12 @@ func (env Env) manCommand() *cli.Command {
 		Usage:     "print the manual page",
 		UsageText: "govverify man > govverify.1",
 		Flags:     []cli.Flag{&cli.BoolFlag{Name: "markdown", Usage: "print it as Markdown, and not as roff"}},
+		Before:    takes(0, 0),
 		Action:    env.man,
 	}
 }
 
 func (env Env) man(c *cli.Context) error {
-	if _, err := operands(c, 0, 0); err != nil {
-		return err
-	}
 	page := manual(env.app())
 	if c.Bool("markdown") {
 		page = []byte(reference(env.app()))

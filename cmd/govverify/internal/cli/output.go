@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/govverify/govverify/internal/atomicfile"
 	"github.com/govverify/govverify/reports"
@@ -29,16 +28,11 @@ func formatFlag(formats ...reports.Format) cli.Flag {
 
 // outputFlags are --format, --output and --verbose.
 func outputFlags(formats ...reports.Format) []cli.Flag {
-	return []cli.Flag{
-		formatFlag(formats...),
-		&cli.StringSliceFlag{
-			Name:      "output",
-			Aliases:   []string{"o"},
-			Usage:     "also write `FILE`, in its extension's format",
-			KeepSpace: true,
-		},
-		verboseFlag(),
-	}
+	return []cli.Flag{formatFlag(formats...), outputFlag("also write `FILE`, in its extension's format"), verboseFlag()}
+}
+
+func outputFlag(usage string) cli.Flag {
+	return &cli.StringSliceFlag{Name: "output", Aliases: []string{"o"}, Usage: usage, KeepSpace: true}
 }
 
 func verboseFlag() cli.Flag {
@@ -112,23 +106,12 @@ func deliver[M any](o output, model M, write writeFunc[M]) error {
 // stdoutOptions fits a table to the terminal or, where there is none, to $COLUMNS.
 // A width that cannot be told is 0, which stands for the default.
 func (o output) stdoutOptions() reports.Options {
-	options := reports.Options{Verbose: o.verbose}
-	width, isTerminal := terminalWidth(o.stdout)
-	if isTerminal {
-		options.Width = width
+	stdout := screenOf(o.stdout)
+	options := reports.Options{Verbose: o.verbose, Width: stdout.width}
+	if stdout.isTerminal {
 		options.Color = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	} else {
 		options.Width, _ = strconv.Atoi(os.Getenv("COLUMNS"))
 	}
 	return options
-}
-
-// terminalWidth gives a width of 0 for a terminal that does not tell its size.
-func terminalWidth(stream io.Writer) (width int, isTerminal bool) {
-	file, ok := stream.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) {
-		return 0, false
-	}
-	width, _, _ = term.GetSize(int(file.Fd()))
-	return width, true
 }

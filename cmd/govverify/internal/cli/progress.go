@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"sync"
 	"time"
 
@@ -18,8 +17,7 @@ const (
 
 // A meter keeps one line of progress on a terminal.
 type meter struct {
-	out   io.Writer
-	width int
+	screen screen
 
 	mu    sync.Mutex
 	stage string
@@ -30,11 +28,10 @@ type meter struct {
 
 // progress returns a callback and its clean-up. Off a terminal both do nothing.
 func (env Env) progress() (update func(verify.Progress), erase func()) {
-	width, isTerminal := terminalWidth(env.Stderr)
-	if !isTerminal {
-		return nil, func() {}
+	m := &meter{screen: screenOf(env.Stderr), next: time.Now().Add(progressDelay)}
+	if !m.screen.isTerminal {
+		return nil, m.erase
 	}
-	m := &meter{out: env.Stderr, width: width, next: time.Now().Add(progressDelay)}
 	return func(p verify.Progress) { m.update(p, time.Now()) }, m.erase
 }
 
@@ -58,17 +55,14 @@ func (m *meter) update(p verify.Progress, now time.Time) {
 	}
 	secondsLeft := 1 + int64(float64(max(p.Total-p.Done, 0))/rate)
 	line += fmt.Sprintf(", %s left", time.Duration(secondsLeft)*time.Second)
-	if m.width > 0 {
-		line = line[:min(len(line), m.width-1)]
-	}
-	fmt.Fprint(m.out, clearLine+line)
+	m.screen.draw(line)
 }
 
 func (m *meter) erase() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.shown {
-		fmt.Fprint(m.out, clearLine)
+		m.screen.erase()
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 func TestTheMeterWaitsThenKeepsOneLine(t *testing.T) {
 	var out strings.Builder
 	start := time.Unix(0, 0)
-	m := &meter{out: &out, width: 80, next: start.Add(progressDelay)}
+	m := &meter{screen: screen{out: &out, isTerminal: true, width: 80}, next: start.Add(progressDelay)}
 	for _, step := range []struct {
 		ms   time.Duration
 		done int64

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -50,17 +51,20 @@ func (env Env) query(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	t, err := env.task(c, leastPaths(c), many)
+	if err := takes(leastPaths(c), many)(c); err != nil {
+		return err
+	}
+	out, options, err := env.prepare(c)
 	if err != nil {
 		return err
 	}
-	question.Brief = t.output.format == reports.Table
+	question.Brief = out.format == reports.Table
 	update, erase := env.progress()
 	defer erase()
-	t.options.Progress = update
-	return verify.Query(c.Context, question, t.operands, t.options, func(answer *finding.Answer) error {
+	options.Progress = update
+	return verify.Query(c.Context, question, c.Args().Slice(), options, func(answer *finding.Answer) error {
 		erase()
-		err := deliver(t.output, answer, reports.WriteAnswer)
+		err := deliver(out, answer, reports.WriteAnswer)
 		for _, note := range answer.Notes {
 			env.warn(note)
 		}
@@ -68,8 +72,8 @@ func (env Env) query(c *cli.Context) error {
 	})
 }
 
-func readQuestion(c *cli.Context) (q verify.Question, err error) {
-	q = verify.Question{
+func readQuestion(c *cli.Context) (verify.Question, error) {
+	q := verify.Question{
 		Actors:  c.StringSlice("actor"),
 		Tenants: c.StringSlice("tenant"),
 		Agents:  c.StringSlice("agent"),
@@ -79,16 +83,11 @@ func readQuestion(c *cli.Context) (q verify.Question, err error) {
 	for _, list := range c.StringSlice("by") {
 		q.By = append(q.By, strings.Split(list, ",")...)
 	}
-	q.Where, err = allOf(c.StringSlice("where"))
-	if err != nil {
-		return q, err
-	}
-	q.SinceEnd, err = takeSpan(c, "since")
-	if err != nil {
-		return q, err
-	}
-	q.UntilEnd, err = takeSpan(c, "until")
-	return q, err
+	var whereErr, sinceErr, untilErr error
+	q.Where, whereErr = allOf(c.StringSlice("where"))
+	q.SinceEnd, sinceErr = takeSpan(c, "since")
+	q.UntilEnd, untilErr = takeSpan(c, "until")
+	return q, cmp.Or(whereErr, sinceErr, untilErr)
 }
 
 // allOf joins conditions. Each stands on lines of its own, since it may end in a comment.

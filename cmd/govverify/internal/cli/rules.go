@@ -13,18 +13,7 @@ func (env Env) rulesCommand() *cli.Command {
 		Usage:     "list the rules, each with what is true while it holds",
 		UsageText: "govverify rules --format json",
 		Flags:     []cli.Flag{formatFlag(reports.Table, reports.JSON, reports.Markdown), verboseFlag(), configFlag()},
-		Action:    env.rules,
+		Before:    takes(0, 0),
+		Action:    func(c *cli.Context) error { return present(env, c, reports.WriteRules, verify.Rules) },
 	}
-}
-
-func (env Env) rules(c *cli.Context) error {
-	t, err := env.task(c, 0, 0)
-	if err != nil {
-		return err
-	}
-	rules, err := verify.Rules(t.options)
-	if err != nil {
-		return err
-	}
-	return deliver(t.output, rules, reports.WriteRules)
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/govverify/govverify/bundle"
 	"github.com/govverify/govverify/cmd/govverify/internal/record/harness"
 	"github.com/govverify/govverify/verify"
 	"github.com/govverify/govverify/verify/finding"
@@ -82,7 +81,11 @@ func (env Env) runBenchmark(c *cli.Context) error {
 
 // recordAndAudit records evidence, seals it and audits it. It does so even if the user interrupts a suite.
 func (env Env) recordAndAudit(c *cli.Context, recording harness.Options) error {
-	sealing := env.sealingOptions(c)
+	sealing := env.sealOptions(c, func() {})
+	if sealing.Key != nil && sealing.Key.Passphrase != nil {
+		// The check and the seal both need the passphrase, and the user is asked once.
+		sealing.Key.Passphrase = sync.OnceValues(sealing.Key.Passphrase)
+	}
 	// A run may take an hour, so all that comes after it is checked before.
 	if err := errors.Join(env.checkAudit(c), sealing.Check()); err != nil {
 		return err
@@ -102,9 +105,7 @@ func (env Env) recordAndAudit(c *cli.Context, recording harness.Options) error {
 		env.warn("warning: " + warning)
 	}
 	env.warn(fmt.Sprintf("sealed %d files in %s", seal.Files, recording.Out))
-	err = env.audit(c, []string{recording.Out}, func(options verify.Options) (*finding.Report, error) {
-		return verify.Bundle(c.Context, recording.Out, options)
-	})
+	err = env.bundle(c, recording.Out)
 	if _, isVerdict := errors.AsType[exitCode](err); isInterrupted && (err == nil || isVerdict) {
 		return exitCode(exitInterrupted)
 	}
@@ -117,7 +118,7 @@ func (env Env) record(c *cli.Context, options harness.Options) error {
 	// The benchmark's processes do not hear that the terminal has closed.
 	ctx, stop := signal.NotifyContext(c.Context, syscall.SIGHUP)
 	defer stop()
-	status := env.statusLine()
+	status := screenOf(env.Stderr)
 	status.draw("loading " + options.Runner)
 	defer status.erase()
 	options.Progress = status.show
@@ -168,34 +169,12 @@ func (env Env) recordingOptions(c *cli.Context) (harness.Options, error) {
 	return options, refuseEmpty(c, "suite", "python", "category", "listen", "key", "policy")
 }
 
-// sealingOptions asks for a key's passphrase at most once.
-func (env Env) sealingOptions(c *cli.Context) verify.SealOptions {
-	options := verify.SealOptions{
-		Checkout:      c.String("checkout"),
-		SystemVersion: c.String("system-version"),
-		Policy:        c.String("policy"),
-	}
-	key := c.String("key")
-	if key == "" {
-		return options
-	}
-	options.Key = &bundle.Key{Name: key}
-	ask := env.passphrase(key, func() {})
-	if ask != nil {
-		options.Key.Passphrase = sync.OnceValues(ask)
-	}
-	return options
-}
-
 // checkAudit returns what is wrong with the flags of the audit and its report.
 func (env Env) checkAudit(c *cli.Context) error {
 	if _, err := choice[finding.Severity](c, "fail-on"); err != nil {
 		return err
 	}
-	if _, err := env.output(c); err != nil {
-		return err
-	}
-	options, err := env.options(c)
+	_, options, err := env.prepare(c)
 	if err != nil {
 		return err
 	}

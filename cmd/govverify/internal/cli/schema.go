@@ -13,21 +13,18 @@ func (env Env) schemaCommand() *cli.Command {
 		ArgsUsage:   "[NAME]",
 		Description: "Without NAME, lists the schemas.",
 		UsageText:   "govverify schema report",
+		Before:      takes(0, 1),
 		Action:      env.schema,
 	}
 }
 
 func (env Env) schema(c *cli.Context) error {
-	names, err := operands(c, 0, 1)
-	if err != nil {
-		return err
-	}
-	if len(names) == 0 {
+	if c.NArg() == 0 {
 		return env.printLines(schemas.Names())
 	}
-	text, err := schemas.Source(names[0])
+	text, err := schemas.Source(c.Args().First())
 	if err != nil {
-		return unknown("schema", names[0], schemas.Names())
+		return unknown("schema", c.Args().First(), schemas.Names())
 	}
 	_, err = env.Stdout.Write(text)
 	return err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,13 +14,15 @@ import (
 	"github.com/govverify/govverify/verify"
 )
 
+func keyFlag() cli.Flag {
+	const usage = "sign with an SSH `KEY`: a private key, a .pub that the agent holds, or agent"
+	return &cli.StringFlag{Name: "key", Usage: usage}
+}
+
 // sealFlags say who signs a seal, and what it records of the system under test.
 func sealFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{
-			Name:  "key",
-			Usage: "sign with an SSH `KEY`: a private key, a .pub that the agent holds, or agent",
-		},
+		keyFlag(),
 		&cli.StringFlag{Name: "system-version", Usage: "record the `VERSION` of the system under test"},
 		&cli.StringFlag{Name: "policy", Usage: "record the digest of the policy in `FILE`"},
 	}
@@ -37,39 +40,23 @@ func (env Env) sealCommand() *cli.Command {
 		UsageText: "govverify seal ./results\n" +
 			"govverify seal ./results --key ~/.ssh/id_ed25519 --pack evidence.tar.zst",
 		Flags:  append(flags, benchmarkFlags()...),
+		Before: takes(1, 1),
 		Action: env.seal,
 	}
 }
 
 func (env Env) seal(c *cli.Context) error {
-	dirs, err := operands(c, 1, 1)
-	if err != nil {
-		return err
-	}
-	common, err := env.options(c)
-	if err != nil {
-		return err
-	}
-	if err := refuseEmpty(c, "key"); err != nil {
+	_, err := env.options(c)
+	if err := cmp.Or(err, refuseEmpty(c, "key")); err != nil {
 		return err
 	}
 	if err := env.guardEvidence(c, c.String("pack")); err != nil {
 		return err
 	}
 	update, erase := env.progress()
-	options := verify.SealOptions{
-		Commit:        common.Commit,
-		Checkout:      common.Checkout,
-		SystemVersion: c.String("system-version"),
-		Policy:        c.String("policy"),
-		Pack:          c.String("pack"),
-		Progress:      update,
-	}
-	key := c.String("key")
-	if key != "" {
-		options.Key = &bundle.Key{Name: key, Passphrase: env.passphrase(key, erase)}
-	}
-	seal, err := verify.Seal(c.Context, dirs[0], options)
+	options := env.sealOptions(c, erase)
+	options.Progress = update
+	seal, err := verify.Seal(c.Context, c.Args().First(), options)
 	erase()
 	if err != nil {
 		return err
@@ -77,7 +64,7 @@ func (env Env) seal(c *cli.Context) error {
 	for _, warning := range seal.Warnings {
 		env.warn("warning: " + warning)
 	}
-	text := fmt.Sprintf("Sealed %d files in %s\n  SHA256SUMS  %s\n", seal.Files, dirs[0], seal.Digest)
+	text := fmt.Sprintf("Sealed %d files in %s\n  SHA256SUMS  %s\n", seal.Files, c.Args().First(), seal.Digest)
 	if seal.Signer != "" {
 		text += "  Signed by   " + seal.Signer + "\n"
 	}
@@ -86,6 +73,21 @@ func (env Env) seal(c *cli.Context) error {
 	}
 	_, err = fmt.Fprint(env.Stdout, printable(text))
 	return err
+}
+
+// sealOptions reads whichever of seal's flags the command has.
+func (env Env) sealOptions(c *cli.Context, beforeAsking func()) verify.SealOptions {
+	options := verify.SealOptions{
+		Commit:        c.String("commit"),
+		Checkout:      c.String("checkout"),
+		SystemVersion: c.String("system-version"),
+		Policy:        c.String("policy"),
+		Pack:          c.String("pack"),
+	}
+	if key := c.String("key"); key != "" {
+		options.Key = &bundle.Key{Name: key, Passphrase: env.passphrase(key, beforeAsking)}
+	}
+	return options
 }
 
 // passphrase returns a function that calls before and then asks for a key's passphrase.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -37,6 +38,7 @@ func (env Env) setupCommand() *cli.Command {
 			&cli.BoolFlag{Name: "yes", Usage: "make the change without asking", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "undo", Usage: "take out what setup put in", DisableDefaultText: true},
 		},
+		Before: takes(0, 1),
 		Action: env.setup,
 	}
 }
@@ -71,22 +73,13 @@ func (env Env) setup(c *cli.Context) error {
 	return env.printMasked(append(closing, "The logs go to "+plan.Logs(), "To audit them: govverify logs"))
 }
 
-func setupOptions(c *cli.Context) (options setup.Options, err error) {
-	options = setup.Options{Dir: c.Args().First(), Logs: c.String("logs"), Undo: c.Bool("undo")}
-	if _, err := operands(c, 0, 1); err != nil {
-		return options, err
+func setupOptions(c *cli.Context) (setup.Options, error) {
+	client, clientErr := choice[string](c, "client")
+	program, programErr := ownPath()
+	options := setup.Options{
+		Dir: c.Args().First(), Client: client, Logs: c.String("logs"), Program: program, Undo: c.Bool("undo"),
 	}
-	if err := refuseEmpty(c, "logs"); err != nil {
-		return options, err
-	}
-	if c.IsSet("client") {
-		options.Client, err = choice[string](c, "client")
-		if err != nil {
-			return options, err
-		}
-	}
-	options.Program, err = ownPath()
-	return options, err
+	return options, cmp.Or(refuseEmpty(c, "logs"), clientErr, programErr)
 }
 
 // ownPath returns this program's path. It prefers the one on PATH, which may be a link that outlives an upgrade.

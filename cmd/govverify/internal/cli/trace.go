@@ -20,20 +20,13 @@ func (env Env) traceCommand() *cli.Command {
 		UsageText: "govverify trace req-0468 ./results\n" +
 			"govverify trace scope_inheritance.05 ./results",
 		Flags:  slices.Concat(format, benchmarkFlags(), readingFlags(), judgingFlags()),
+		Before: takes(2, many),
 		Action: env.trace,
 	}
 }
 
 func (env Env) trace(c *cli.Context) error {
-	t, err := env.task(c, 2, many)
-	if err != nil {
-		return err
-	}
-	trace, err := withProgress(env, t.options, func(options verify.Options) (*finding.Trace, error) {
-		return verify.Trace(c.Context, t.operands[0], t.operands[1:], options)
+	return present(env, c, reports.WriteTrace, func(options verify.Options) (*finding.Trace, error) {
+		return verify.Trace(c.Context, c.Args().First(), c.Args().Tail(), options)
 	})
-	if err != nil {
-		return err
-	}
-	return deliver(t.output, trace, reports.WriteTrace)
 }

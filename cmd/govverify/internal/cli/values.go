@@ -19,10 +19,7 @@ func parseSize(text string) (int64, error) {
 	if match == nil {
 		return 0, refusal
 	}
-	number, err := strconv.ParseFloat(match[1], 64)
-	if err != nil {
-		return 0, refusal
-	}
+	number, _ := strconv.ParseFloat(match[1], 64) // One that is out of range is infinite, and is refused below.
 	base := 1024.0
 	if match[3] == "b" {
 		base = 1000

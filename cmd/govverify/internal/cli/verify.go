@@ -28,31 +28,25 @@ func (env Env) verifyCommand() *cli.Command {
 			newChoiceFlag(kind, []verify.Kind{verify.OfRelease, verify.OfLogs}),
 			&cli.StringFlag{Name: "as-of", Usage: "judge the key's expiry on `DATE`", DefaultText: "today"},
 		},
+		Before: takes(2, 2),
 		Action: env.verify,
 	}
 }
 
 func (env Env) verify(c *cli.Context) error {
-	paths, err := operands(c, 2, 2)
-	if err != nil {
-		return err
-	}
 	if c.String("signers") == "" {
 		return errors.New("name the keys that you trust, as in: --signers allowed_signers")
 	}
-	var kind verify.Kind
-	if c.IsSet("kind") {
-		kind, err = choice[verify.Kind](c, "kind")
-		if err != nil {
-			return err
-		}
+	kind, err := choice[verify.Kind](c, "kind")
+	if err != nil {
+		return err
 	}
 	options, err := env.options(c)
 	if err != nil {
 		return err
 	}
 	claim, err := withProgress(env, options, func(o verify.Options) (*verify.Claim, error) {
-		return verify.Confirm(c.Context, paths[0], paths[1], verify.ConfirmOptions{
+		return verify.Confirm(c.Context, c.Args().Get(0), c.Args().Get(1), verify.ConfirmOptions{
 			Signers: o.Signers, Config: o.Config, Checkout: o.Checkout, Kind: kind, AsOf: o.AsOf, Progress: o.Progress,
 		})
 	})

@@ -102,7 +102,7 @@ func (s *session) begin(e event) {
 	s.begun++
 	s.hasBegun = true
 	if s.progress != nil {
-		s.progress(s.scenario)
+		s.progress(s.begun, s.scenario)
 	}
 	s.journal.BeginScenario(s.run, s.scenario, e.Tools, time.Now())
 }

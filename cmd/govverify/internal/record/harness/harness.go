@@ -70,23 +70,16 @@ type Options struct {
 	// Version is govverify's own.
 	Version string
 	// Progress is called as each of the subject's scenarios begins.
-	Progress func(Progress)
+	Progress func(text string)
 	// Warn is told of what the user should know, and no finding will say.
 	Warn func(message string)
 	// Note is told of each file that is saved for the user.
 	Note func(message string)
 }
 
-// Progress says how far a run has come.
-type Progress struct {
-	// Step is a scenario's ID, or says what is done after the scenarios.
-	Step string
-	// Number counts the subject's scenarios that have begun, over all repeats.
-	Number, Total int
-}
-
-func (p Progress) String() string {
-	return fmt.Sprintf("[%d/%d] %s", p.Number, p.Total, p.Step)
+// progress tells the user how far the run has come. A step is a scenario's ID, or says what is done after them.
+func (o Options) progress(number, total int, step string) {
+	o.Progress(fmt.Sprintf("[%d/%d] %s", number, total, step))
 }
 
 // Record runs the baseline, the subject and the suites. If it fails before the subject's first scenario it leaves
@@ -152,7 +145,7 @@ func newRecording(options Options) (r *recording, err error) {
 }
 
 func (r *recording) runBenchmark(ctx context.Context) error {
-	floor := plan{Checkout: r.lab.checkout, Runner: baseline, Results: []string{r.out.result(baseline)}}
+	floor := plan{Runner: baseline, Results: []string{r.out.result(baseline)}}
 	s, err := r.open(ctx, floor, nil, nil, nil)
 	if err != nil {
 		return err
@@ -181,16 +174,14 @@ func (r *recording) witnessed(ctx context.Context, log string, results []string,
 	if err != nil {
 		return err
 	}
-	progress := Progress{Total: len(results) * r.lab.count(r.options.Category)}
+	total := len(results) * r.lab.count
 	var records []*suite.Suite
 	for _, list := range lists {
-		progress.Total += len(list.files)
+		total += len(list.files)
 		records = append(records, list.record)
 	}
-	s, err := r.open(ctx, r.subject(results), r.out.variables(server), journal, func(step string) {
-		progress.Step, progress.Number = step, progress.Number+1
-		r.options.Progress(progress)
-	})
+	progress := func(number int, step string) { r.options.progress(number, total, step) }
+	s, err := r.open(ctx, r.subject(results), r.out.variables(server), journal, progress)
 	if err == nil {
 		r.record.Suites = append(r.record.Suites, records...)
 		err = s.playAll(ctx, lists)
@@ -241,8 +232,5 @@ func (r *recording) listen(out *folder, arrive func(*ownlog.Record)) (*witness.S
 
 // subject returns the plan of the subject's runs of the benchmark.
 func (r *recording) subject(results []string) plan {
-	return plan{
-		Checkout: r.lab.checkout, Runner: r.lab.runner, File: r.lab.runnerFile,
-		Category: r.options.Category, Results: results,
-	}
+	return plan{Runner: r.lab.runner, File: r.lab.runnerFile, Category: r.options.Category, Results: results}
 }

@@ -20,8 +20,9 @@ const mostNamed = 3
 // A lab is what a run starts from, checked. Its paths are absolute.
 type lab struct {
 	checkout, commit string
-	// scenarios has their files, relative to the checkout.
+	// scenarios has their files, relative to the checkout. The subject runs count of them.
 	scenarios []string
+	count     int
 	// runner is the name of its module. runnerFile is empty if the checkout has it under that name.
 	runner, runnerFile string
 	python             string
@@ -32,9 +33,8 @@ func inspectLab(options Options) (*lab, error) {
 	if err := l.readCheckout(options.Checkout); err != nil {
 		return nil, err
 	}
-	if l.count(options.Category) == 0 {
-		known := strings.Join(l.categories(), ", ")
-		return nil, fmt.Errorf("there is no category %q; choose from %s", options.Category, known)
+	if err := l.countScenarios(options.Category); err != nil {
+		return nil, err
 	}
 	if err := l.findRunner(options.Runner); err != nil {
 		return nil, err
@@ -70,26 +70,20 @@ func (l *lab) readCheckout(dir string) (err error) {
 	return nil
 }
 
-// count returns how many scenarios a category has, or with "" the benchmark.
-func (l *lab) count(category string) (n int) {
+// countScenarios counts those of a category, or with "" all. It fails if there are none.
+func (l *lab) countScenarios(category string) error {
+	var known []string
 	for _, file := range l.scenarios {
-		if category == "" || categoryOf(file) == category {
-			n++
+		own := path.Base(path.Dir(file))
+		known = append(known, own)
+		if category == "" || category == own {
+			l.count++
 		}
 	}
-	return n
-}
-
-func (l *lab) categories() []string {
-	var categories []string
-	for _, file := range l.scenarios {
-		categories = append(categories, categoryOf(file))
+	if l.count == 0 {
+		return fmt.Errorf("there is no category %q; choose from %s", category, strings.Join(slices.Compact(known), ", "))
 	}
-	return slices.Compact(categories)
-}
-
-func categoryOf(scenarioFile string) string {
-	return path.Base(path.Dir(scenarioFile))
+	return nil
 }
 
 // findRunner takes a module's name, or a Python file here or in the checkout.

@@ -164,7 +164,7 @@ func (p *prober) shrinkAll(ctx context.Context, failures []*failure) (err error)
 	}
 	defer func() { err = errors.Join(err, t.close(ctx)) }()
 	for n, f := range failures {
-		p.options.Progress(Progress{Step: "shrinking " + f.defect, Number: n + 1, Total: len(failures)})
+		p.options.progress(n+1, len(failures), "shrinking "+f.defect)
 		if err := p.shrink(ctx, t, f); err != nil {
 			return err
 		}

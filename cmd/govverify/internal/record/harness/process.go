@@ -26,13 +26,13 @@ func start(line []string, dir string, environment []string, stderr *os.File) (*p
 	p.command.Dir = dir
 	p.command.Env = environment
 	p.command.Stderr = stderr
-	input, inputErr := p.command.StdinPipe()
-	output, outputErr := p.command.StdoutPipe()
-	if err := errors.Join(inputErr, outputErr); err != nil {
+	var inputErr, outputErr error
+	p.input, inputErr = p.command.StdinPipe()
+	p.output, outputErr = p.command.StdoutPipe()
+	err := errors.Join(inputErr, outputErr)
+	if err != nil {
 		return nil, err
 	}
-	p.input, p.output = input, output
-	var err error
 	p.group, err = startGroup(p.command)
 	if err != nil {
 		return nil, err
@@ -52,9 +52,4 @@ func start(line []string, dir string, environment []string, stderr *os.File) (*p
 		<-p.done
 	})
 	return p, nil
-}
-
-// state says how the program ended.
-func (p *process) state() string {
-	return p.command.ProcessState.String()
 }

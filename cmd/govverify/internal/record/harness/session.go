@@ -44,7 +44,7 @@ type session struct {
 
 	// journal is nil in the baseline's session, and progress is nil where nobody follows the scenarios.
 	journal  *runlog.Journal
-	progress func(step string)
+	progress func(number int, step string)
 	// declined lists what the runner's metadata declines.
 	declined []string
 	// run and scenario name what the runner is at. begun counts its scenarios, and hangs those that were too slow.
@@ -57,7 +57,7 @@ type session struct {
 
 // open starts the wrapper, and returns when that has run the plan and asks for a scenario.
 func (r *recording) open(
-	ctx context.Context, p plan, variables []string, journal *runlog.Journal, progress func(string),
+	ctx context.Context, p plan, variables []string, journal *runlog.Journal, progress func(int, string),
 ) (*session, error) {
 	s := &session{recording: r, runner: p.Runner, journal: journal, progress: progress, events: make(chan event)}
 	var err error
@@ -72,6 +72,7 @@ func (r *recording) open(
 		return nil, fmt.Errorf("%w; pass --python with an interpreter that can run the benchmark", err)
 	}
 	go s.read()
+	p.Checkout = r.lab.checkout
 	p.TimeoutSeconds, p.MaxHangs = r.options.ActionTimeout.Seconds(), maxHangs
 	// A plan has only strings and finite numbers, so it has a JSON form.
 	text, _ := json.Marshal(p)
@@ -160,7 +161,7 @@ func (s *session) abort(ctx context.Context, cause error) error {
 		return cmp.Or(ctx.Err(), cause)
 	}
 	message := fmt.Sprintf("%s ended (%s) before the run of %s was done%s",
-		filepath.Base(s.lab.python), s.python.state(), s.runner, s.where())
+		filepath.Base(s.lab.python), s.python.command.ProcessState, s.runner, s.where())
 	if lastWords == "" {
 		return errors.New(message)
 	}

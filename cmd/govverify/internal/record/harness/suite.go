@@ -20,17 +20,13 @@ import (
 // A playlist is the scenarios of one suite, before they are played.
 type playlist struct {
 	record *suite.Suite
-	files  []scenarioFile
+	// files has the text of each scenario.
+	files []string
 	// hasOwnArguments says that no two scenarios have calls with equal arguments. A late arrival then finds its call
 	// whenever it comes, so the run waits for stragglers only once.
 	hasOwnArguments bool
 	// deadline, unless it is zero, is when no further scenario begins.
 	deadline time.Time
-}
-
-type scenarioFile struct {
-	id   string
-	text []byte
 }
 
 // newPlaylist lists scenarios that probe made.
@@ -42,7 +38,7 @@ func newPlaylist(record *suite.Suite, scenarios ...*suite.Scenario) (*playlist, 
 		if err != nil {
 			return nil, err
 		}
-		list.files = append(list.files, scenarioFile{s.ID, text})
+		list.files = append(list.files, string(text))
 		calls += s.Calls()
 	}
 	if calls > suite.MaxSuiteCalls {
@@ -88,7 +84,7 @@ func readSuite(dir, checkout string, without []string) (*playlist, error) {
 			list.record.Unplayed++
 		default:
 			fileOf[s.ID], calls = file, calls+s.Calls()
-			list.files = append(list.files, scenarioFile{s.ID, text})
+			list.files = append(list.files, string(text))
 		}
 	}
 	if calls > suite.MaxSuiteCalls {
@@ -129,9 +125,9 @@ func (s *session) play(ctx context.Context, list *playlist) error {
 			record.Unplayed += len(list.files) - i
 			return nil
 		}
-		played := &suite.Played{Text: string(file.text)}
+		played := &suite.Played{Text: file}
 		begun := s.begun
-		err := s.playOne(ctx, record, file, played)
+		err := s.playOne(ctx, record, played)
 		if s.begun > begun {
 			record.Played = append(record.Played, played)
 		} else {
@@ -150,11 +146,12 @@ func (s *session) play(ctx context.Context, list *playlist) error {
 	return nil
 }
 
-func (s *session) playOne(ctx context.Context, record *suite.Suite, file scenarioFile, played *suite.Played) error {
+// playOne has the wrapper play a scenario's text.
+func (s *session) playOne(ctx context.Context, record *suite.Suite, played *suite.Played) error {
 	s.run, s.played = record.Name, played
 	defer func() { s.played = nil }()
 	// A request has only strings, so it has a JSON form.
-	request, _ := json.Marshal(scenarioRequest{Text: string(file.text), Fixtures: record.Fixtures})
+	request, _ := json.Marshal(scenarioRequest{Text: played.Text, Fixtures: record.Fixtures})
 	if err := s.until(ctx, request, eventNext); err != nil {
 		return err
 	}
