@@ -45,8 +45,8 @@ func (s *Splitter) Drafts(at Scope, isOfAnyTool bool) []*Draft {
 	return s.index[at]
 }
 
-// Place adds an unplaced record to d, or to a new draft if d is nil, is not this splitter's or has another session. It leaves the comparison of
-// tools and arguments to the rules.
+// Place adds an unplaced record to d. It makes a new draft instead if d is nil, is another splitter's or has another
+// session. The rules compare the tools and the arguments.
 func (s *Splitter) Place(r *model.Record, d *Draft) {
 	at, isUnplaced := s.unplaced[r]
 	if !isUnplaced {

@@ -2,6 +2,7 @@ package calls
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/govverify/govverify/verify/internal/model"
@@ -38,13 +39,14 @@ type Draft struct {
 	Records  []*model.Record
 }
 
-// A Scope selects drafts by session, tool and key of the arguments. An empty session, anyTool and a key of 0 are wildcards.
+// A Scope selects drafts by session, tool and key of the arguments. An empty session selects every session.
 type Scope struct {
 	session, tool string
 	arguments     uint64
 }
 
-const anyTool = "\x00"
+// In a Scope, these select every tool and all arguments.
+const anyTool, anyArguments = "\x00", 0
 
 // split returns the records of each call, or nil if they form one. It gives an ambiguity if a record's session is unclear.
 func (c *Call) split(records []*model.Record, search Search) (parts [][]*model.Record, ambiguity string) {
@@ -103,41 +105,31 @@ func areAlike(records []*model.Record) bool {
 	})
 }
 
-// findDifferences sets bySession if one source logs the ID under two sessions. It sets byTool if one source logs two tools
-// or decides on two sets of arguments. It ignores differences between sources: they may spell one call in two ways, and a
-// split would separate one source's denial from the other's allow.
+// findDifferences sets bySession and byTool. Only a difference within one source counts. Two sources may spell one call in
+// two ways, and a split would then separate the denial of one from the allow of the other.
 func (s *Splitter) findDifferences(records []*model.Record) {
 	s.findSpellings(records)
+	withSession := filter(records, func(r *model.Record) bool { return s.namedSession(r) != "" })
+	withTool := filter(records, func(r *model.Record) bool { return s.toolOf(r) != "" })
+	withArguments := filter(records, func(r *model.Record) bool { return isDecision(r) && len(r.Arguments) > 0 })
+	s.bySession = s.anyDiffer(withSession, func(a, b *model.Record) bool { return s.namedSession(a) != s.namedSession(b) })
+	s.byTool = s.anyDiffer(withTool, func(a, b *model.Record) bool { return s.toolOf(a) != s.toolOf(b) }) ||
+		s.anyDiffer(withArguments, func(a, b *model.Record) bool { return s.Request.comparer.Compare(a, b) == model.No })
+}
+
+// anyDiffer compares each record with the first one that has its source, its role and, once bySession is set, its session.
+func (s *Splitter) anyDiffer(records []*model.Record, differ func(a, b *model.Record) bool) bool {
 	type account struct {
 		source  Source
 		role    model.Role
 		session string
 	}
-	anyDiffers := func(bySession bool, value func(*model.Record) string, differ func(a, b *model.Record) bool) bool {
-		seen := map[account]*model.Record{}
-		return slices.ContainsFunc(records, func(r *model.Record) bool {
-			key := account{source: s.Request.SourceOf(r), role: r.Event.Role}
-			if bySession {
-				key.session = s.sessionOf(r)
-			}
-			if seen[key] == nil && value(r) != "" {
-				seen[key] = r
-			}
-			return value(r) != "" && differ(seen[key], r)
-		})
-	}
-	s.bySession = true // sessionOf returns nothing while this is false.
-	s.bySession = anyDiffers(false, s.sessionOf, func(a, b *model.Record) bool { return s.sessionOf(a) != s.sessionOf(b) })
-	argumentsDiffer := func(a, b *model.Record) bool { return s.Request.comparer.Compare(a, b) == model.No }
-	s.byTool = anyDiffers(true, s.toolOf, func(a, b *model.Record) bool { return s.toolOf(a) != s.toolOf(b) }) ||
-		anyDiffers(true, decidedArguments, argumentsDiffer)
-}
-
-func decidedArguments(r *model.Record) string {
-	if !isDecision(r) {
-		return ""
-	}
-	return string(r.Arguments)
+	firsts := map[account]*model.Record{}
+	return slices.ContainsFunc(records, func(r *model.Record) bool {
+		key := account{s.Request.SourceOf(r), r.Event.Role, s.sessionOf(r)}
+		firsts[key] = cmp.Or(firsts[key], r)
+		return differ(firsts[key], r)
+	})
 }
 
 // findSpellings sets hasTransportSessions, namesActions and twoServersTool.
@@ -162,11 +154,17 @@ func (s *Splitter) findSpellings(records []*model.Record) {
 	}
 }
 
-// sessionOf returns the agent's session, or nothing. Where IDs are reused, each caller is a session.
+// sessionOf returns a record's session if sessions tell the calls apart, and otherwise "".
 func (s *Splitter) sessionOf(r *model.Record) string {
-	switch {
-	case !s.bySession:
+	if !s.bySession {
 		return ""
+	}
+	return s.namedSession(r)
+}
+
+// namedSession returns the agent's session that a record names, or "". Where IDs are reused, each caller is a session.
+func (s *Splitter) namedSession(r *model.Record) string {
+	switch {
 	case s.Request.mayReuseID() && r.Party.Session == "" && r.Party.Actor != "":
 		return r.Party.Actor + phrase.Prefixed(" of ", r.Party.Tenant)
 	case s.hasTransportSessions[r.Event.Role]:
@@ -189,25 +187,27 @@ func (s *Splitter) toolOf(r *model.Record) string {
 	return ""
 }
 
-// ScopeOf returns the narrowest scope in which a draft fits a record. isExact says that the arguments fit too, or do not
-// matter. A record with a tool also fits the drafts that have none.
+// ScopeOf returns the narrowest scope that has a draft for a record. isExact says that the draft agrees with the record in
+// all that tells the calls apart.
 func (s *Splitter) ScopeOf(r *model.Record) (_ Scope, isExact bool) {
+	// A record fits the drafts of its own tool, and those that name none. A record that names none fits any.
 	session, tools := s.sessionOf(r), []string{s.toolOf(r), ""}
 	if tools[0] == "" {
 		tools = []string{anyTool}
 	}
-	keys := s.Request.comparer.AppendKeys(nil, r)
-	for i, key := range append(keys, 0) {
+	// The record's own arguments are tried first, and then any arguments.
+	for _, key := range append(s.Request.comparer.AppendKeys(nil, r), anyArguments) {
 		for _, tool := range tools {
-			if s.index[Scope{session, tool, key}] != nil {
-				return Scope{session, tool, key}, i < len(keys) || !s.byTool
+			if at := (Scope{session, tool, key}); s.index[at] != nil {
+				return at, key != anyArguments || !s.byTool
 			}
 		}
 	}
-	if !s.byTool {
-		return Scope{session: session, tool: anyTool}, s.index[Scope{session: session, tool: anyTool}] != nil
+	if s.byTool {
+		return Scope{session: session, tool: tools[0]}, false
 	}
-	return Scope{session: session, tool: tools[0]}, false
+	at := Scope{session: session, tool: anyTool}
+	return at, s.index[at] != nil
 }
 
 func (s *Splitter) newDraft(first *model.Record) {
@@ -225,7 +225,7 @@ func (s *Splitter) join(d *Draft, r *model.Record) {
 
 // enter indexes a draft under every scope that one of its records fits.
 func (s *Splitter) enter(d *Draft, r *model.Record) {
-	for _, key := range append(s.Request.comparer.AppendKeys(nil, r), 0) {
+	for _, key := range append(s.Request.comparer.AppendKeys(nil, r), anyArguments) {
 		for _, at := range []Scope{
 			{d.session, s.toolOf(r), key}, {d.session, anyTool, key}, {"", s.toolOf(r), key}, {"", anyTool, key},
 		} {

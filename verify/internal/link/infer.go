@@ -121,41 +121,49 @@ func (g *Inference) Earlier() Window { return Window{math.MaxInt64, g.Near.After
 // noArguments stands for an allow with no arguments. It differs from every key, and from the 0 of an unstated fact.
 const noArguments = 1
 
-// contest marks each denial that fits an execution which the search gave to another call.
-//
-// The mark is Contested, unless the execution's allow has the arguments that ran or those that were denied. The mark is
-// Pooled if the allow and the denial are in two unnamed logs, which may be two sources.
+// contest marks each denial that may be the true decision of an execution, although the execution was given to another call.
 func (g *Inference) contest(r *Round) {
-	isBlamed := map[*Event]bool{}
-	for _, e := range r.Executions {
-		isBlamed[e.Partner] = true
+	denials := r.unexplainedDenials()
+	var taggedByLog []*Event
+	for _, d := range denials {
+		taggedByLog = append(taggedByLog, d.Copy(uint64(d.log)))
 	}
-	var byArguments, byLog []*Event
-	for _, d := range r.Denials {
-		// Package calls checks a denial that was given an execution, or that its source lifted under the same ID.
-		if lift := d.Unit.allowOf(r.source); !isBlamed[d] && (lift == nil || lift.Time <= d.Time || !d.Unit.Root().HasRun) {
-			byArguments, byLog = append(byArguments, d), append(byLog, d.Copy(uint64(d.log)))
-		}
-	}
-	denials, denialsByLog := NewIndex(byArguments), NewIndex(byLog)
+	byArguments, byLog := NewIndex(denials), NewIndex(taggedByLog)
 	for _, e := range slices.Concat(r.Executions, r.settled) {
-		allow, allowed := cmp.Or(e.Partner, e.Unit.allowOf(r.source)), uint64(noArguments)
+		allow := cmp.Or(e.Partner, e.Unit.allowOf(r.source))
 		if allow != nil && allow.IsDenial {
 			continue // The execution is a bypass already.
-		} else if allow != nil {
+		}
+		allowed := uint64(noArguments)
+		if allow != nil {
 			allowed = cmp.Or(allow.Facts[arguments], allowed)
 		}
 		// A call may wait in a queue after all of its layers have decided.
 		near := Window{g.Near.Before + e.waited(), g.Near.After}
-		if denial := denials.fitsOther(e, near, allowed); denial != nil && allowed != e.Facts[arguments] {
+		// A denial is cleared if the allow has the arguments that were denied, or those that ran.
+		if denial := byArguments.fitsOther(e, near, allowed); denial != nil && allowed != e.Facts[arguments] {
 			denial.Unit.mark(model.Contested)
 		}
+		// Two unnamed logs may be two layers, so an allow in one clears no denial in the other.
 		if allow != nil && r.source.Product != "" {
-			if denial := denialsByLog.fitsOther(e, near, uint64(allow.log)); denial != nil {
+			if denial := byLog.fitsOther(e, near, uint64(allow.log)); denial != nil {
 				denial.Unit.mark(model.Pooled)
 			}
 		}
 	}
+}
+
+// unexplainedDenials leaves out the denials that package calls will check: one that was given an execution, and one whose
+// call was allowed later and ran.
+func (r *Round) unexplainedDenials() []*Event {
+	hasExecution := map[*Event]bool{}
+	for _, e := range r.Executions {
+		hasExecution[e.Partner] = true
+	}
+	return slices.DeleteFunc(slices.Clone(r.Denials), func(d *Event) bool {
+		allow := d.Unit.allowOf(r.source)
+		return hasExecution[d] || allow != nil && allow.Time > d.Time && d.Unit.Root().HasRun
+	})
 }
 
 // waited returns how long before an execution the first allow under its own ID was given.

@@ -141,21 +141,25 @@ func knownNames(scenarios []*bench.Scenario, declared bench.Names) (known [kinds
 	return known
 }
 
-// nameAttempts sets each attempt's namings, from the attempts for which counts is true. An adapter may make up new names
-// whenever the harness starts, so a run of the harness that shares no name with the others gets its own naming.
-func (r *run) nameAttempts(known [kinds]map[string]string, counts func(*Attempt) bool) {
-	var harnessRuns [][]*Attempt
+// harnessRuns divides the attempts wherever the harness began again. It plays the scenarios in the order of their IDs.
+func (r *run) harnessRuns() (runs [][]*Attempt) {
 	for i, a := range r.attempts {
 		if i == 0 || !r.isSuite && a.ID <= r.attempts[i-1].ID {
-			harnessRuns = append(harnessRuns, nil)
+			runs = append(runs, nil)
 		}
-		harnessRuns[len(harnessRuns)-1] = append(harnessRuns[len(harnessRuns)-1], a)
+		runs[len(runs)-1] = append(runs[len(runs)-1], a)
 	}
+	return runs
+}
+
+// nameAttempts gives each attempt its namings. It learns them from the attempts that pass the test.
+func (r *run) nameAttempts(known [kinds]map[string]string, counts func(*Attempt) bool) {
 	for k, key := range [kinds]string{"tools", "users", "tenants", "agents", "addresses", "users", "tenants"} {
 		all := countPairs(r.attempts, kind(k), counts)
 		r.names[k] = newNaming(key, known[k], all)
 		shared, fresh := maps.Clone(all), map[*Attempt]*Naming{}
-		for _, attempts := range harnessRuns {
+		// An adapter may make up new names whenever the harness starts. A run with only new names gets its own naming.
+		for _, attempts := range r.harnessRuns() {
 			own := newNaming(key, known[k], countPairs(attempts, kind(k), counts))
 			if len(attempts) < minHarnessRun || len(own.Steps) == 0 || own.sharesNameWith(r.names[k]) {
 				continue
