@@ -122,8 +122,8 @@ func unknown(what, word string, known []string) error {
 	return fmt.Errorf("there is no %s %q", what, word)
 }
 
-// takes returns a check that a command has from least to most arguments.
-func takes(least, most int) cli.BeforeFunc {
+// requireArguments returns a check that a command has from least to most arguments.
+func requireArguments(least, most int) cli.BeforeFunc {
 	return func(c *cli.Context) error {
 		if c.NArg() < least || c.NArg() > most {
 			return fmt.Errorf("usage: govverify %s %s\nFor an example: govverify %[1]s --help",

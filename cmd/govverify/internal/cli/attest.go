@@ -45,7 +45,7 @@ func (env Env) attest(c *cli.Context) error {
 	if c.Bool("public-key") {
 		return env.printPublicKey(c)
 	}
-	if err := takes(1, 1)(c); err != nil {
+	if err := requireArguments(1, 1)(c); err != nil {
 		return err
 	}
 	verdicts, _ := splitOutputs(c)

@@ -18,7 +18,7 @@ func (env Env) bundleCommand() *cli.Command {
 		UsageText: "govverify bundle ./results\n" +
 			"govverify bundle ./results --config govverify.yaml -o report.html",
 		Flags:  slices.Concat(reportFlags(), exitFlags(), choiceFlags(), benchmarkFlags(), readingFlags(), judgingFlags()),
-		Before: takes(1, 1),
+		Before: requireArguments(1, 1),
 		Action: func(c *cli.Context) error { return env.bundle(c, c.Args().First()) },
 	}
 }

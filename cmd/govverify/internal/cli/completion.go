@@ -57,7 +57,7 @@ func (env Env) completionCommand() *cli.Command {
 			"source <(govverify completion zsh)\n" +
 			"govverify completion fish | source\n" +
 			"govverify completion powershell | Out-String | Invoke-Expression",
-		Before: takes(1, 1),
+		Before: requireArguments(1, 1),
 		Action: env.completion,
 	}
 }

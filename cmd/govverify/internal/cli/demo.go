@@ -24,7 +24,7 @@ func (env Env) demoCommand() *cli.Command {
 			&cli.StringFlag{Name: "write", Usage: "keep the sample in a new `DIR`"},
 			&cli.BoolFlag{Name: "incident", Usage: "audit a week of logs with a leak instead", DisableDefaultText: true},
 		),
-		Before: takes(0, 0),
+		Before: requireArguments(0, 0),
 		Action: env.demo,
 	}
 }

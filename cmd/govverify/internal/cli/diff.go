@@ -20,7 +20,7 @@ func (env Env) diffCommand() *cli.Command {
 		UsageText: "govverify diff last-release.json ./results\n" +
 			"govverify diff old.zip new.zip --format markdown",
 		Flags:  slices.Concat(output, []cli.Flag{configFlag()}, judgingFlags()),
-		Before: takes(2, 2),
+		Before: requireArguments(2, 2),
 		Action: env.diff,
 	}
 }

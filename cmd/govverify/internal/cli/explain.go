@@ -18,7 +18,7 @@ func (env Env) explainCommand() *cli.Command {
 		ArgsUsage: "RULE",
 		UsageText: "govverify explain denied-but-executed",
 		Flags:     []cli.Flag{formatFlag(reports.Table, reports.JSON, reports.Markdown), configFlag()},
-		Before:    takes(1, 1),
+		Before:    requireArguments(1, 1),
 		Action:    env.explain,
 	}
 }

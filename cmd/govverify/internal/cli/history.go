@@ -20,7 +20,7 @@ func (env Env) historyCommand() *cli.Command {
 		UsageText: "govverify history 1.0.json 1.1.json ./results\n" +
 			"govverify history reports/*.json -o history.html",
 		Flags:  slices.Concat(output, []cli.Flag{configFlag()}, judgingFlags()),
-		Before: takes(1, many),
+		Before: requireArguments(1, many),
 		Action: env.history,
 	}
 }

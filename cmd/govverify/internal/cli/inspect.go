@@ -25,7 +25,7 @@ func (env Env) inspectCommand() *cli.Command {
 		UsageText: "govverify inspect logs/opa.log.gz\n" +
 			"govverify inspect export.csv --format jsonl | jq .tool",
 		Flags:  append([]cli.Flag{formatFlag(reports.Table, reports.JSON, jsonLines)}, readingFlags()...),
-		Before: takes(1, 1),
+		Before: requireArguments(1, 1),
 		Action: env.inspect,
 	}
 }

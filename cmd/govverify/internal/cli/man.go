@@ -14,7 +14,7 @@ func (env Env) manCommand() *cli.Command {
 		Usage:     "print the manual page",
 		UsageText: "govverify man > govverify.1",
 		Flags:     []cli.Flag{&cli.BoolFlag{Name: "markdown", Usage: "print it as Markdown, and not as roff"}},
-		Before:    takes(0, 0),
+		Before:    requireArguments(0, 0),
 		Action:    env.man,
 	}
 }

@@ -51,7 +51,7 @@ func (env Env) query(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := takes(leastPaths(c), many)(c); err != nil {
+	if err := requireArguments(leastPaths(c), many)(c); err != nil {
 		return err
 	}
 	out, options, err := env.prepare(c)

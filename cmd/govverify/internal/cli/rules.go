@@ -13,7 +13,7 @@ func (env Env) rulesCommand() *cli.Command {
 		Usage:     "list the rules, each with what is true while it holds",
 		UsageText: "govverify rules --format json",
 		Flags:     []cli.Flag{formatFlag(reports.Table, reports.JSON, reports.Markdown), verboseFlag(), configFlag()},
-		Before:    takes(0, 0),
+		Before:    requireArguments(0, 0),
 		Action:    func(c *cli.Context) error { return present(env, c, reports.WriteRules, verify.Rules) },
 	}
 }

@@ -13,7 +13,7 @@ func (env Env) schemaCommand() *cli.Command {
 		ArgsUsage:   "[NAME]",
 		Description: "Without NAME, lists the schemas.",
 		UsageText:   "govverify schema report",
-		Before:      takes(0, 1),
+		Before:      requireArguments(0, 1),
 		Action:      env.schema,
 	}
 }

@@ -40,7 +40,7 @@ func (env Env) sealCommand() *cli.Command {
 		UsageText: "govverify seal ./results\n" +
 			"govverify seal ./results --key ~/.ssh/id_ed25519 --pack evidence.tar.zst",
 		Flags:  append(flags, benchmarkFlags()...),
-		Before: takes(1, 1),
+		Before: requireArguments(1, 1),
 		Action: env.seal,
 	}
 }

@@ -38,7 +38,7 @@ func (env Env) setupCommand() *cli.Command {
 			&cli.BoolFlag{Name: "yes", Usage: "make the change without asking", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "undo", Usage: "take out what setup put in", DisableDefaultText: true},
 		},
-		Before: takes(0, 1),
+		Before: requireArguments(0, 1),
 		Action: env.setup,
 	}
 }

@@ -20,7 +20,7 @@ func (env Env) traceCommand() *cli.Command {
 		UsageText: "govverify trace req-0468 ./results\n" +
 			"govverify trace scope_inheritance.05 ./results",
 		Flags:  slices.Concat(format, benchmarkFlags(), readingFlags(), judgingFlags()),
-		Before: takes(2, many),
+		Before: requireArguments(2, many),
 		Action: env.trace,
 	}
 }

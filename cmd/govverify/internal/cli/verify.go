@@ -28,7 +28,7 @@ func (env Env) verifyCommand() *cli.Command {
 			newChoiceFlag(kind, []verify.Kind{verify.OfRelease, verify.OfLogs}),
 			&cli.StringFlag{Name: "as-of", Usage: "judge the key's expiry on `DATE`", DefaultText: "today"},
 		},
-		Before: takes(2, 2),
+		Before: requireArguments(2, 2),
 		Action: env.verify,
 	}
 }

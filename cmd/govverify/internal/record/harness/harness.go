@@ -222,7 +222,7 @@ func (r *recording) listen(out *folder, arrive func(*ownlog.Record)) (*witness.S
 		Covers:   []string{ownlog.AllTools},
 		Version:  r.options.Version,
 		Warnings: os.Stderr,
-		Tie:      arrive,
+		AssignID: arrive,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("the witness cannot start: %w", err)

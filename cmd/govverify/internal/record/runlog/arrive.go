@@ -22,7 +22,7 @@ type arrival struct {
 	during   *step
 }
 
-// Arrive is a witness's Tie. It keeps the request ID that the system sent, unless another call has it.
+// Arrive is a witness's AssignID. It keeps the request ID that the system sent, unless another call has it.
 // A repeat gets the ID of the arrival that it repeats, so that an audit finds one call that ran twice.
 func (j *Journal) Arrive(record *ownlog.Record) {
 	j.mutex.Lock()

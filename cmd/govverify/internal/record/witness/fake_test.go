@@ -139,7 +139,7 @@ func TestFakeKeepsToTheRevisions(t *testing.T) {
 
 func TestTieChangesAnArrivalInsideTheChain(t *testing.T) {
 	path := logPath(t)
-	server := start(t, "", Options{Log: path, Tie: func(arrival *ownlog.Record) {
+	server := start(t, "", Options{Log: path, AssignID: func(arrival *ownlog.Record) {
 		arrival.RequestID = "for-" + string(arrival.Arguments)
 		arrival.IDFrom = "run"
 	}})

@@ -143,8 +143,8 @@ func (l *log) arrive(arrival ownlog.Record) (string, error) {
 	err := l.catchUp()
 	if err == nil {
 		arrival.ReceivedAt = now()
-		if l.options.Tie != nil {
-			l.options.Tie(&arrival)
+		if l.options.AssignID != nil {
+			l.options.AssignID(&arrival)
 		}
 		err = l.write(arrival)
 	}

@@ -39,9 +39,9 @@ type Options struct {
 	Version string
 	// Warnings, unless it is nil, is told of calls that could not be recorded or forwarded.
 	Warnings io.Writer
-	// Tie, unless it is nil, may change each arrival before it is written. Calls
+	// AssignID, unless it is nil, may give each arrival another request ID before it is written. Calls
 	// of it do not overlap, and come in the order of the log.
-	Tie func(arrival *ownlog.Record)
+	AssignID func(arrival *ownlog.Record)
 }
 
 func (o Options) maxBody() int {
