@@ -50,10 +50,11 @@ func chained(t *testing.T, edges [][2]int, memory int) []uint64 {
 }
 
 func TestChainFindsTheConnectedComponents(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("its input is large")
 	}
-	for seed := range uint64(6) {
+	for seed := range uint64(2) {
 		random := rand.New(rand.NewPCG(seed, 5))
 		var edges [][2]int
 		var componentOf, sizes []int

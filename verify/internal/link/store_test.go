@@ -67,6 +67,7 @@ func grouped(t *testing.T, log string, memory int) (groups map[string][]int) {
 }
 
 func TestGroupsEqualThoseOfAMap(t *testing.T) {
+	t.Parallel()
 	random, want := rand.New(rand.NewPCG(7, 7)), map[string][]int{}
 	var log strings.Builder
 	for line := 1; line <= 40_000; line++ {
