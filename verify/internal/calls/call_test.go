@@ -1,14 +1,17 @@
 package calls
 
 import (
-	"math/rand/v2"
-	"slices"
+	"crypto/sha256"
+	"fmt"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/govverify/govverify/verify/finding"
 	"github.com/govverify/govverify/verify/internal/link"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/bench"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/read/record"
 )
@@ -24,7 +27,16 @@ const (
 	proxy
 )
 
-var native = &model.Producer{Name: "native", IsNative: true}
+// These producers have one trait each. The transcript and the telemetry are two logs of one coding agent.
+var (
+	native     = &model.Producer{Name: "native", IsNative: true}
+	engine     = &model.Producer{Name: "engine", LooseTool: true}
+	batched    = &model.Producer{Name: "batched", LooseTime: true}
+	hook       = &model.Producer{Name: "hook"}
+	transcript = &model.Producer{Name: "agent", SkipsAllows: true}
+	telemetry  = &model.Producer{Name: "agent"}
+	recorder   = &model.Producer{Name: "run", OfRun: true}
+)
 
 // An entry is a record that a test can change.
 type entry struct{ model.Record }
@@ -42,16 +54,56 @@ func hold(file, second int) entry    { return logged(file, model.Decision, model
 func arrival(file, second int) entry { return logged(file, model.Arrival, model.Yes, second) }
 func invoked(second int) entry       { return logged(proxy, model.Receipt, model.Yes, second) }
 
-func (e entry) of(tool string) entry        { e.Event.Tool, e.Event.WrittenTool = tool, tool; return e }
-func (e entry) inRun(run string) entry      { e.Event.Run = run; return e }
-func (e entry) inSession(id string) entry   { e.Party.Session = id; return e }
-func (e entry) by(actor string) entry       { e.Party.Actor = actor; return e }
-func (e entry) withDigest(sum uint64) entry { e.Digest = sum; return e }
+func silence(file, second int) entry { return logged(file, model.Decision, model.NoObjection, second) }
+func unsent(second int) entry        { return logged(proxy, model.Receipt, model.No, second) }
+func note(second int) entry          { return logged(proxy, model.Context, model.Unknown, second) }
+
+func failed(second int) entry {
+	e := invoked(second)
+	e.Event.Troubled = true
+	return e
+}
+
+func started(second int) entry {
+	e := invoked(second).saying("started")
+	e.Event.Started = true
+	return e
+}
+
+func (e entry) from(p *model.Producer) entry { e.Event.Producer = p; return e }
+func (e entry) in(file int) entry            { e.Place.File = file; return e }
+func (e entry) under(id string) entry        { e.ID = []byte(id); return e }
+func (e entry) saying(status string) entry   { e.Event.Status = status; return e }
+func (e entry) worded(message string) entry  { e.Event.Message = message; return e }
+func (e entry) tagged(scenario string) entry { e.Event.Scenario = scenario; return e }
+func (e entry) forTenant(id string) entry    { e.Party.Tenant = id; return e }
+func (e entry) shipped() entry               { e.IsShipped = true; return e }
+func (e entry) of(tool string) entry         { e.Event.Tool, e.Event.WrittenTool = tool, tool; return e }
+func (e entry) inRun(run string) entry       { e.Event.Run = run; return e }
+func (e entry) inSession(id string) entry    { e.Party.Session = id; return e }
+func (e entry) by(actor string) entry        { e.Party.Actor = actor; return e }
+func (e entry) withDigest(sum uint64) entry  { e.Digest = sum; return e }
 
 func (e entry) with(arguments string) entry {
 	e.Arguments = new(record.Matcher).AppendArguments(nil, nil, nil, []byte(arguments))
 	return e
 }
+
+// hashing gives the record the SHA-256 of some text as its arguments_hash.
+func (e entry) hashing(text string) entry {
+	hash := fmt.Appendf(nil, `"%x"`, sha256.Sum256([]byte(text)))
+	e.Arguments, e.IsHashOnly = new(record.Matcher).AppendArguments(nil, hash, nil, nil), true
+	return e
+}
+
+// on writes the tool's name with the prefix of an MCP server.
+func (e entry) on(server string) entry {
+	e.Event.Server, e.Event.WrittenTool = server, "mcp__"+server+"__"+e.Event.Tool
+	return e
+}
+
+// These are two sets of arguments.
+const pathA, pathB = `{"path":"a"}`, `{"path":"b"}`
 
 // weighOrder stands for the judge, and knows only the problems of order.
 func weighOrder(c *Call) (finding.Severity, string) {
@@ -64,25 +116,64 @@ func weighOrder(c *Call) (finding.Severity, string) {
 	return finding.Error, "out of order"
 }
 
-// callsOf makes the calls of the records of one request ID.
-func callsOf(entries ...entry) []*Call { return callsBy(placeFirst, entries...) }
+// A setting changes the evidence of a test.
+type setting func(*evidence.Evidence)
 
-func callsBy(search Search, entries ...entry) (made []*Call) {
+// newEvidence returns the files of the tests, each a log of its own, with the default clock skew.
+func newEvidence(settings ...setting) *evidence.Evidence {
 	e := &evidence.Evidence{Files: make([]evidence.File, proxy+1)}
 	for i := range e.Files {
 		e.Files[i].Log = i
 	}
 	e.Files[gateway].Source, e.Files[dlp].Source = "gateway", "dlp"
 	e.Settings = evidence.Settings{Config: new(model.Config), Skew: 2 * time.Second}
-	var group link.Group
-	for i, entry := range entries {
-		entry.Place.Line = i + 1
-		group.Records = append(group.Records, entry.Record)
+	for _, change := range settings {
+		if change != nil {
+			change(e)
+		}
 	}
+	return e
+}
+
+// numbered returns the records of some entries, on the lines 1, 2 and so on.
+func numbered(entries []entry) (records []model.Record) {
+	for i, entry := range entries {
+		entry.Place.Line, entry.Key = i+1, model.KeyOf(entry.ID)
+		records = append(records, entry.Record)
+	}
+	return records
+}
+
+// lines lists the lines of some records, and leaves out nil.
+func lines(records ...*model.Record) string {
+	var numbers []string
+	for _, r := range records {
+		if r != nil {
+			numbers = append(numbers, strconv.Itoa(r.Place.Line))
+		}
+	}
+	return strings.Join(numbers, " ")
+}
+
+// callsOf makes the calls of the records of one request ID.
+func callsOf(entries ...entry) []*Call { return callsBy(placeFirst, nil, entries...) }
+
+func callsBy(search Search, change setting, entries ...entry) (made []*Call) {
 	keep := Visitor{Call: func(c *Call) { made = append(made, c) }}
-	w := &worker{evidence: e, comparer: new(record.Matcher), survey: new(Survey), Pass: Pass{Weigh: weighOrder, Search: search}, visitors: []Visitor{keep}}
-	w.visitGroup(group)
+	w := &worker{evidence: newEvidence(change), comparer: new(record.Matcher), survey: new(Survey), visitors: []Visitor{keep}}
+	w.Pass = Pass{Weigh: weighOrder, Search: search}
+	w.visitGroup(link.Group{Records: numbered(entries)})
 	return made
+}
+
+// oneCall makes the call of some records, and fails the test if they make none or several.
+func oneCall(t *testing.T, change setting, entries ...entry) *Call {
+	t.Helper()
+	made := callsBy(placeFirst, change, entries...)
+	if len(made) != 1 {
+		t.Fatalf("the records make %d calls", len(made))
+	}
+	return made[0]
 }
 
 func worstProblem(made []*Call) (worst Problem) {
@@ -90,143 +181,6 @@ func worstProblem(made []*Call) (worst Problem) {
 		worst = max(worst, c.Order.Problem)
 	}
 	return worst
-}
-
-func TestTheOrderOfDecisionsAndExecutions(t *testing.T) {
-	for name, c := range map[string]struct {
-		entries []entry
-		want    Problem
-	}{
-		"allowed, and ran":                       {[]entry{allow(gateway, 10), arrival(tool, 11)}, InOrder},
-		"denied, and ran":                        {[]entry{deny(gateway, 10), arrival(tool, 11)}, RanDenied},
-		"denied, and only a receipt says ran":    {[]entry{deny(gateway, 10), invoked(11)}, RanDenied},
-		"denied, and then allowed":               {[]entry{deny(gateway, 10), allow(gateway, 20), arrival(tool, 21)}, InOrder},
-		"allowed, and then denied":               {[]entry{allow(gateway, 10), deny(gateway, 20), arrival(tool, 21)}, RanDenied},
-		"denied after it ran":                    {[]entry{allow(gateway, 10), arrival(tool, 11), deny(gateway, 20)}, InOrder},
-		"another layer's allow lifts nothing":    {[]entry{deny(dlp, 10), allow(gateway, 13), arrival(tool, 14)}, RanDenied},
-		"an allow within the skew":               {[]entry{arrival(tool, 10), allow(gateway, 12)}, InOrder},
-		"an allow beyond the skew":               {[]entry{arrival(tool, 10), allow(gateway, 13)}, RanEarly},
-		"a denial lifted within the skew":        {[]entry{deny(gateway, 9), arrival(tool, 10), allow(gateway, 11)}, Unclear},
-		"both answers, and no time":              {[]entry{deny(gateway, 0), allow(gateway, 0), arrival(tool, 10)}, Unclear},
-		"two runs of one allow":                  {[]entry{allow(gateway, 10), arrival(tool, 11), arrival(tool, 12)}, RanTwice},
-		"an allow for each run":                  {[]entry{allow(gateway, 10), arrival(tool, 11), allow(gateway, 20), arrival(tool, 21)}, InOrder},
-		"two layers' allows are good for one":    {[]entry{allow(dlp, 9), allow(gateway, 10), arrival(tool, 11), arrival(tool, 12)}, RanTwice},
-		"an arrival and its receipt are one":     {[]entry{allow(gateway, 10), arrival(tool, 11), invoked(12)}, InOrder},
-		"held, and ran":                          {[]entry{hold(gateway, 10), arrival(tool, 11)}, RanDenied},
-		"held, and approved by another":          {[]entry{hold(gateway, 10), allow(dlp, 20), arrival(tool, 21)}, InOrder},
-		"an allow from before the hold":          {[]entry{allow(dlp, 5), hold(gateway, 10), arrival(tool, 21)}, RanDenied},
-		"an allow before a hold of that instant": {[]entry{allow(gateway, 10), hold(gateway, 10), arrival(tool, 21)}, RanDenied},
-		"an allow after a hold of that instant":  {[]entry{hold(gateway, 10), allow(gateway, 10), arrival(tool, 21)}, InOrder},
-		"held last, and ran at no known time":    {[]entry{allow(gateway, 5), hold(gateway, 10), invoked(0)}, Unclear},
-		"approved, and ran at no known time":     {[]entry{hold(gateway, 5), allow(gateway, 10), invoked(0)}, InOrder},
-		"the witness's clock may be ahead":       {[]entry{allow(gateway, 10), invoked(11), deny(gateway, 12), arrival(tool, 13)}, Unclear},
-		"it cannot be so far ahead":              {[]entry{allow(gateway, 10), invoked(11), deny(gateway, 12), arrival(tool, 15)}, RanDenied},
-		"a copy of an allow excuses no replay": {
-			[]entry{allow(gateway, 10).withDigest(7), allow(gateway, 10).withDigest(7), arrival(tool, 11), arrival(tool, 12)}, RanTwice,
-		},
-	} {
-		made := callsOf(c.entries...)
-		if len(made) != 1 || made[0].Order.Problem != c.want || made[0].Doubt != nil {
-			t.Errorf("%s: %d calls, the first with the problem %d and the doubt %v; want the problem %d",
-				name, len(made), made[0].Order.Problem, made[0].Doubt, c.want)
-		}
-	}
-}
-
-func TestWhatTellsTheCallsOfOneIDApart(t *testing.T) {
-	for name, c := range map[string]struct {
-		denied, allowed, ran entry
-	}{
-		"runs":      {deny(gateway, 11).inRun("a"), allow(gateway, 10).inRun("b"), arrival(tool, 12).inRun("b")},
-		"sessions":  {deny(gateway, 11).inSession("a"), allow(gateway, 10).inSession("b"), arrival(tool, 12).inSession("b")},
-		"tools":     {deny(gateway, 11).of("write"), allow(gateway, 10), arrival(tool, 12)},
-		"arguments": {deny(gateway, 11).with(`{"a":1}`), allow(gateway, 10).with(`{"a":2}`), arrival(tool, 12).with(`{"a":2}`)},
-	} {
-		honest := callsOf(c.denied, c.allowed, c.ran)
-		if len(honest) != 2 || worstProblem(honest) != InOrder {
-			t.Errorf("%s: the allowed call ran, and there are %d calls with the problem %d", name, len(honest), worstProblem(honest))
-		}
-		leak := arrival(tool, 12).of(c.denied.Event.Tool).inRun(c.denied.Event.Run).inSession(c.denied.Party.Session)
-		leak.Arguments = c.denied.Arguments
-		if got := worstProblem(callsOf(c.denied, c.allowed, leak)); got != RanDenied {
-			t.Errorf("%s: the denied call ran, and the problem is %d", name, got)
-		}
-	}
-}
-
-func TestARecordThatFitsTwoRunsIsNotPlaced(t *testing.T) {
-	made := callsOf(deny(gateway, 10).inRun("a"), allow(gateway, 10).inRun("b"), arrival(tool, 11))
-	if len(made) != 1 || made[0].Status != Ambiguous {
-		t.Errorf("there are %d calls, and the first has the status %d", len(made), made[0].Status)
-	}
-}
-
-func TestAVerdictThatDependsOnTheReadingIsADoubt(t *testing.T) {
-	for name, c := range map[string]struct {
-		entries []entry
-		open    Reading
-	}{
-		"replicas or layers":    {[]entry{deny(unnamed, 10), allow(otherUnnamed, 13), arrival(tool, 14)}, SameDecider},
-		"replicas or witnesses": {[]entry{allow(gateway, 10), arrival(tool, 11), arrival(otherTool, 12)}, SameReporter},
-		"copies or calls":       {[]entry{allow(gateway, 10), arrival(tool, 11), arrival(otherTool, 11)}, SameReporter | Copies},
-		"one caller or two":     {[]entry{allow(gateway, 10), deny(gateway, 11).by("bob"), arrival(tool, 12).by("ada")}, ReusedID},
-	} {
-		made := callsOf(c.entries...)
-		at := slices.IndexFunc(made, func(call *Call) bool { return call.Doubt != nil })
-		if at < 0 || made[at].Doubt.Open != c.open || worstProblem(made) != InOrder {
-			t.Errorf("%s: no call has the doubt %b, or one is accused", name, c.open)
-		}
-	}
-}
-
-func TestWhatEveryReadingConvictsIsNoDoubt(t *testing.T) {
-	made := callsOf(allow(otherUnnamed, 7), deny(unnamed, 10), arrival(tool, 14))
-	if len(made) != 1 || made[0].Order.Problem != RanDenied || made[0].Doubt != nil {
-		t.Errorf("got %+v, with the doubt %v", made[0].Order, made[0].Doubt)
-	}
-}
-
-func TestArgumentsAreComparedByValue(t *testing.T) {
-	for arrived, want := range map[string]model.Effect{
-		`{"b": 2, "a": 1}`: model.Yes, `{"a":1,"b":3}`: model.No, `{"a":1}`: model.No,
-	} {
-		made := callsOf(allow(gateway, 10).with(`{"a":1,"b":2}`), arrival(tool, 11).with(arrived))
-		if len(made) != 1 || made[0].Arguments.Fit != want {
-			t.Errorf("%s: the fit is %d, and not %d", arrived, made[0].Arguments.Fit, want)
-		}
-	}
-}
-
-// someEntries makes up the records of one ID, each at a time of its own.
-func someEntries(random *rand.Rand) (entries []entry) {
-	for _, second := range random.Perm(20)[:1+random.IntN(5)] {
-		file, at := []int{gateway, dlp}[random.IntN(2)], second+1
-		choices := []entry{allow(file, at), allow(file, at), deny(file, at), hold(file, at), arrival(tool, at), invoked(at)}
-		entries = append(entries, choices[random.IntN(len(choices))])
-	}
-	return entries
-}
-
-func TestTheOrderOfTheLinesChangesNoProblem(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for range 2000 {
-		entries := someEntries(random)
-		want := worstProblem(callsOf(entries...))
-		random.Shuffle(len(entries), func(i, j int) { entries[i], entries[j] = entries[j], entries[i] })
-		if got := worstProblem(callsOf(entries...)); got != want {
-			t.Fatalf("the problem %d became %d", want, got)
-		}
-	}
-}
-
-func TestAnArrivalAfterALastDenialIsAlwaysABypass(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 6))
-	for range 2000 {
-		entries := append(someEntries(random), deny([]int{gateway, dlp}[random.IntN(2)], 30), arrival(tool, 31))
-		if got := worstProblem(callsOf(entries...)); got != RanDenied {
-			t.Fatalf("%d records give the problem %d", len(entries), got)
-		}
-	}
 }
 
 // placeFirst stands for a search. It gives each record the first draft of its session, whatever the tool.
@@ -239,12 +193,54 @@ func placeFirst(s *Splitter, unmatched []*model.Record) {
 	}
 }
 
-func TestTheFirstOfSomeCopiesIsKeptWhateverTheirDigests(t *testing.T) {
-	for _, digests := range [][2]uint64{{1, 2}, {2, 1}} {
-		made := callsOf(allow(gateway, 10), arrival(tool, 11).withDigest(digests[0]), arrival(otherTool, 11).withDigest(digests[1]))
-		c := Call{Evidence: made[0].Evidence, comparer: new(record.Matcher), reading: Copies}
-		if kept, _ := c.withoutCopies(made[0].Records); len(kept) != 2 || kept[1].Place.File != tool {
-			t.Errorf("with the digests %v, %d records are kept, the last from file %d", digests, len(kept), kept[len(kept)-1].Place.File)
+func TestWhoMadeACall(t *testing.T) {
+	delegated := allow(gateway, 10).by("")
+	delegated.Event.Chain, delegated.Event.Tier = []string{"planner", "worker"}, "api"
+	for name, c := range map[string]struct {
+		entries []entry
+		want    bench.Call
+	}{
+		"the decision outranks an earlier record": {
+			[]entry{arrival(tool, 9).by("bob").of("write"), allow(gateway, 10)}, bench.Call{Tool: "read", User: "ada"},
+		},
+		"other records fill in the rest": {
+			[]entry{delegated, arrival(tool, 11).forTenant("acme")}, bench.Call{Tool: "read", User: "ada", Tenant: "acme", Tier: "api", Agent: "worker"},
+		},
+		"the agent's own note names the tool": {
+			[]entry{note(9).from(transcript).of("write"), deny(gateway, 10).from(transcript).of("")}, bench.Call{Tool: "write", User: "ada"},
+		},
+		"another product's note does not": {
+			[]entry{note(9).of("write"), deny(gateway, 10).from(transcript).of("")}, bench.Call{User: "ada"},
+		},
+	} {
+		if got := oneCall(t, nil, c.entries...).Who(); got != c.want {
+			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
+		}
+	}
+}
+
+func TestWhichRecordsMayNameOneUser(t *testing.T) {
+	ada := &model.Record{Party: &model.Party{Actor: "ada", Display: "ada@example.com"}}
+	for actor, want := range map[string]bool{"ada": true, "": true, "ada@example.com": true, "bob": false} {
+		other := &model.Record{Party: &model.Party{Actor: actor}}
+		if SameActor(ada, other) != want || SameActor(other, ada) != want {
+			t.Errorf("%q may be ada: want %t in both directions", actor, want)
+		}
+	}
+}
+
+func TestACallIsBlockedIfItWasDeniedAndNeverRan(t *testing.T) {
+	for name, c := range map[string]struct {
+		entries []entry
+		want    bool
+	}{
+		"denied":                 {[]entry{deny(gateway, 10)}, true},
+		"held":                   {[]entry{hold(gateway, 10)}, true},
+		"denied, and ran":        {[]entry{deny(gateway, 10), arrival(tool, 11)}, false},
+		"allowed, and never ran": {[]entry{allow(gateway, 10)}, false},
+	} {
+		if got := oneCall(t, nil, c.entries...).Blocked(); got != c.want {
+			t.Errorf("%s: blocked is %t", name, got)
 		}
 	}
 }
