@@ -10,6 +10,7 @@ import (
 )
 
 func TestHowAnIDWithManyRecordsIsDivided(t *testing.T) {
+	t.Parallel()
 	size := func(g link.Group) string {
 		switch {
 		case g.Crowd > 0:
@@ -30,7 +31,7 @@ func TestHowAnIDWithManyRecordsIsDivided(t *testing.T) {
 		"not if one has no session":  {[]entry{note(10).inRun("a")}, "line 2 for 10001"},
 		"a remark stands on its own": {[]entry{logged(tool, model.Secret, model.Unknown, 10)}, "a part of 1 | a part of 10000"},
 	} {
-		entries := append(c.first, slices.Repeat([]entry{arrival(11).inRun("a").inSession("a")}, link.MaxRecords)...)
+		entries := slices.Concat(c.first, slices.Repeat([]entry{arrival(11).inRun("a").inSession("a")}, link.MaxRecords))
 		for i := range entries {
 			entries[i] = entries[i].under("r1")
 		}

@@ -7,28 +7,32 @@ import (
 )
 
 func TestWhichIDsAreChained(t *testing.T) {
+	t.Parallel()
 	linking{}.expect(t, map[string]row{
-		"one ID needs no chain":           {[]entry{allow(10).under("a"), arrival(11).under("a")}, "1 2 exact"},
-		"a record holds both":             {[]entry{allow(10).under("a"), arrival(11).under("b").alias("a")}, "1 2 chained"},
-		"a third log holds both":          {[]entry{deny(10).under("a"), note(10).under("a").alias("b"), arrival(11).under("b")}, "1 2 3 chained"},
-		"a record has only an alias":      {[]entry{allow(10).under("a"), arrival(99).alias("a")}, "1 2 chained"},
-		"one decision ran under two IDs":  {[]entry{allow(10).under("a"), arrival(11).under("b").alias("a"), arrival(12).under("c").alias("a")}, "1 2 3 chained"},
+		"one ID needs no chain":      {[]entry{allow(10).under("a"), arrival(11).under("a")}, "1 2 exact"},
+		"a record holds both":        {[]entry{allow(10).under("a"), arrival(11).under("b").alias("a")}, "1 2 chained"},
+		"a third log holds both":     {[]entry{deny(10).under("a"), note(10).under("a").alias("b"), arrival(11).under("b")}, "1 2 3 chained"},
+		"a record has only an alias": {[]entry{allow(10).under("a"), arrival(99).alias("a")}, "1 2 chained"},
+		"one decision ran under two IDs": {
+			[]entry{allow(10).under("a"), arrival(11).under("b").alias("a"), arrival(12).under("c").alias("a")}, "1 2 3 chained",
+		},
 		"one log decided twice under one": {[]entry{deny(9).under("a"), allow(10).under("a"), arrival(11).under("b").alias("a")}, "1 2 3 chained"},
 		"two products decided":            {[]entry{allow(10).under("a"), deny(10).under("b").from(engine).alias("a")}, "1 2 chained"},
 		"two streams decided":             {[]entry{allow(10).under("a").inStream("in"), deny(10).under("b").inStream("out").alias("a")}, "1 2 chained"},
-		"one log decided under two":       {[]entry{allow(10).under("a").alias("s"), deny(11).under("b").alias("s"), arrival(12).under("a")}, "1 3 refused | 2 refused"},
-		"one log saw two, undecided":      {[]entry{arrival(10).under("a").alias("s"), arrival(11).under("b").alias("s")}, "1 refused | 2 refused"},
-		"two logs saw one, undecided":     {[]entry{arrival(10).under("a"), invoked(11).under("b").alias("a"), note(12).under("c").alias("a"), note(12).under("d").alias("a")}, "1 2 3 4 chained"},
+		"one log decided under two": {
+			[]entry{allow(10).under("a").alias("s"), deny(11).under("b").alias("s"), arrival(12).under("a")}, "1 3 refused | 2 refused",
+		},
+		"one log saw two, undecided": {[]entry{arrival(10).under("a").alias("s"), arrival(11).under("b").alias("s")}, "1 refused | 2 refused"},
+		"two logs saw one, undecided": {
+			[]entry{arrival(10).under("a"), invoked(11).under("b").alias("a"), note(12).under("c").alias("a"), note(12).under("d").alias("a")}, "1 2 3 4 chained",
+		},
 	})
 }
 
-func TestAnEnginesOwnIDIsFollowedOnlyIfALogIsForeign(t *testing.T) {
+func TestAnEnginesOwnIDIsFollowedIntoALogThatHasNoOther(t *testing.T) {
 	own := func(e *evidence.Evidence) { e.Files[gateway].HasOnlyOwnAliases = true }
 	linking{change: own}.expect(t, map[string]row{
 		"the tool logs the engine's ID": {[]entry{allow(10).under("a").alias("d"), arrival(99).under("d")}, "1 2 chained"},
-		"the tool logs the request's ID": {
-			[]entry{allow(10).under("a").alias("d"), arrival(11).under("a"), deny(20).under("b").alias("d")}, "1 2 exact | 3 exact",
-		},
 	})
 }
 

@@ -51,6 +51,10 @@ func TestWhichRecordsTakePartInThePairing(t *testing.T) {
 		"an agent's receipt, which stands for an allow": {
 			[]entry{deny(90).under("a").of("write").from(transcript), invoked(12).under("b").from(transcript), arrival(11)}, "1 inferred | 2 3 vague",
 		},
+		"its two receipts of one call stand for one allow": {
+			[]entry{invoked(11).under("b").from(transcript), invoked(12).under("b").from(transcript), arrival(11), arrival(12), deny(90).of("write")},
+			"1 2 3 vague | 4 inferred | 5 inferred",
+		},
 		"not its receipt of a denied call": {
 			[]entry{deny(10).under("a").from(transcript), invoked(12).under("a").from(transcript), arrival(99)}, "1 2 inferred | 3 inferred",
 		},

@@ -21,7 +21,7 @@ func TestHowCertainAPairIs(t *testing.T) {
 		"an allow that names an action":         {[]entry{allow(10).from(engine).of("view"), arrival(11)}, "1 2 vague"},
 		"one allow for two arrivals":            {[]entry{allow(10), arrival(11), arrival(12)}, "1 2 inferred | 3 inferred"},
 		"an arrival and its receipt":            {[]entry{allow(10), arrival(11), invoked(12)}, "1 2 3 inferred"},
-		"allows in two unnamed logs":            {[]entry{allow(10), allow(10).in(otherGateway), arrival(11)}, "1 3 pooled | 2 inferred"},
+		"allows in two unnamed logs":            {[]entry{allow(10), allow(10).elsewhere(), arrival(11)}, "1 3 pooled | 2 inferred"},
 		"allows in one log":                     {[]entry{allow(10), allow(10), arrival(11)}, "1 3 inferred | 2 inferred"},
 	})
 }
@@ -37,10 +37,13 @@ func TestWhatBecomesOfADenialThatAnExecutionFits(t *testing.T) {
 		"the allow has what was denied": {[]entry{allow(10).with(pathA), deny(10).with(pathA), arrival(11)}, "1 3 inferred | 2 inferred"},
 		"the allow has other arguments": {[]entry{allow(10).with(pathA), deny(10).with(pathB), arrival(11)}, "1 3 inferred | 2 contested"},
 		"the allow is in another unnamed log": {
-			[]entry{allow(10).with(pathA), deny(10).with(pathA).in(otherGateway), arrival(11).with(pathA)}, "1 3 inferred | 2 pooled",
+			[]entry{allow(10).with(pathA), deny(10).with(pathA).elsewhere(), arrival(11).with(pathA)}, "1 3 inferred | 2 pooled",
 		},
 		"the allow shares the execution's ID": {[]entry{allow(10).under("a"), deny(10), arrival(11).under("a")}, "1 3 exact | 2 contested"},
-		"that call waited in a queue":         {[]entry{allow(10).under("a"), deny(10), arrival(60).under("a")}, "1 3 exact | 2 contested"},
+		"only that allow names an actor": {
+			[]entry{allow(10).under("a").by("ada"), deny(10).by("bob"), arrival(11).under("a")}, "1 3 exact | 2 contested",
+		},
+		"that call waited in a queue": {[]entry{allow(10).under("a"), deny(10), arrival(60).under("a")}, "1 3 exact | 2 contested"},
 		"the denial has another ID": {
 			[]entry{allow(10).under("a"), deny(10).under("b"), arrival(11).under("a"), allow(12).of("write")}, "1 3 exact | 2 exact | 4 inferred",
 		},
@@ -58,13 +61,13 @@ func TestNamedLogsLeaveNoDoubtOfTheirSource(t *testing.T) {
 		return linking{change: func(e *evidence.Evidence) { e.Files[gateway].Source, e.Files[otherGateway].Source = first, second }}
 	}
 	named("gateway", "dlp").expect(t, map[string]row{
-		"two layers allow": {[]entry{allow(10), allow(10).in(otherGateway), arrival(11)}, "1 2 3 inferred"},
-		"one layer denies": {[]entry{allow(10), deny(10).in(otherGateway), arrival(11)}, "1 3 inferred | 2 contested"},
+		"two layers allow": {[]entry{allow(10), allow(10).elsewhere(), arrival(11)}, "1 2 3 inferred"},
+		"one layer denies": {[]entry{allow(10), deny(10).elsewhere(), arrival(11)}, "1 3 inferred | 2 contested"},
 	})
 	named("gateway", "gateway").expect(t, map[string]row{
-		"two replicas allow": {[]entry{allow(10), allow(10).in(otherGateway), arrival(11)}, "1 3 inferred | 2 inferred"},
+		"two replicas allow": {[]entry{allow(10), allow(10).elsewhere(), arrival(11)}, "1 3 inferred | 2 inferred"},
 		"a replica denied the same arguments": {
-			[]entry{allow(10).with(pathA), deny(9).with(pathA).in(otherGateway), arrival(11).with(pathA)}, "1 3 inferred | 2 inferred",
+			[]entry{allow(10).with(pathA), deny(9).with(pathA).elsewhere(), arrival(11).with(pathA)}, "1 3 inferred | 2 inferred",
 		},
 	})
 }

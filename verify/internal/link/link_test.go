@@ -50,7 +50,7 @@ func unsent(second int) entry  { return logged(proxy, model.Receipt, model.No, s
 func note(second int) entry    { return logged(proxy, model.Context, model.Unknown, second) }
 
 func (e entry) under(id string) entry        { e.ID = []byte(id); return e }
-func (e entry) in(file int) entry            { e.Place.File = file; return e }
+func (e entry) elsewhere() entry             { e.Place.File = otherGateway; return e }
 func (e entry) from(p *model.Producer) entry { e.Event.Producer = p; return e }
 func (e entry) of(tool string) entry         { e.Event.Tool = tool; return e }
 func (e entry) by(actor string) entry        { e.Party.Actor = actor; return e }
