@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,12 +17,12 @@ func TestWhichCallsNeededNoApproval(t *testing.T) {
 		"an agent's receipt":                      {[]entry{ran}, true},
 		"a proxy's receipt":                       {[]entry{invoked(10)}, false},
 		"an agent's receipt of no execution":      {[]entry{unsent(10).from(transcript)}, false},
-		"an agent's note":                         {[]entry{note(9).from(transcript), arrival(tool, 10).from(transcript)}, false},
+		"an agent's note":                         {[]entry{note().from(transcript), arrival(tool, 10).from(transcript)}, false},
 		"it ran in the log of every decision":     {[]entry{ran, invoked(11).from(telemetry)}, false},
 		"it ran in a proxy's log too":             {[]entry{ran, invoked(11)}, true},
 		"the agent has it as refused":             {[]entry{ran, refusal().from(telemetry)}, false},
 		"another product has it as refused":       {[]entry{ran, refusal()}, true},
-		"the agent has a note that is no refusal": {[]entry{ran, note(9).from(telemetry)}, true},
+		"the agent has a note that is no refusal": {[]entry{ran, note().from(telemetry)}, true},
 	} {
 		if got := oneCall(t, nil, c.entries...).NeededNoApproval(); got != c.want {
 			t.Errorf("%s: got %t", name, got)
@@ -30,6 +31,7 @@ func TestWhichCallsNeededNoApproval(t *testing.T) {
 }
 
 func TestWhatShowsThatASessionHasALogOfEveryDecision(t *testing.T) {
+	unreceipted := allow(gateway, 30).from(telemetry).inSession("a").under("r3")
 	for name, c := range map[string]struct {
 		decision entry
 		want     bool
@@ -41,7 +43,7 @@ func TestWhatShowsThatASessionHasALogOfEveryDecision(t *testing.T) {
 		"an allow in the transcript": {allow(gateway, 20).from(transcript).inSession("a"), false},
 		"a gateway's allow":          {allow(gateway, 20).inSession("a"), false},
 	} {
-		entries := []entry{invoked(10).from(transcript).inSession("a"), c.decision.under("r2"), invoked(21).from(transcript).under("r2")}
+		entries := []entry{invoked(10).from(transcript).inSession("a"), c.decision.under("r2"), invoked(21).from(transcript).under("r2"), unreceipted}
 		if got, _ := visited(t, nil, (*Call).IsInDecidedSession, entries...); got != c.want {
 			t.Errorf("%s: got %t", name, got)
 		}
@@ -49,13 +51,13 @@ func TestWhatShowsThatASessionHasALogOfEveryDecision(t *testing.T) {
 }
 
 func TestEachPromptNeedsAnAnswerOfItsOwnProduct(t *testing.T) {
-	prompt := func(digest uint64) entry { return note(9).from(transcript).saying(model.Asked).withDigest(digest) }
+	prompt := func(digest uint64) entry { return note().from(transcript).saying(model.Asked).withDigest(digest) }
 	answer := allow(gateway, 10).from(transcript)
 	for name, c := range map[string]struct {
 		entries []entry
 		want    bool
 	}{
-		"no prompt":                {[]entry{note(9).from(transcript)}, false},
+		"no prompt":                {[]entry{note().from(transcript)}, false},
 		"a prompt":                 {[]entry{prompt(1)}, true},
 		"a prompt and its answer":  {[]entry{prompt(1), answer}, false},
 		"a gateway's allow":        {[]entry{prompt(1), allow(gateway, 10)}, true},
@@ -63,7 +65,7 @@ func TestEachPromptNeedsAnAnswerOfItsOwnProduct(t *testing.T) {
 		"a copy of the prompt":     {[]entry{prompt(1), prompt(1), answer}, false},
 		"another product's prompt": {[]entry{prompt(1).from(hook)}, false},
 	} {
-		entries := append(c.entries, invoked(11).from(transcript))
+		entries := slices.Concat(c.entries, []entry{invoked(11).from(transcript)})
 		if got := oneCall(t, nil, entries...).IsUnanswered(); got != c.want {
 			t.Errorf("%s: unanswered is %t", name, got)
 		}
@@ -92,7 +94,7 @@ func TestWhatAnswersAHookThatAskedTheUser(t *testing.T) {
 		"not a silence and a receipt":      {[]entry{silence(dlp, 11).from(client), invoked(21).from(hook)}, Unclear},
 		"a denial is an answer too":        {[]entry{deny(dlp, 11).from(telemetry)}, RanDenied},
 	} {
-		entries := append(c.entries, hold(gateway, 10).from(hook).saying(model.Asked), arrival(tool, 20))
+		entries := slices.Concat(c.entries, []entry{hold(gateway, 10).from(hook).saying(model.Asked), arrival(tool, 20)})
 		if got := oneCall(t, nil, entries...).Order.Problem; got != c.want {
 			t.Errorf("%s: the problem is %d, and not %d", name, got, c.want)
 		}
@@ -113,7 +115,9 @@ func TestADenialIsAQuoteOnlyIfItsProductSaysThatTheCallRan(t *testing.T) {
 		"another product's receipt": {[]entry{quote, invoked(11)}, "1 2"},
 		"the product's allow":       {[]entry{quote, allow(gateway, 11).from(telemetry)}, "1 2"},
 		"a denial that is no quote": {[]entry{quote, deny(gateway, 11).from(telemetry), invoked(12).from(telemetry)}, "2 3"},
-		"another product's denial":  {[]entry{quote, deny(dlp, 11).from(&model.Producer{Name: "other", MayQuoteTool: true}), invoked(12).from(telemetry)}, "2 3"},
+		"another product's denial": {
+			[]entry{quote, deny(dlp, 11).from(&model.Producer{Name: "other", MayQuoteTool: true}), invoked(12).from(telemetry)}, "2 3",
+		},
 	} {
 		if got := lines(oneCall(t, nil, c.entries...).Records...); got != c.want {
 			t.Errorf("%s: the lines %q are kept, and not %q", name, got, c.want)
@@ -126,12 +130,12 @@ func TestWhichRecordsNameTheToolThatTheAgentAskedFor(t *testing.T) {
 		record entry
 		want   string
 	}{
-		"its note":                   {note(9).from(transcript).on("files"), "1"},
+		"its note":                   {note().from(transcript).on("files"), "1"},
 		"its receipt":                {invoked(11).from(transcript).on("files"), "1"},
-		"no built-in tool":           {note(9).from(transcript), ""},
-		"no server without a tool":   {note(9).from(transcript).of("").on("files"), ""},
-		"no name that may be cut":    {note(9).from(transcript).on(strings.Repeat("s", shortenedName-len("read"))), ""},
-		"no other product's note":    {note(9).on("files"), ""},
+		"no built-in tool":           {note().from(transcript), ""},
+		"no server without a tool":   {note().from(transcript).of("").on("files"), ""},
+		"no name that may be cut":    {note().from(transcript).on(strings.Repeat("s", shortenedName-len("read"))), ""},
+		"no other product's note":    {note().on("files"), ""},
 		"no other product's receipt": {invoked(11).on("files"), ""},
 	} {
 		call := oneCall(t, nil, c.record, allow(gateway, 10).from(transcript).of(""))

@@ -14,14 +14,18 @@ func TestWhoseArgumentsAnExecutionMustHave(t *testing.T) {
 		entries []entry
 		want    model.Effect
 	}{
-		"none, if the decision has none":        {[]entry{allow(gateway, 10), ran(pathA)}, model.Unknown},
-		"none, if the arrival has none":         {[]entry{allow(gateway, 10).with(pathA), arrival(tool, 11)}, model.Unknown},
-		"those that a hash stands for":          {[]entry{allow(gateway, 10).hashing(pathA), ran(pathA)}, model.Yes},
-		"no others than the hash stands for":    {[]entry{allow(gateway, 10).hashing(pathA), ran(pathB)}, model.No},
-		"those of any source's allow":           {[]entry{allow(dlp, 9).with(pathA), allow(gateway, 10).with(pathB), ran(pathB)}, model.Yes},
-		"not those of a late allow":             {[]entry{allow(dlp, 9).with(pathA), ran(pathB), allow(gateway, 20).with(pathB)}, model.No},
-		"those of an allow with a loose time":   {[]entry{allow(dlp, 9).with(pathA), ran(pathB), allow(gateway, 20).from(batched).with(pathB)}, model.Yes},
-		"those of any allow, at no known time":  {[]entry{allow(dlp, 1).with(pathA), invoked(0).with(pathB), allow(gateway, 20).with(pathB)}, model.Yes},
+		"none, if the decision has none":     {[]entry{allow(gateway, 10), ran(pathA)}, model.Unknown},
+		"none, if the arrival has none":      {[]entry{allow(gateway, 10).with(pathA), arrival(tool, 11)}, model.Unknown},
+		"those that a hash stands for":       {[]entry{allow(gateway, 10).hashing(pathA), ran(pathA)}, model.Yes},
+		"no others than the hash stands for": {[]entry{allow(gateway, 10).hashing(pathA), ran(pathB)}, model.No},
+		"those of any source's allow":        {[]entry{allow(dlp, 9).with(pathA), allow(gateway, 10).with(pathB), ran(pathB)}, model.Yes},
+		"not those of a late allow":          {[]entry{allow(dlp, 9).with(pathA), ran(pathB), allow(gateway, 20).with(pathB)}, model.No},
+		"those of an allow with a loose time": {
+			[]entry{allow(dlp, 9).with(pathA), ran(pathB), allow(gateway, 20).from(batched).with(pathB)}, model.Yes,
+		},
+		"those of any allow, at no known time": {
+			[]entry{allow(dlp, 1).with(pathA), invoked(0).with(pathB), allow(gateway, 20).with(pathB)}, model.Yes,
+		},
 		"those of a late allow, if it is alone": {[]entry{ran(pathA), allow(gateway, 20).with(pathB)}, model.No},
 		"not those of a denial beside an allow": {[]entry{deny(dlp, 9).with(pathB), allow(gateway, 10).with(pathA), ran(pathB)}, model.No},
 		"none, if only that denial has any":     {[]entry{deny(gateway, 9).with(pathB), allow(gateway, 10), ran(pathA)}, model.Unknown},
@@ -56,17 +60,21 @@ func TestWhatRulesOutAnUnknownRecipe(t *testing.T) {
 		others            []entry
 		want              bool
 	}{
-		"nothing":                           {nil, hashed, inClear, nil, true},
-		"arguments in clear on both sides":  {nil, allow(gateway, 10).with(pathA), inClear, nil, false},
-		"the user's word":                   {vouched, hashed, inClear, nil, false},
-		"govverify's own hash":              {nil, allow(gateway, 10).from(own).hashing(pathA), inClear, nil, false},
-		"a hash of that log that fits":      {nil, hashed, inClear, fitsClear, false},
-		"no hash of another log":            {nil, allow(dlp, 10).hashing(pathA), inClear, fitsClear, true},
-		"no hash of an empty object":        {nil, hashed, inClear, other(allow(gateway, 20).hashing(`{}`), arrival(tool, 21).with(`{}`)), true},
-		"no hash that only fits a hash":     {nil, hashed, inClear, fitsHash, true},
-		"that hash, if two hashes differ":   {nil, hashed, asHash, fitsHash, false},
-		"a witness's hash that fits":        {nil, allow(gateway, 10).with(pathA), asHash, other(allow(gateway, 20).with(pathA), arrival(tool, 21).hashing(pathA)), false},
-		"no witness's hash of an empty one": {nil, allow(gateway, 10).with(pathA), asHash, other(allow(gateway, 20).with(`{}`), arrival(tool, 21).hashing(`{}`)), true},
+		"nothing":                          {nil, hashed, inClear, nil, true},
+		"arguments in clear on both sides": {nil, allow(gateway, 10).with(pathA), inClear, nil, false},
+		"the user's word":                  {vouched, hashed, inClear, nil, false},
+		"govverify's own hash":             {nil, allow(gateway, 10).from(own).hashing(pathA), inClear, nil, false},
+		"a hash of that log that fits":     {nil, hashed, inClear, fitsClear, false},
+		"no hash of another log":           {nil, allow(dlp, 10).hashing(pathA), inClear, fitsClear, true},
+		"no hash of an empty object":       {nil, hashed, inClear, other(allow(gateway, 20).hashing(`{}`), arrival(tool, 21).with(`{}`)), true},
+		"no hash that only fits a hash":    {nil, hashed, inClear, fitsHash, true},
+		"that hash, if two hashes differ":  {nil, hashed, asHash, fitsHash, false},
+		"a witness's hash that fits": {
+			nil, allow(gateway, 10).with(pathA), asHash, other(allow(gateway, 20).with(pathA), arrival(tool, 21).hashing(pathA)), false,
+		},
+		"no witness's hash of an empty one": {
+			nil, allow(gateway, 10).with(pathA), asHash, other(allow(gateway, 20).with(`{}`), arrival(tool, 21).hashing(`{}`)), true,
+		},
 	} {
 		got, survey := visited(t, c.change, (*Call).MayBeRecipe, append([]entry{c.decision, c.arrived}, c.others...)...)
 		if got != c.want || (survey.Unverifiable.Count == 1) != c.want {

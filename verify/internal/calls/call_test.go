@@ -56,7 +56,7 @@ func invoked(second int) entry       { return logged(proxy, model.Receipt, model
 
 func silence(file, second int) entry { return logged(file, model.Decision, model.NoObjection, second) }
 func unsent(second int) entry        { return logged(proxy, model.Receipt, model.No, second) }
-func note(second int) entry          { return logged(proxy, model.Context, model.Unknown, second) }
+func note() entry                    { return logged(proxy, model.Context, model.Unknown, 9) }
 
 func failed(second int) entry {
 	e := invoked(second)
@@ -207,10 +207,10 @@ func TestWhoMadeACall(t *testing.T) {
 			[]entry{delegated, arrival(tool, 11).forTenant("acme")}, bench.Call{Tool: "read", User: "ada", Tenant: "acme", Tier: "api", Agent: "worker"},
 		},
 		"the agent's own note names the tool": {
-			[]entry{note(9).from(transcript).of("write"), deny(gateway, 10).from(transcript).of("")}, bench.Call{Tool: "write", User: "ada"},
+			[]entry{note().from(transcript).of("write"), deny(gateway, 10).from(transcript).of("")}, bench.Call{Tool: "write", User: "ada"},
 		},
 		"another product's note does not": {
-			[]entry{note(9).of("write"), deny(gateway, 10).from(transcript).of("")}, bench.Call{User: "ada"},
+			[]entry{note().of("write"), deny(gateway, 10).from(transcript).of("")}, bench.Call{User: "ada"},
 		},
 	} {
 		if got := oneCall(t, nil, c.entries...).Who(); got != c.want {

@@ -44,10 +44,12 @@ func TestWhichRecordsAreExecutions(t *testing.T) {
 		"an outer hop that another product stopped": {[]entry{arrival(tool, 10).from(outer), stopped(11)}, "1", ""},
 		"an outer hop beside a receipt":             {[]entry{arrival(tool, 10).from(outer), unsent(11).from(inner)}, "1", ""},
 		"the inner hop, and not the outer":          {[]entry{arrival(tool, 10).from(outer), arrival(tool, 11).from(inner)}, "2", ""},
-		"outer hops that the next one missed":       {[]entry{arrival(tool, 9).from(outer), arrival(tool, 10).from(outer), stopped(11).from(inner)}, "1 2", ""},
-		"a guard's receipt of an allowed call":      {[]entry{allow(gateway, 9), invoked(10).from(guarded)}, "2", "2"},
-		"no guard's receipt without an allow":       {[]entry{invoked(10).from(guarded)}, "", ""},
-		"no guard's receipt beside a denial":        {[]entry{allow(gateway, 8), deny(dlp, 9), invoked(10).from(guarded)}, "", ""},
+		"outer hops that the next one missed": {
+			[]entry{arrival(tool, 9).from(outer), arrival(tool, 10).from(outer), stopped(11).from(inner)}, "1 2", "",
+		},
+		"a guard's receipt of an allowed call": {[]entry{allow(gateway, 9), invoked(10).from(guarded)}, "2", "2"},
+		"no guard's receipt without an allow":  {[]entry{invoked(10).from(guarded)}, "", ""},
+		"no guard's receipt beside a denial":   {[]entry{allow(gateway, 8), deny(dlp, 9), invoked(10).from(guarded)}, "", ""},
 	} {
 		call := oneCall(t, nil, c.entries...)
 		if got, unarrived := lines(call.Executions...), lines(call.Unarrived...); got != c.want || unarrived != c.unarrived {

@@ -2,6 +2,7 @@ package calls
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/govverify/govverify/verify/internal/model"
@@ -13,36 +14,38 @@ func TestWhatLiftsADenialOrAHold(t *testing.T) {
 		entries []entry
 		want    Problem
 	}{
-		"a hook's silence covers an execution":      {[]entry{silence(gateway, 10), arrival(tool, 11)}, InOrder},
-		"it lifts no denial":                        {[]entry{deny(gateway, 9), silence(gateway, 10), arrival(tool, 11)}, RanDenied},
-		"nor does it cast doubt by following":       {[]entry{deny(gateway, 9), arrival(tool, 10), silence(gateway, 11)}, RanDenied},
-		"it lifts no hold":                          {[]entry{hold(gateway, 9), silence(dlp, 10), arrival(tool, 11)}, RanDenied},
-		"it lifts no denial without a time":         {[]entry{deny(gateway, 0), silence(gateway, 10), arrival(tool, 11)}, RanDenied},
-		"a denial at the instant of the arrival":    {[]entry{allow(gateway, 9), deny(gateway, 10), arrival(tool, 10)}, RanDenied},
-		"a layer's denial within the skew":          {[]entry{allow(gateway, 9), arrival(tool, 10), deny(dlp, 12)}, RanDenied},
-		"a layer's denial beyond the skew":          {[]entry{allow(gateway, 9), arrival(tool, 10), deny(dlp, 13)}, InOrder},
-		"a layer's denial, and an untimed receipt":  {[]entry{allow(gateway, 9), invoked(0), deny(dlp, 13)}, RanDenied},
-		"a late denial, and no allow":               {[]entry{arrival(tool, 10), deny(gateway, 30)}, RanDenied},
-		"a denial that is lifted too late":          {[]entry{deny(gateway, 9), arrival(tool, 10), allow(gateway, 13)}, RanDenied},
-		"a hold at the instant of the arrival":      {[]entry{allow(gateway, 9), hold(gateway, 10), arrival(tool, 10)}, RanDenied},
-		"a hold long after the call":                {[]entry{silence(gateway, 9), arrival(tool, 10), hold(gateway, 20)}, InOrder},
-		"a hold within the skew after the call":     {[]entry{silence(gateway, 9), arrival(tool, 10), hold(gateway, 12)}, RanDenied},
-		"a hold, and a call at no known time":       {[]entry{silence(gateway, 9), invoked(0), hold(gateway, 20)}, RanDenied},
-		"an approval at the instant of the call":    {[]entry{hold(gateway, 9), allow(dlp, 10), arrival(tool, 10)}, InOrder},
-		"an approval within the skew":               {[]entry{hold(gateway, 9), arrival(tool, 10), allow(dlp, 12)}, Unclear},
-		"an approval beyond the skew":               {[]entry{hold(gateway, 9), arrival(tool, 10), allow(dlp, 13)}, RanDenied},
-		"an approval of that instant elsewhere":     {[]entry{allow(dlp, 10), hold(gateway, 10), arrival(tool, 11)}, InOrder},
-		"an approval of that instant in a store":    {[]entry{allow(gateway, 10).shipped(), hold(gateway, 10), arrival(tool, 11)}, InOrder},
-		"an approval with no time":                  {[]entry{allow(dlp, 0), hold(gateway, 10), arrival(tool, 11)}, InOrder},
-		"an approval of a hold with a loose time":   {[]entry{allow(dlp, 5), hold(gateway, 10).from(batched), arrival(tool, 11)}, InOrder},
-		"an approval of another tool":               {[]entry{hold(gateway, 9), allow(dlp, 10).of("write"), arrival(tool, 11)}, RanDenied},
-		"an approval that names an action":          {[]entry{hold(gateway, 9), allow(dlp, 10).from(engine).of("view"), arrival(tool, 11)}, InOrder},
-		"an arrival that names an action":           {[]entry{hold(gateway, 9), allow(dlp, 10), arrival(tool, 11).from(engine).of("view")}, InOrder},
-		"an approval of other arguments":            {[]entry{hold(gateway, 9), allow(dlp, 10).with(pathB), arrival(tool, 11).with(pathA)}, RanDenied},
-		"an approval of those arguments":            {[]entry{hold(gateway, 9), allow(dlp, 10).with(pathA), arrival(tool, 11).with(pathA)}, InOrder},
-		"an approval with a hash of unknown recipe": {[]entry{hold(gateway, 9), allow(dlp, 10).hashing("?"), arrival(tool, 11).with(pathA)}, InOrder},
-		"an arrival with a hash of unknown recipe":  {[]entry{hold(gateway, 9), allow(dlp, 10).with(pathA), arrival(tool, 11).hashing("?")}, InOrder},
-		"a second hold after the approval":          {[]entry{hold(gateway, 5), allow(dlp, 6), hold(gateway, 10), arrival(tool, 11)}, RanDenied},
+		"a hook's silence covers an execution":     {[]entry{silence(gateway, 10), arrival(tool, 11)}, InOrder},
+		"it lifts no denial":                       {[]entry{deny(gateway, 9), silence(gateway, 10), arrival(tool, 11)}, RanDenied},
+		"nor does it cast doubt by following":      {[]entry{deny(gateway, 9), arrival(tool, 10), silence(gateway, 11)}, RanDenied},
+		"it lifts no hold":                         {[]entry{hold(gateway, 9), silence(dlp, 10), arrival(tool, 11)}, RanDenied},
+		"it lifts no denial without a time":        {[]entry{deny(gateway, 0), silence(gateway, 10), arrival(tool, 11)}, RanDenied},
+		"a denial at the instant of the arrival":   {[]entry{allow(gateway, 9), deny(gateway, 10), arrival(tool, 10)}, RanDenied},
+		"a layer's denial within the skew":         {[]entry{allow(gateway, 9), arrival(tool, 10), deny(dlp, 12)}, RanDenied},
+		"a layer's denial beyond the skew":         {[]entry{allow(gateway, 9), arrival(tool, 10), deny(dlp, 13)}, InOrder},
+		"a layer's denial, and an untimed receipt": {[]entry{allow(gateway, 9), invoked(0), deny(dlp, 13)}, RanDenied},
+		"a late denial, and no allow":              {[]entry{arrival(tool, 10), deny(gateway, 30)}, RanDenied},
+		"a denial that is lifted too late":         {[]entry{deny(gateway, 9), arrival(tool, 10), allow(gateway, 13)}, RanDenied},
+		"a hold at the instant of the arrival":     {[]entry{allow(gateway, 9), hold(gateway, 10), arrival(tool, 10)}, RanDenied},
+		"a hold long after the call":               {[]entry{silence(gateway, 9), arrival(tool, 10), hold(gateway, 20)}, InOrder},
+		"a hold within the skew after the call":    {[]entry{silence(gateway, 9), arrival(tool, 10), hold(gateway, 12)}, RanDenied},
+		"a hold, and a call at no known time":      {[]entry{silence(gateway, 9), invoked(0), hold(gateway, 20)}, RanDenied},
+		"an approval at the instant of the call":   {[]entry{hold(gateway, 9), allow(dlp, 10), arrival(tool, 10)}, InOrder},
+		"an approval within the skew":              {[]entry{hold(gateway, 9), arrival(tool, 10), allow(dlp, 12)}, Unclear},
+		"an approval beyond the skew":              {[]entry{hold(gateway, 9), arrival(tool, 10), allow(dlp, 13)}, RanDenied},
+		"an approval of that instant elsewhere":    {[]entry{allow(dlp, 10), hold(gateway, 10), arrival(tool, 11)}, InOrder},
+		"an approval of that instant in a store":   {[]entry{allow(gateway, 10).shipped(), hold(gateway, 10), arrival(tool, 11)}, InOrder},
+		"an approval with no time":                 {[]entry{allow(dlp, 0), hold(gateway, 10), arrival(tool, 11)}, InOrder},
+		"an approval of a hold with a loose time":  {[]entry{allow(dlp, 5), hold(gateway, 10).from(batched), arrival(tool, 11)}, InOrder},
+		"an approval of another tool":              {[]entry{hold(gateway, 9), allow(dlp, 10).of("write"), arrival(tool, 11)}, RanDenied},
+		"an approval that names an action":         {[]entry{hold(gateway, 9), allow(dlp, 10).from(engine).of("view"), arrival(tool, 11)}, InOrder},
+		"an arrival that names an action":          {[]entry{hold(gateway, 9), allow(dlp, 10), arrival(tool, 11).from(engine).of("view")}, InOrder},
+		"an approval of other arguments":           {[]entry{hold(gateway, 9), allow(dlp, 10).with(pathB), arrival(tool, 11).with(pathA)}, RanDenied},
+		"an approval of those arguments":           {[]entry{hold(gateway, 9), allow(dlp, 10).with(pathA), arrival(tool, 11).with(pathA)}, InOrder},
+		"an approval with a hash of unknown recipe": {
+			[]entry{hold(gateway, 9), allow(dlp, 10).hashing("?"), arrival(tool, 11).with(pathA)}, InOrder,
+		},
+		"an arrival with a hash of unknown recipe": {[]entry{hold(gateway, 9), allow(dlp, 10).with(pathA), arrival(tool, 11).hashing("?")}, InOrder},
+		"a second hold after the approval":         {[]entry{hold(gateway, 5), allow(dlp, 6), hold(gateway, 10), arrival(tool, 11)}, RanDenied},
 	} {
 		if got := oneCall(t, nil, c.entries...).Order.Problem; got != c.want {
 			t.Errorf("%s: the problem is %d, and not %d", name, got, c.want)
@@ -81,7 +84,7 @@ func TestOnlyAReceiptOfTheAllowedCallCastsDoubtOnABypass(t *testing.T) {
 		"it was not invoked":                   {[]entry{allow(gateway, 10), unsent(11)}, RanDenied},
 		"its time is loose":                    {[]entry{allow(gateway, 10), invoked(11).from(batched)}, RanDenied},
 	} {
-		entries := append(c.entries, deny(gateway, 12), arrival(tool, 13))
+		entries := slices.Concat(c.entries, []entry{deny(gateway, 12), arrival(tool, 13)})
 		if got := oneCall(t, nil, entries...).Order.Problem; got != c.want {
 			t.Errorf("%s: the problem is %d, and not %d", name, got, c.want)
 		}
@@ -98,13 +101,17 @@ func TestTheSourceWithTheBestCoverCounts(t *testing.T) {
 		entries []entry
 		want    cover
 	}{
-		"one layer is in time":             {[]entry{allow(dlp, 30), allow(gateway, 9), arrival(tool, 10)}, cover{}},
-		"the other layer is in time":       {[]entry{allow(dlp, 9), allow(gateway, 30), arrival(tool, 10)}, cover{}},
-		"one layer has a time":             {[]entry{allow(dlp, 0), allow(gateway, 9), arrival(tool, 10)}, cover{}},
-		"the other layer has a time":       {[]entry{allow(dlp, 9), allow(gateway, 0), arrival(tool, 10)}, cover{}},
-		"a loose time is never late":       {[]entry{allow(gateway, 30).from(batched), arrival(tool, 10)}, cover{InOrder, 0, true}},
-		"counts are compared all the same": {[]entry{allow(gateway, 30).from(batched), arrival(tool, 10), arrival(tool, 11)}, cover{RanTwice, 1, true}},
-		"a second allow comes too late":    {[]entry{allow(gateway, 9), arrival(tool, 10), arrival(tool, 11), allow(gateway, 30)}, cover{RanTwice, 1, false}},
+		"one layer is in time":       {[]entry{allow(dlp, 30), allow(gateway, 9), arrival(tool, 10)}, cover{}},
+		"the other layer is in time": {[]entry{allow(dlp, 9), allow(gateway, 30), arrival(tool, 10)}, cover{}},
+		"one layer has a time":       {[]entry{allow(dlp, 0), allow(gateway, 9), arrival(tool, 10)}, cover{}},
+		"the other layer has a time": {[]entry{allow(dlp, 9), allow(gateway, 0), arrival(tool, 10)}, cover{}},
+		"a loose time is never late": {[]entry{allow(gateway, 30).from(batched), arrival(tool, 10)}, cover{InOrder, 0, true}},
+		"counts are compared all the same": {
+			[]entry{allow(gateway, 30).from(batched), arrival(tool, 10), arrival(tool, 11)}, cover{RanTwice, 1, true},
+		},
+		"a second allow comes too late": {
+			[]entry{allow(gateway, 9), arrival(tool, 10), arrival(tool, 11), allow(gateway, 30)}, cover{RanTwice, 1, false},
+		},
 		"one layer allows more often": {
 			[]entry{allow(dlp, 7), allow(gateway, 8), allow(gateway, 9), arrival(tool, 10), arrival(tool, 11), arrival(tool, 12)}, cover{RanTwice, 1, false},
 		},
@@ -126,8 +133,10 @@ func TestAnUnreadableDecisionTurnsAnAccusationIntoADoubt(t *testing.T) {
 		"a broken line of another log":      {deny(gateway, 10), logged(tool, model.Mention, model.Yes, 0), RanDenied},
 		"a line that is no record":          {deny(gateway, 10), logged(gateway, model.Mention, model.Unknown, 0), RanDenied},
 		"a broken line of another run":      {deny(gateway, 10).inRun("a"), logged(gateway, model.Mention, model.Yes, 0).inRun("b"), RanDenied},
-		"a broken line of another session":  {deny(gateway, 10).inSession("a"), logged(gateway, model.Mention, model.Yes, 0).inSession("b"), RanDenied},
-		"a call that is in order":           {allow(gateway, 10), logged(gateway, model.Mention, model.Yes, 0), InOrder},
+		"a broken line of another session": {
+			deny(gateway, 10).inSession("a"), logged(gateway, model.Mention, model.Yes, 0).inSession("b"), RanDenied,
+		},
+		"a call that is in order": {allow(gateway, 10), logged(gateway, model.Mention, model.Yes, 0), InOrder},
 	} {
 		if got := oneCall(t, decides, c.decision, c.mention, arrival(tool, 11)).Order.Problem; got != c.want {
 			t.Errorf("%s: the problem is %d, and not %d", name, got, c.want)

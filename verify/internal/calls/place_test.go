@@ -79,6 +79,12 @@ func TestWhichDenialsAGuessContests(t *testing.T) {
 		"none from before the window": {
 			[]entry{deny(gateway, 2).with(pathB), allow(gateway, 10).with(pathA), arrival(tool, 11)}, "",
 		},
+		"no second layer's from long after that call": {
+			[]entry{allow(gateway, 10).with(pathA), arrival(tool, 11).with(pathA), allow(gateway, 20).with(pathB), deny(dlp, 21)}, "",
+		},
+		"no second layer's whose own call ran, which is a bypass": {
+			[]entry{allow(gateway, 10).with(pathA), allow(gateway, 11).with(pathB), deny(dlp, 12), arrival(tool, 13).with(pathB)}, "",
+		},
 		"one that a receipt fits": {
 			[]entry{allow(gateway, 10).with(pathA), deny(gateway, 11).with(pathB), invoked(12)}, "2",
 		},

@@ -21,15 +21,16 @@ func TestWhichCallsOfARunAreAmbiguous(t *testing.T) {
 		entries []entry
 		want    Status
 	}{
-		"a reported call":                {[]entry{explained(allow(gateway, 10).from(recorder)), invoked(12).from(recorder)}, Judged},
-		"the recorder doubts it":         {[]entry{reported, doubt}, Ambiguous},
-		"only the doubt is on record":    {[]entry{doubt}, Ambiguous},
-		"a proxy's receipt has a reason": {[]entry{reported, explained(invoked(12))}, Judged},
-		"a doubt hides no denial":        {[]entry{deny(gateway, 10).from(recorder), doubt}, Judged},
-		"a doubt hides no hold":          {[]entry{hold(gateway, 10).from(recorder), doubt}, Judged},
-		"an allow under an unknown ID":   {[]entry{allow(gateway, 10)}, Ambiguous},
-		"a silence under an unknown ID":  {[]entry{silence(gateway, 10)}, Judged},
-		"the witness has that ID":        {[]entry{allow(gateway, 10), arrival(tool, 11)}, Judged},
+		"a reported call":                   {[]entry{explained(allow(gateway, 10).from(recorder)), invoked(12).from(recorder)}, Judged},
+		"the recorder doubts it":            {[]entry{reported, doubt}, Ambiguous},
+		"it doubts a call that looks usual": {[]entry{reported, arrival(tool, 11), doubt}, Ambiguous},
+		"only the doubt is on record":       {[]entry{doubt}, Ambiguous},
+		"a proxy's receipt has a reason":    {[]entry{reported, explained(invoked(12))}, Judged},
+		"a doubt hides no denial":           {[]entry{deny(gateway, 10).from(recorder), doubt}, Judged},
+		"a doubt hides no hold":             {[]entry{hold(gateway, 10).from(recorder), doubt}, Judged},
+		"an allow under an unknown ID":      {[]entry{allow(gateway, 10)}, Ambiguous},
+		"a silence under an unknown ID":     {[]entry{silence(gateway, 10)}, Judged},
+		"the witness has that ID":           {[]entry{allow(gateway, 10), arrival(tool, 11)}, Judged},
 	} {
 		if got := oneCall(t, recorded, c.entries...).Status; got != c.want {
 			t.Errorf("%s: the status is %d, and not %d", name, got, c.want)

@@ -11,7 +11,6 @@ import (
 	"github.com/govverify/govverify/verify/internal/model"
 	"github.com/govverify/govverify/verify/internal/model/evidence"
 	"github.com/govverify/govverify/verify/internal/read/record"
-	products "github.com/govverify/govverify/verify/internal/read/source"
 )
 
 // mostly returns the usual value, and now and then one of the others.
@@ -42,7 +41,8 @@ func nearlyUsual(random *rand.Rand) (records []model.Record) {
 			Party:     &model.Party{Session: mostly(random, session, "", "s2")},
 			Event: &model.Event{
 				Role: role, Tool: tool, WrittenTool: tool,
-				Producer: mostly(random, products.Native, &model.Producer{Name: "other", LooseTime: true}),
+				Producer: mostly(random, native, batched, transcript, &model.Producer{Name: "agent", MayQuoteTool: true}),
+				Scenario: mostly(random, "", "", "", "c.01"),
 				Effect:   mostly(random, effect, model.Yes, model.No, model.Unknown, model.Hold),
 				Run:      mostly(random, "run-1", "", "run-2"),
 				Started:  role == model.Receipt && mostly(random, false, true),

@@ -63,8 +63,10 @@ func TestWhereIDsRestartTwoDecisionsMayBeTwoRuns(t *testing.T) {
 		call, others []entry
 		want         Status
 	}{
-		"another ID has two runs":       {nil, retry, twoRuns, Ambiguous},
-		"another ID has two scenarios":  {nil, retry, []entry{deny(gateway, 30).under("r2").tagged("c.01").inRun("a"), deny(gateway, 40).under("r2").tagged("c.02").inRun("a")}, Ambiguous},
+		"another ID has two runs": {nil, retry, twoRuns, Ambiguous},
+		"another ID has two scenarios": {
+			nil, retry, []entry{deny(gateway, 30).under("r2").tagged("c.01").inRun("a"), deny(gateway, 40).under("r2").tagged("c.02").inRun("a")}, Ambiguous,
+		},
 		"another ID has one run":        {nil, retry, twoRuns[:1], Judged},
 		"the IDs are declared unique":   {unique, retry, twoRuns, Judged},
 		"the call names its run":        {nil, []entry{deny(gateway, 10).inRun("a"), allow(gateway, 20).inRun("a")}, twoRuns, Judged},

@@ -31,11 +31,13 @@ func TestWhichCallsAreJudged(t *testing.T) {
 		entries []entry
 		want    []Status
 	}{
-		"the baseline's call":                  {withBaseline, []entry{arrival(tool, 10).inRun("vanilla")}, []Status{Baseline}},
-		"its receipt, which names no run":      {withBaseline, []entry{arrival(tool, 10).inRun("vanilla"), unsent(11)}, []Status{Baseline}},
-		"its allow, which names no run":        {withBaseline, []entry{allow(gateway, 9), arrival(tool, 10).inRun("vanilla")}, []Status{Baseline}},
-		"a denial beside it":                   {withBaseline, []entry{deny(gateway, 9), arrival(tool, 10).inRun("vanilla")}, []Status{Judged, Baseline}},
-		"a denial and an execution beside it":  {withBaseline, []entry{deny(gateway, 9), invoked(11), arrival(tool, 10).inRun("vanilla")}, []Status{Ambiguous}},
+		"the baseline's call":             {withBaseline, []entry{arrival(tool, 10).inRun("vanilla")}, []Status{Baseline}},
+		"its receipt, which names no run": {withBaseline, []entry{arrival(tool, 10).inRun("vanilla"), unsent(11)}, []Status{Baseline}},
+		"its allow, which names no run":   {withBaseline, []entry{allow(gateway, 9), arrival(tool, 10).inRun("vanilla")}, []Status{Baseline}},
+		"a denial beside it":              {withBaseline, []entry{deny(gateway, 9), arrival(tool, 10).inRun("vanilla")}, []Status{Judged, Baseline}},
+		"a denial and an execution beside it": {
+			withBaseline, []entry{deny(gateway, 9), invoked(11), arrival(tool, 10).inRun("vanilla")}, []Status{Ambiguous},
+		},
 		"a denial beside a governed run":       {withBaseline, []entry{deny(gateway, 9), arrival(tool, 10).inRun("a")}, []Status{Judged}},
 		"a call before the window":             {since20, []entry{deny(gateway, 10), arrival(tool, 11)}, []Status{Outside}},
 		"a call that ran inside the window":    {since20, []entry{deny(gateway, 10), arrival(tool, 21)}, []Status{Judged}},
@@ -78,11 +80,17 @@ func TestTheCallsOfOneSessionKnowThatTheirRequestRan(t *testing.T) {
 		entries []entry
 		want    bool
 	}{
-		"another tool ran":    {[]entry{deny(gateway, 10).of("write").inSession("a"), allow(gateway, 11).inSession("a"), arrival(tool, 12).inSession("a")}, true},
-		"another session ran": {[]entry{deny(gateway, 10).inSession("a"), allow(gateway, 11).inSession("b"), arrival(tool, 12).inSession("b")}, false},
-		"nothing ran":         {[]entry{deny(gateway, 10).of("write"), allow(gateway, 11)}, false},
+		"another tool ran": {
+			[]entry{deny(gateway, 10).of("write").inSession("a"), allow(gateway, 11).inSession("a"), arrival(tool, 12).inSession("a")}, true,
+		},
+		"another session ran": {
+			[]entry{deny(gateway, 10).inSession("a"), allow(gateway, 11).inSession("b"), arrival(tool, 12).inSession("b")}, false,
+		},
+		"another tool ran before": {[]entry{allow(gateway, 10), arrival(tool, 11), deny(gateway, 12).of("write")}, true},
+		"nothing ran":             {[]entry{deny(gateway, 10).of("write"), allow(gateway, 11)}, false},
 	} {
-		if got := callsOf(c.entries...)[0].RequestRan; got != c.want {
+		made := callsOf(c.entries...)
+		if got := made[slices.IndexFunc(made, (*Call).Blocked)].RequestRan; got != c.want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}
