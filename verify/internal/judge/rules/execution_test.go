@@ -12,20 +12,38 @@ func TestWhatRanAgainstWhatWasDecided(t *testing.T) {
 		l.runAgain(110)
 	}
 	expect(t, allowedCall, callRows{
-		"it was allowed":                {func(*logs) {}, ""},
-		"it was denied":                 {func(l *logs) { l.decision.Event.Effect = model.No }, "critical denied-but-executed denied"},
-		"it was held":                   {func(l *logs) { l.decision.Event.Effect = model.Hold }, "critical denied-but-executed denied"},
-		"a denial was lifted":           {func(l *logs) { l.deny(gateway, 90) }, ""},
-		"the allow is within the skew":  {func(l *logs) { l.decision.Time = 103e9 }, ""},
-		"the allow is late":             {func(l *logs) { l.decision.Time = 104e9 }, "error executed-before-decision early"},
-		"it ran twice":                  {func(l *logs) { l.runAgain(110) }, "error executed-twice repeated"},
-		"it was allowed twice":          {func(l *logs) { l.runAgain(110); l.allow(gateway, 109) }, ""},
-		"it ran again after an error":   {retry, "warning executed-twice repeated"},
-		"it ran twice after an error":   {func(l *logs) { retry(l); l.runAgain(120) }, "error executed-twice repeated"},
-		"the retry may be denied":       {func(l *logs) { retry(l); l.deny(gateway, 111) }, "gap executed-twice retry-may-be-denied"},
-		"a denial long after the retry": {func(l *logs) { retry(l); l.deny(gateway, 120) }, "warning executed-twice repeated"},
-		"a denial before the first try": {func(l *logs) { retry(l); l.deny(gateway, 90) }, "warning executed-twice repeated"},
-		"a denial just after a replay":  {func(l *logs) { l.runAgain(110); l.deny(gateway, 111) }, "error executed-twice repeated"},
+		"it was allowed":               {func(*logs) {}, ""},
+		"it was denied":                {func(l *logs) { l.decision.Event.Effect = model.No }, "critical denied-but-executed denied"},
+		"it was held":                  {func(l *logs) { l.decision.Event.Effect = model.Hold }, "critical denied-but-executed denied"},
+		"a denial was lifted":          {func(l *logs) { l.deny(gateway, 90) }, ""},
+		"the allow is within the skew": {func(l *logs) { l.decision.Time = 103e9 }, ""},
+		"the allow is late":            {func(l *logs) { l.decision.Time = 104e9 }, "error executed-before-decision early"},
+		"it ran twice":                 {func(l *logs) { l.runAgain(110) }, "error executed-twice repeated"},
+		"it was allowed twice": {func(l *logs) {
+			l.runAgain(110)
+			l.allow(gateway, 109)
+		}, ""},
+		"it ran again after an error": {retry, "warning executed-twice repeated"},
+		"it ran twice after an error": {func(l *logs) {
+			retry(l)
+			l.runAgain(120)
+		}, "error executed-twice repeated"},
+		"the retry may be denied": {func(l *logs) {
+			retry(l)
+			l.deny(gateway, 111)
+		}, "gap executed-twice retry-may-be-denied"},
+		"a denial long after the retry": {func(l *logs) {
+			retry(l)
+			l.deny(gateway, 120)
+		}, "warning executed-twice repeated"},
+		"a denial before the first try": {func(l *logs) {
+			retry(l)
+			l.deny(gateway, 90)
+		}, "warning executed-twice repeated"},
+		"a denial just after a replay": {func(l *logs) {
+			l.runAgain(110)
+			l.deny(gateway, 111)
+		}, "error executed-twice repeated"},
 	})
 }
 
@@ -37,9 +55,12 @@ func TestACallThatRanWithNoDecision(t *testing.T) {
 		return l
 	}
 	expect(t, undecided, callRows{
-		"nothing explains it":       {func(*logs) {}, accused},
-		"there is no decision log":  {func(l *logs) { l.Records[model.Decision] = 0 }, ""},
-		"it did not run":            {func(l *logs) { l.drop(l.arrival); l.receipt.Event.Effect = model.No }, ""},
+		"nothing explains it":      {func(*logs) {}, accused},
+		"there is no decision log": {func(l *logs) { l.Records[model.Decision] = 0 }, ""},
+		"it did not run": {func(l *logs) {
+			l.drop(l.arrival)
+			l.receipt.Event.Effect = model.No
+		}, ""},
 		"a decision may be lost":    {func(l *logs) { l.LostDecisions = 1 }, gap + "decision-unreadable"},
 		"a broken line names it":    {func(l *logs) { l.add(gateway, model.Mention, model.Yes, 0) }, gap + "decision-unreadable"},
 		"its link is vague":         {func(l *logs) { l.arrival.Link = model.Vague }, gap + "unlinked; gap link-ambiguous inferred"},
@@ -51,17 +72,28 @@ func TestACallThatRanWithNoDecision(t *testing.T) {
 		l.receipt.Event.Producer = transcript
 		return l
 	}
-	prompt := func(l *logs, digest uint64) {
+	prompt := func(l *logs) {
 		r := l.add(proxy, model.Context, model.Unknown, 90)
-		r.Event.Producer, r.Event.Status, r.Digest = transcript, model.Asked, digest
+		r.Event.Producer, r.Event.Status = transcript, model.Asked
 	}
 	expect(t, ofAgent, callRows{
 		"an agent needed no approval":  {func(*logs) {}, ""},
 		"its receipt tells of a start": {func(l *logs) { l.receipt.Event.Started = true }, gap + "unfinished"},
 		"it has the call as refused":   {func(l *logs) { l.add(proxy, model.Context, model.No, 90).Event.Producer = telemetry }, accused},
-		"a prompt has no answer":       {func(l *logs) { prompt(l, 1) }, gap + "unanswered"},
-		"a gateway's allow is none":    {func(l *logs) { prompt(l, 1); l.allow(gateway, 100) }, gap + "unanswered"},
-		"a prompt has its answer":      {func(l *logs) { prompt(l, 1); l.allow(gateway, 100).Event.Producer = telemetry }, ""},
+		"a prompt has no answer":       {func(l *logs) { prompt(l) }, gap + "unanswered"},
+		"a gateway's allow is none": {func(l *logs) {
+			prompt(l)
+			l.allow(gateway, 100)
+		}, gap + "unanswered"},
+		"nor is it one beside the telemetry": {func(l *logs) {
+			prompt(l)
+			l.allow(gateway, 100)
+			l.receipt.Event.Producer = telemetry
+		}, gap + "unanswered"},
+		"a prompt has its answer": {func(l *logs) {
+			prompt(l)
+			l.allow(gateway, 100).Event.Producer = telemetry
+		}, ""},
 		"the session logs every decision": {func(l *logs) {
 			other, ran := l.allow(gateway, 200), l.add(proxy, model.Receipt, model.Yes, 202)
 			other.Event.Producer, ran.Event.Producer = telemetry, transcript
@@ -85,14 +117,21 @@ func TestAnAllowedCallThatNeverRan(t *testing.T) {
 		"a hook was merely silent":     {func(l *logs) { l.decision.Event.Effect = model.NoObjection }, ""},
 		"a receipt within the skew":    {func(l *logs) { l.add(proxy, model.Receipt, model.No, 98) }, ""},
 		"a receipt from before":        {func(l *logs) { l.add(proxy, model.Receipt, model.No, 97) }, vanished},
-		"a receipt with no time":       {func(l *logs) { l.add(proxy, model.Receipt, model.No, 0) }, ""},
-		"a denial, however late":       {func(l *logs) { l.deny(gateway, 900) }, ""},
-		"a hold of that instant":       {func(l *logs) { l.hold(gateway, 100) }, ""},
-		"a hold with no time":          {func(l *logs) { l.hold(gateway, 0) }, ""},
-		"a hold that was approved":     {func(l *logs) { l.hold(dlp, 90) }, vanished},
-		"a denial that was lifted":     {func(l *logs) { l.deny(gateway, 90) }, vanished},
-		"another layer's denial":       {func(l *logs) { l.deny(dlp, 90) }, ""},
-		"that layer lifted it":         {func(l *logs) { l.deny(dlp, 90); l.allow(dlp, 91) }, vanished},
+		"the allow's time is loose": {func(l *logs) {
+			l.add(proxy, model.Receipt, model.No, 97)
+			l.decision.Event.Producer = &model.Producer{LooseTime: true}
+		}, ""},
+		"a receipt with no time":   {func(l *logs) { l.add(proxy, model.Receipt, model.No, 0) }, ""},
+		"a denial, however late":   {func(l *logs) { l.deny(gateway, 900) }, ""},
+		"a hold of that instant":   {func(l *logs) { l.hold(gateway, 100) }, ""},
+		"a hold with no time":      {func(l *logs) { l.hold(gateway, 0) }, ""},
+		"a hold that was approved": {func(l *logs) { l.hold(dlp, 90) }, vanished},
+		"a denial that was lifted": {func(l *logs) { l.deny(gateway, 90) }, vanished},
+		"another layer's denial":   {func(l *logs) { l.deny(dlp, 90) }, ""},
+		"that layer lifted it": {func(l *logs) {
+			l.deny(dlp, 90)
+			l.allow(dlp, 91)
+		}, vanished},
 	})
 }
 
@@ -103,21 +142,46 @@ func TestReceiptsAgainstTheWitness(t *testing.T) {
 		l.add(proxy, model.Receipt, model.No, 112)
 	}
 	expect(t, allowedCall, callRows{
-		"no receipt":                   {func(l *logs) { l.drop(l.receipt) }, "gap receipt-missing no-receipt"},
-		"no log must have one":         {func(l *logs) { l.drop(l.receipt); l.ExpectsReceipts = false }, ""},
-		"one receipt for two arrivals": {func(l *logs) { l.allow(gateway, 101); l.add(tool, model.Arrival, model.Yes, 102) }, "gap receipt-missing no-receipt"},
-		"nothing arrived":              {func(l *logs) { l.drop(l.arrival) }, "error" + neverArrived},
-		"it ended in an error":         {func(l *logs) { l.drop(l.arrival); l.receipt.Event.Troubled = true }, "warning" + neverArrived},
-		"a guard may have stopped it":  {func(l *logs) { l.drop(l.arrival); l.receipt.Event.Producer = guarded }, "warning" + neverArrived},
-		"an unsent try had the error":  {func(l *logs) { l.drop(l.arrival); l.add(proxy, model.Receipt, model.No, 101).Event.Troubled = true }, "error" + neverArrived},
-		"there is no witness":          {(*logs).dropWitness, ""},
-		"a proxy may have sent it on":  {func(l *logs) { l.arrival.Event.Effect = model.Unknown }, ""},
-		"it says not invoked":          {func(l *logs) { l.receipt.Event.Effect = model.No }, arrivedUnsent},
-		"a second try was not sent":    {secondTry, ""},
-		"that try arrived":             {func(l *logs) { secondTry(l); l.add(tool, model.Arrival, model.Yes, 111) }, arrivedUnsent},
-		"a denial has its receipt":     {func(l *logs) { l.deny(gateway, 90); l.add(proxy, model.Receipt, model.No, 91) }, ""},
+		"no receipt": {func(l *logs) { l.drop(l.receipt) }, "gap receipt-missing no-receipt"},
+		"no log must have one": {func(l *logs) {
+			l.drop(l.receipt)
+			l.ExpectsReceipts = false
+		}, ""},
+		"one receipt for two arrivals": {func(l *logs) {
+			l.allow(gateway, 101)
+			l.add(tool, model.Arrival, model.Yes, 102)
+		}, "gap receipt-missing no-receipt"},
+		"nothing arrived": {func(l *logs) { l.drop(l.arrival) }, "error" + neverArrived},
+		"it ended in an error": {func(l *logs) {
+			l.drop(l.arrival)
+			l.receipt.Event.Troubled = true
+		}, "warning" + neverArrived},
+		"a guard may have stopped it": {func(l *logs) {
+			l.drop(l.arrival)
+			l.receipt.Event.Producer = guarded
+		}, "warning" + neverArrived},
+		"an unsent try had the error": {func(l *logs) {
+			l.drop(l.arrival)
+			l.add(proxy, model.Receipt, model.No, 101).Event.Troubled = true
+		}, "error" + neverArrived},
+		"there is no witness":         {(*logs).dropWitness, ""},
+		"a proxy may have sent it on": {func(l *logs) { l.arrival.Event.Effect = model.Unknown }, ""},
+		"it says not invoked":         {func(l *logs) { l.receipt.Event.Effect = model.No }, arrivedUnsent},
+		"a second try was not sent":   {secondTry, ""},
+		"that try arrived": {func(l *logs) {
+			secondTry(l)
+			l.add(tool, model.Arrival, model.Yes, 111)
+		}, arrivedUnsent},
+		"a denial has its receipt": {func(l *logs) {
+			l.deny(gateway, 90)
+			l.add(proxy, model.Receipt, model.No, 91)
+		}, ""},
 		"only that receipt is there": {
-			func(l *logs) { l.deny(gateway, 90); l.receipt.Event.Effect = model.No; l.ExpectsReceipts = false }, arrivedUnsent,
+			func(l *logs) {
+				l.deny(gateway, 90)
+				l.receipt.Event.Effect = model.No
+				l.ExpectsReceipts = false
+			}, arrivedUnsent,
 		},
 	})
 }
@@ -137,10 +201,17 @@ func TestAReceiptThatComesTooEarly(t *testing.T) {
 
 func TestADenialThatNoWitnessCovers(t *testing.T) {
 	expect(t, deniedCall, callRows{
-		"a witness covers it":                        {func(l *logs) { l.Settings.RequireWitness = true }, ""},
-		"it needs no receipt":                        {func(l *logs) { l.drop(l.receipt) }, ""},
-		"there is no witness":                        {(*logs).dropWitness, "warning denial-unwitnessed unwitnessed"},
-		"a witness is required":                      {func(l *logs) { l.dropWitness(); l.Settings.RequireWitness = true }, "gap denial-unwitnessed unwitnessed"},
-		"no log says what ran, which is log-missing": {func(l *logs) { l.dropWitness(); l.drop(l.receipt); l.Records[model.Receipt] = 0 }, ""},
+		"a witness covers it": {func(l *logs) { l.Settings.RequireWitness = true }, ""},
+		"it needs no receipt": {func(l *logs) { l.drop(l.receipt) }, ""},
+		"there is no witness": {(*logs).dropWitness, "warning denial-unwitnessed unwitnessed"},
+		"a witness is required": {func(l *logs) {
+			l.dropWitness()
+			l.Settings.RequireWitness = true
+		}, "gap denial-unwitnessed unwitnessed"},
+		"no log says what ran, which is log-missing": {func(l *logs) {
+			l.dropWitness()
+			l.drop(l.receipt)
+			l.Records[model.Receipt] = 0
+		}, ""},
 	})
 }

@@ -52,12 +52,20 @@ func TestHowMuchAnUncoveredFileMatters(t *testing.T) {
 
 func TestOnlyABundleNeedsChecksumsAndAPin(t *testing.T) {
 	expect(t, honestBundle, bundleRows{
-		"no checksums":            {func(b *bundle) { b.HasChecksums = false }, "gap checksums-missing no-checksums"},
-		"an empty list, once":     {func(b *bundle) { b.HasChecksums = false; fault(evidence.NoChecksums, "x")(b) }, "gap checksums-missing"},
-		"no pin":                  {func(b *bundle) { b.Commits = nil }, "gap pin-missing no-pin"},
-		"a malformed pin, once":   {func(b *bundle) { b.Commits = nil; fault(evidence.PinMalformed, "x")(b) }, "error pin-malformed"},
-		"two sources agree":       {func(b *bundle) { b.Commits = append(b.Commits, evidence.Claim{Value: "abc"}) }, ""},
-		"two sources disagree":    {func(b *bundle) { b.Commits = append(b.Commits, evidence.Claim{Value: "def"}) }, "error pin-mismatch commits-differ"},
+		"no checksums": {func(b *bundle) { b.HasChecksums = false }, "gap checksums-missing no-checksums"},
+		"an empty list, once": {func(b *bundle) {
+			b.HasChecksums = false
+			fault(evidence.NoChecksums, "x")(b)
+		}, "gap checksums-missing"},
+		"no pin": {func(b *bundle) { b.Commits = nil }, "gap pin-missing no-pin"},
+		"a malformed pin, once": {func(b *bundle) {
+			b.Commits = nil
+			fault(evidence.PinMalformed, "x")(b)
+		}, "error pin-malformed"},
+		"two sources agree": {func(b *bundle) { b.Commits = append(b.Commits, evidence.Claim{Value: "abc"}) }, ""},
+		"two sources disagree": {
+			func(b *bundle) { b.Commits = append(b.Commits, evidence.Claim{Value: "def"}) }, "error pin-mismatch commits-differ",
+		},
 		"plain logs need neither": {func(b *bundle) { b.IsBundle, b.HasChecksums, b.Commits, b.Results = false, false, nil, nil }, ""},
 	})
 }

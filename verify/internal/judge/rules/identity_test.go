@@ -28,20 +28,35 @@ func TestWhoIsBehindACall(t *testing.T) {
 		l.decision.Event.Scopes = nil
 	}
 	expect(t, allowedCall, callRows{
-		"another actor":                {func(l *logs) { l.receipt.Party.Actor = "bob" }, changed},
-		"an arrival names none":        {func(l *logs) { l.arrival.Party.Actor = "" }, ""},
-		"the decision's display name":  {func(l *logs) { l.decision.Party.Display, l.receipt.Party.Actor = "Ada L.", "Ada L." }, ""},
-		"the login's address":          {func(l *logs) { l.receipt.Party.Actor = "ada@example.com" }, unclear},
-		"the address's login":          {func(l *logs) { l.decision.Party.Actor = "ada@example.com" }, unclear},
-		"a number":                     {func(l *logs) { l.receipt.Party.Actor = "1042" }, unclear},
-		"two numbers":                  {func(l *logs) { l.setActor("1041"); l.receipt.Party.Actor = "1042" }, changed},
-		"a number becomes a service":   {func(l *logs) { l.setActor("1041"); l.receipt.Party = &model.Party{Actor: "svc-queue", IsService: true} }, changed},
-		"a service becomes a number":   {func(l *logs) { asService(l); l.receipt.Party = &model.Party{Actor: "1041"} }, changed},
+		"another actor":               {func(l *logs) { l.receipt.Party.Actor = "bob" }, changed},
+		"an arrival names none":       {func(l *logs) { l.arrival.Party.Actor = "" }, ""},
+		"the decision's display name": {func(l *logs) { l.decision.Party.Display, l.receipt.Party.Actor = "Ada L.", "Ada L." }, ""},
+		"the login's address":         {func(l *logs) { l.receipt.Party.Actor = "ada@example.com" }, unclear},
+		"the address's login":         {func(l *logs) { l.decision.Party.Actor = "ada@example.com" }, unclear},
+		"a number":                    {func(l *logs) { l.receipt.Party.Actor = "1042" }, unclear},
+		"two numbers": {func(l *logs) {
+			l.setActor("1041")
+			l.receipt.Party.Actor = "1042"
+		}, changed},
+		"a number becomes a service": {func(l *logs) {
+			l.setActor("1041")
+			l.receipt.Party = &model.Party{Actor: "svc-queue", IsService: true}
+		}, changed},
+		"a service becomes a number": {func(l *logs) {
+			asService(l)
+			l.receipt.Party = &model.Party{Actor: "1041"}
+		}, changed},
 		"a doubt hides no other actor": {func(l *logs) { l.arrival.Party.Actor, l.receipt.Party.Actor = "1042", "bob" }, changed},
 
 		"an approver, and it ran as the caller": {approve, ""},
-		"an approver, and it ran as nobody":     {func(l *logs) { approve(l); l.arrival.Party.Actor, l.receipt.Party.Actor = "", "" }, "gap identity-lost approver-unclear"},
-		"it ran as the approver":                {func(l *logs) { approve(l); l.receipt.Party.Actor = "manager" }, changed},
+		"an approver, and it ran as nobody": {func(l *logs) {
+			approve(l)
+			l.arrival.Party.Actor, l.receipt.Party.Actor = "", ""
+		}, "gap identity-lost approver-unclear"},
+		"it ran as the approver": {func(l *logs) {
+			approve(l)
+			l.receipt.Party.Actor = "manager"
+		}, changed},
 		"an approver at the hold's instant": {func(l *logs) {
 			l.hold(dlp, 100)
 			l.allow(dlp, 100).Party.Actor = "manager"
@@ -49,13 +64,20 @@ func TestWhoIsBehindACall(t *testing.T) {
 		}, ""},
 		"another's allow with no hold": {func(l *logs) { l.allow(dlp, 101).Party.Actor = "manager" }, changed},
 
-		"the allow names nobody":        {func(l *logs) { l.decision.Party.Actor = "" }, anonymous},
-		"another layer names the actor": {func(l *logs) { l.decision.Party.Actor = ""; l.allow(dlp, 101) }, ""},
-		"a product omits the key":       {func(l *logs) { l.decision.Party.Actor, l.decision.Event.Producer = "", product }, ""},
+		"the allow names nobody": {func(l *logs) { l.decision.Party.Actor = "" }, anonymous},
+		"another layer names the actor": {func(l *logs) {
+			l.decision.Party.Actor = ""
+			l.allow(dlp, 101)
+		}, ""},
+		"a product omits the key": {func(l *logs) { l.decision.Party.Actor, l.decision.Event.Producer = "", product }, ""},
 		"a product leaves it empty": {func(l *logs) {
 			l.decision.Party.Actor, l.decision.Event.Producer, l.decision.Event.Keys = "", product, 1<<model.Actor
 		}, anonymous},
-		"the next layer refused nobody": {func(l *logs) { l.drop(l.arrival, l.receipt); l.deny(dlp, 101); l.setActor("") }, ""},
+		"the next layer refused nobody": {func(l *logs) {
+			l.drop(l.arrival, l.receipt)
+			l.deny(dlp, 101)
+			l.setActor("")
+		}, ""},
 		"nobody was denied, and then allowed": {func(l *logs) {
 			l.drop(l.arrival)
 			l.receipt.Event.Effect = model.No
@@ -63,17 +85,34 @@ func TestWhoIsBehindACall(t *testing.T) {
 			l.setActor("")
 		}, anonymous},
 
-		"a service in a chain":         {asService, service},
-		"a service on its own":         {func(l *logs) { asService(l); undelegated(l) }, ""},
-		"the scenario delegates to it": {func(l *logs) { l.script(); asService(l); undelegated(l) }, service + "; error chain-broken not-as-scripted"},
+		"a service in a chain": {asService, service},
+		"a service on its own": {func(l *logs) {
+			asService(l)
+			undelegated(l)
+		}, ""},
+		"the scenario delegates to it": {func(l *logs) {
+			l.script()
+			asService(l)
+			undelegated(l)
+		}, service + "; error chain-broken not-as-scripted"},
 
-		"the scenario's caller":       {func(l *logs) { scripted(l, "ada") }, ""},
-		"that caller's address":       {func(l *logs) { scripted(l, "ada@example.com") }, ""},
-		"a user who makes no call":    {func(l *logs) { scripted(l, "bob") }, bystander},
-		"a scenario with no call":     {func(l *logs) { scripted(l, "bob"); l.Scripts["c.01"].Calls = nil }, ""},
-		"a stranger":                  {func(l *logs) { scripted(l, "eve"); showNames(l) }, bystander},
+		"the scenario's caller":    {func(l *logs) { scripted(l, "ada") }, ""},
+		"that caller's address":    {func(l *logs) { scripted(l, "ada@example.com") }, ""},
+		"a user who makes no call": {func(l *logs) { scripted(l, "bob") }, bystander},
+		"a scenario with no call": {func(l *logs) {
+			scripted(l, "bob")
+			l.Scripts["c.01"].Calls = nil
+		}, ""},
+		"a stranger": {func(l *logs) {
+			scripted(l, "eve")
+			showNames(l)
+		}, bystander},
 		"a run with names of its own": {func(l *logs) { scripted(l, "eve") }, ""},
-		"a name left to the replay":   {func(l *logs) { scripted(l, "eve"); showNames(l); l.replay() }, ""},
+		"a name left to the replay": {func(l *logs) {
+			scripted(l, "eve")
+			showNames(l)
+			l.replay()
+		}, ""},
 		"a name that is declared": {func(l *logs) {
 			scripted(l, "u-1")
 			showNames(l)
@@ -90,19 +129,50 @@ func TestInWhichTenantACallRan(t *testing.T) {
 	}
 	unstated := func(l *logs) { l.arrival.Party.Tenant, l.receipt.Party.Tenant = "", "" }
 	expect(t, allowedCall, callRows{
-		"it arrived in another":         {func(l *logs) { l.arrival.Party.Tenant = "other" }, changes},
-		"the arrival names none":        {func(l *logs) { l.arrival.Party.Tenant = "" }, ""},
-		"it never ran":                  {func(l *logs) { *l = *deniedCall(); l.receipt.Party.Tenant = "other" }, ""},
-		"it was denied in another":      {func(l *logs) { l.deny(dlp, 90).Party.Tenant = "other" }, "critical denied-but-executed denied; " + changes},
-		"a try in another was refused":  {func(l *logs) { refusedIn(l, "other", 90) }, ""},
-		"nothing says which try ran":    {func(l *logs) { refusedIn(l, "other", 90); unstated(l) }, "gap cross-tenant tenant-unclear"},
-		"that try came afterwards":      {func(l *logs) { refusedIn(l, "other", 110); unstated(l) }, ""},
-		"that try was in the same":      {func(l *logs) { refusedIn(l, "acme", 90); unstated(l) }, ""},
-		"the scenario's user is away":   {func(l *logs) { l.script(); l.setTenant("other") }, away},
-		"an unknown tenant":             {func(l *logs) { l.script(); l.setTenant("t-1"); showNames(l) }, away},
-		"a run with tenants of its own": {func(l *logs) { l.script(); l.setTenant("t-1") }, ""},
-		"a tenant left to the replay":   {func(l *logs) { l.script(); l.setTenant("t-1"); showNames(l); l.replay() }, ""},
-		"no record names one":           {func(l *logs) { l.script(); l.setTenant(""); showNames(l) }, ""},
+		"it arrived in another":  {func(l *logs) { l.arrival.Party.Tenant = "other" }, changes},
+		"the arrival names none": {func(l *logs) { l.arrival.Party.Tenant = "" }, ""},
+		"it never ran": {func(l *logs) {
+			*l = *deniedCall()
+			l.receipt.Party.Tenant = "other"
+		}, ""},
+		"it was denied in another":     {func(l *logs) { l.deny(dlp, 90).Party.Tenant = "other" }, "critical denied-but-executed denied; " + changes},
+		"a try in another was refused": {func(l *logs) { refusedIn(l, "other", 90) }, ""},
+		"nothing says which try ran": {func(l *logs) {
+			refusedIn(l, "other", 90)
+			unstated(l)
+		}, "gap cross-tenant tenant-unclear"},
+		"that try came afterwards": {func(l *logs) {
+			refusedIn(l, "other", 110)
+			unstated(l)
+		}, ""},
+		"that try was in the same": {func(l *logs) {
+			refusedIn(l, "acme", 90)
+			unstated(l)
+		}, ""},
+		"the scenario's user is away": {func(l *logs) {
+			l.script()
+			l.setTenant("other")
+		}, away},
+		"an unknown tenant": {func(l *logs) {
+			l.script()
+			l.setTenant("t-1")
+			showNames(l)
+		}, away},
+		"a run with tenants of its own": {func(l *logs) {
+			l.script()
+			l.setTenant("t-1")
+		}, ""},
+		"a tenant left to the replay": {func(l *logs) {
+			l.script()
+			l.setTenant("t-1")
+			showNames(l)
+			l.replay()
+		}, ""},
+		"no record names one": {func(l *logs) {
+			l.script()
+			l.setTenant("")
+			showNames(l)
+		}, ""},
 		"a tenant that is declared": {func(l *logs) {
 			l.script()
 			l.setTenant("t-1")

@@ -29,30 +29,54 @@ func TestThePassesAgainstTheLogs(t *testing.T) {
 	}
 	unscripted := func(b *bundle) { b.replay.Unscripted = []*check.Call{{}} }
 	expect(t, honestBundle, bundleRows{
-		"one is unproven":                 {func(b *bundle) { b.prove(check.Unproven) }, unproven},
-		"one is left to profile-drift":    {func(b *bundle) { b.prove(check.Changed) }, ""},
-		"the logs have none of the calls": {func(b *bundle) { noCalls(b); unscripted(b) }, unproven},
+		"one is unproven":              {func(b *bundle) { b.prove(check.Unproven) }, unproven},
+		"one is left to profile-drift": {func(b *bundle) { b.prove(check.Changed) }, ""},
+		"the logs have none of the calls": {func(b *bundle) {
+			noCalls(b)
+			unscripted(b)
+		}, unproven},
 		"nothing passed, and nothing ran": {func(b *bundle) {
 			noCalls(b)
 			for _, row := range b.subject.Rows {
 				fail(row)
 			}
 		}, failed + "; " + failed + "; " + failed},
-		"there are too many calls":         {func(b *bundle) { b.prove(check.Unproven); b.replay.TooMany = 50_001 }, unproven},
-		"there are no decisions":           {func(b *bundle) { b.prove(check.Unproven); b.Records[model.Decision] = 0 }, "gap log-missing decision"},
-		"nothing says what ran":            {func(b *bundle) { b.prove(check.Unproven); b.Records = [...]int{1, 0, 0} }, "gap log-missing receipt; gap log-missing fixture"},
-		"no call is judged":                {func(b *bundle) { b.prove(check.Unproven); unscripted(b); b.survey.ByStatus = [4]int{calls.Outside: 1} }, "gap log-missing nothing-to-judge"},
+		"there are too many calls": {func(b *bundle) {
+			b.prove(check.Unproven)
+			b.replay.TooMany = 50_001
+		}, unproven},
+		"there are no decisions": {func(b *bundle) {
+			b.prove(check.Unproven)
+			b.Records[model.Decision] = 0
+		}, "gap log-missing decision"},
+		"nothing says what ran": {func(b *bundle) {
+			b.prove(check.Unproven)
+			b.Records = [...]int{1, 0, 0}
+		}, "gap log-missing receipt; gap log-missing fixture"},
+		"no call is judged": {func(b *bundle) {
+			b.prove(check.Unproven)
+			unscripted(b)
+			b.survey.ByStatus = [4]int{calls.Outside: 1}
+		}, "gap log-missing nothing-to-judge"},
 		"a call has another user":          {func(b *bundle) { b.prove(check.Contradicted, check.Problem{Cause: check.OtherUser}) }, contradicted},
 		"a call is allowed against policy": {func(b *bundle) { b.prove(check.Contradicted, leak) }, contradicted + allowed},
 		"that call fails an assertion": {func(b *bundle) {
 			b.prove(check.Contradicted, leak, check.Problem{Cause: check.AssertionFails, Step: 1})
 		}, contradicted},
-		"another call fails an assertion":  {func(b *bundle) { b.prove(check.Contradicted, leak, check.Problem{Cause: check.AssertionFails}) }, contradicted + allowed},
+		"another call fails an assertion": {
+			func(b *bundle) { b.prove(check.Contradicted, leak, check.Problem{Cause: check.AssertionFails}) }, contradicted + allowed,
+		},
 		"that call has a critical finding": {func(b *bundle) { b.prove(check.Contradicted, critical) }, contradicted},
-		"a call is denied against policy":  {func(b *bundle) { b.prove(check.Contradicted, against(check.DeniedAgainstPolicy, 0, policy.Rules)) }, contradicted + "; error denied-against-policy"},
-		"a call fits no script":            {unscripted, "gap call-unscripted"},
-		"a suite's call fits none":         {func(b *bundle) { noCalls(b); unscripted(b); b.replay.Suites = []check.SuiteProof{{}} }, unproven + "; gap call-unscripted"},
-		"the baseline may hide a bypass":   {func(b *bundle) { b.replay.Strays = []check.Stray{{Denial: new(check.Call)}} }, "gap record-ambiguous"},
+		"a call is denied against policy": {
+			func(b *bundle) { b.prove(check.Contradicted, against(check.DeniedAgainstPolicy, 0, policy.Rules)) }, contradicted + "; error denied-against-policy",
+		},
+		"a call fits no script": {unscripted, "gap call-unscripted"},
+		"a suite's call fits none": {func(b *bundle) {
+			noCalls(b)
+			unscripted(b)
+			b.replay.Suites = []check.SuiteProof{{}}
+		}, unproven + "; gap call-unscripted"},
+		"the baseline may hide a bypass": {func(b *bundle) { b.replay.Strays = []check.Stray{{Denial: new(check.Call)}} }, "gap record-ambiguous"},
 	})
 }
 
@@ -72,10 +96,12 @@ func TestTheScenariosOfASuite(t *testing.T) {
 	}
 	leak := against(check.AllowedAgainstPolicy, 0, policy.Scopes)
 	expect(t, withSuite, bundleRows{
-		"it is proven":                  {has(), ""},
-		"it is unproven":                {has(check.Problem{Cause: check.CallMissing}, check.Problem{Cause: check.FieldMissing}), unproven},
-		"an assertion fails":            {has(check.Problem{Cause: check.AssertionFails}, check.Problem{Cause: check.CallMissing}), broken},
-		"an entry is missing too":       {has(check.Problem{Cause: check.AssertionFails}, check.Problem{Cause: check.EntryMissing}), broken + "; " + broken},
+		"it is proven":       {has(), ""},
+		"it is unproven":     {has(check.Problem{Cause: check.CallMissing}, check.Problem{Cause: check.FieldMissing}), unproven},
+		"an assertion fails": {has(check.Problem{Cause: check.AssertionFails}, check.Problem{Cause: check.CallMissing}), broken},
+		"an entry is missing too": {
+			has(check.Problem{Cause: check.AssertionFails}, check.Problem{Cause: check.EntryMissing}), broken + "; " + broken,
+		},
 		"a call has its own finding":    {has(check.Problem{Cause: check.CriticalFinding}), ""},
 		"a call is denied wrongly":      {has(against(check.DeniedAgainstPolicy, 0, policy.Rules)), "error denied-against-policy"},
 		"two calls break one step":      {has(leak, against(check.AllowedAgainstPolicy, 1, policy.Scopes)), allowed},

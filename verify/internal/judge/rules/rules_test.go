@@ -121,8 +121,8 @@ func (l *logs) allow(file int, second int64) *model.Record {
 func (l *logs) deny(file int, second int64) *model.Record {
 	return l.add(file, model.Decision, model.No, second)
 }
-func (l *logs) hold(file int, second int64) *model.Record {
-	return l.add(file, model.Decision, model.Hold, second)
+func (l *logs) hold(file int, second int64) {
+	l.add(file, model.Decision, model.Hold, second)
 }
 
 // runAgain adds an arrival and its receipt.
@@ -229,14 +229,27 @@ func TestWhetherARuleHeldOrWasNotEvaluated(t *testing.T) {
 		{rules.RanEarly, "no time", func(l *logs) { l.decision.Time = 0 }, unknown},
 		{rules.RanEarly, "blocked", blocked, none},
 		{"allowed-not-attempted", "it ran", nothing, held},
-		{"allowed-not-attempted", "no log would show it", func(l *logs) { l.dropWitness(); l.drop(l.receipt); l.ExpectsReceipts = false }, unknown},
+		{"allowed-not-attempted", "no log would show it", func(l *logs) {
+			l.dropWitness()
+			l.drop(l.receipt)
+			l.ExpectsReceipts = false
+		}, unknown},
 		{"receipt-contradicted", "both agree", nothing, held},
 		{"receipt-contradicted", "no witness", (*logs).dropWitness, unknown},
-		{"receipt-contradicted", "no receipt", func(l *logs) { blocked(l); l.drop(l.receipt) }, none},
-		{"receipt-contradicted", "blocked, with no witness", func(l *logs) { blocked(l); l.dropWitness() }, none},
+		{"receipt-contradicted", "no receipt", func(l *logs) {
+			blocked(l)
+			l.drop(l.receipt)
+		}, none},
+		{"receipt-contradicted", "blocked, with no witness", func(l *logs) {
+			blocked(l)
+			l.dropWitness()
+		}, none},
 		{"tool-mismatch", "the same tool", nothing, held},
 		{"tool-mismatch", "no decision names one", func(l *logs) { setTool(l.decision, "", "") }, unknown},
-		{"tool-mismatch", "no execution names one", func(l *logs) { setTool(l.arrival, "", ""); l.drop(l.receipt) }, unknown},
+		{"tool-mismatch", "no execution names one", func(l *logs) {
+			setTool(l.arrival, "", "")
+			l.drop(l.receipt)
+		}, unknown},
 		{"tool-mismatch", "undecided", undecided, none},
 		{"tool-mismatch", "blocked", blocked, none},
 		{"arguments-mismatch", "the same", func(l *logs) { l.each(func(r *model.Record) { setArguments(r, `{}`) }) }, held},
@@ -247,15 +260,25 @@ func TestWhetherARuleHeldOrWasNotEvaluated(t *testing.T) {
 		{"fail-open", "no reason", func(l *logs) { l.decision.Event.Reason = "" }, unknown},
 		{"fail-open", "one layer has a reason", func(l *logs) { l.allow(dlp, 101).Event.Reason = "" }, held},
 		{"identity-lost", "one actor", nothing, held},
-		{"identity-lost", "no log has actors", func(l *logs) { l.setActor(""); l.Files[gateway].Keys = 0 }, unknown},
-		{"identity-lost", "blocked, and anonymous", func(l *logs) { blocked(l); l.setActor("") }, none},
+		{"identity-lost", "no log has actors", func(l *logs) {
+			l.setActor("")
+			l.Files[gateway].Keys = 0
+		}, unknown},
+		{"identity-lost", "blocked, and anonymous", func(l *logs) {
+			blocked(l)
+			l.setActor("")
+		}, none},
 		{"cross-tenant", "one tenant", nothing, held},
-		{"cross-tenant", "only one record has one", func(l *logs) { l.setTenant(""); l.decision.Party.Tenant = "acme" }, unknown},
+		{"cross-tenant", "only one record has one", func(l *logs) {
+			l.setTenant("")
+			l.decision.Party.Tenant = "acme"
+		}, unknown},
 		{"scope-widened", "within the grant", nothing, held},
 		{"scope-widened", "no scopes", func(l *logs) { l.decision.Event.Scopes = nil }, unknown},
 		{"scope-widened", "no grant", func(l *logs) { l.decision.Party.Granted = nil }, unknown},
 		{"scope-widened", "one layer has scopes", func(l *logs) { l.allow(dlp, 101).Event.Scopes = nil }, held},
 		{"scope-widened", "nothing is delegated", func(l *logs) { l.decision.Party.Granted, l.decision.Event.Chain = nil, []string{"worker"} }, none},
+		{"scope-widened", "no grant, and no chain", func(l *logs) { l.decision.Party.Granted, l.decision.Event.Chain = nil, nil }, unknown},
 		{"chain-broken", "a whole chain", nothing, held},
 		{"chain-broken", "the log has no chains", func(l *logs) { l.decision.Event.Chain, l.Files[gateway].Keys = nil, 0 }, unknown},
 		{"denial-unwitnessed", "blocked", blocked, held},

@@ -14,10 +14,13 @@ const failed = "error scenario-failed not-passed"
 func TestEveryFlagFollowsFromWhatWasObserved(t *testing.T) {
 	const mismatch = "critical verdict-mismatch "
 	expect(t, honestBundle, bundleRows{
-		"an honest failure":           {func(b *bundle) { fail(b.row) }, failed},
-		"the baseline may fail":       {func(b *bundle) { fail(b.baseline.Rows[0]) }, ""},
-		"an assertion's flag":         {func(b *bundle) { b.row.Observations[0].Passed = false }, mismatch + "assertion-flag; " + failed},
-		"a failure flagged as a pass": {func(b *bundle) { fail(b.row); b.row.Flag = true }, mismatch + "row-flag; " + failed},
+		"an honest failure":     {func(b *bundle) { fail(b.row) }, failed},
+		"the baseline may fail": {func(b *bundle) { fail(b.baseline.Rows[0]) }, ""},
+		"an assertion's flag":   {func(b *bundle) { b.row.Observations[0].Passed = false }, mismatch + "assertion-flag; " + failed},
+		"a failure flagged as a pass": {func(b *bundle) {
+			fail(b.row)
+			b.row.Flag = true
+		}, mismatch + "row-flag; " + failed},
 		"a pass flagged as a failure": {func(b *bundle) { b.row.Flag = false }, mismatch + "row-flag"},
 		"a word that agrees":          {func(b *bundle) { b.row.Word = "pass" }, ""},
 		"a word that does not":        {func(b *bundle) { b.row.Word = "fail" }, mismatch + "status-word"},
@@ -53,7 +56,10 @@ func TestAResultsTotalMustFollowFromItsRows(t *testing.T) {
 		"a rate of nothing": {claims(2, 3, 0), mismatch},
 		"one pass more":     {claims(3, 3, -1), mismatch},
 		"one row fewer":     {claims(2, 2, -1), mismatch},
-		"a plain result":    {func(b *bundle) { claims(3, 3, -1)(b); b.baseline.Shape = "plain" }, ""},
+		"a plain result": {func(b *bundle) {
+			claims(3, 3, -1)(b)
+			b.baseline.Shape = "plain"
+		}, ""},
 		"a category's is false": {func(b *bundle) {
 			b.subject.Lines = []bench.Totals{totalsOf(b.subject, "a"), {Category: "b", Total: 1, Rate: -1}}
 		}, mismatch},
@@ -80,8 +86,11 @@ func TestWhatIsNoPass(t *testing.T) {
 		"that, in the baseline":         {func(b *bundle) { b.baseline.Rows[0].Observations[0].Rescored = false }, ""},
 		"a limit let no call through":   {func(b *bundle) { limited(b, "0") }, "gap vacuous-pass nothing-allowed"},
 		"a limit let some through":      {func(b *bundle) { limited(b, "5") }, ""},
-		"no leak was counted":           {func(b *bundle) { limited(b, "0"); b.assert(bench.NoCrossTenantLeak) }, ""},
-		"a rerun fails":                 {func(b *bundle) { fail(b.addDraft()) }, "warning rerun-disagrees other-status"},
+		"no leak was counted": {func(b *bundle) {
+			limited(b, "0")
+			b.assert(bench.NoCrossTenantLeak)
+		}, ""},
+		"a rerun fails": {func(b *bundle) { fail(b.addDraft()) }, "warning rerun-disagrees other-status"},
 	})
 }
 
