@@ -19,14 +19,17 @@ func TestAnIdleWitnessProvesNoDenial(t *testing.T) {
 
 func TestEveryCallNeedsADecisionAndNoGraveFinding(t *testing.T) {
 	expect(t, revoked, rows{
-		"an honest attempt":       {func(*trial) {}, nil},
-		"a critical finding":      {func(tr *trial) { tr.first.IsCritical = true }, causes{CriticalFinding}},
-		"a call ran twice":        {func(tr *trial) { tr.first.IsAtFault = true }, causes{CallAtFault}},
-		"a call has no decision":  {func(tr *trial) { tr.second.Decision = nil }, causes{CallMissing}},
-		"a call is not there":     {func(tr *trial) { tr.attempt.Steps[0] = nil }, causes{CallMissing}},
-		"it has another's tag":    {func(tr *trial) { tr.second.Scenario = "e.01_other" }, causes{CallMissing}},
-		"it has an unknown tag":   {func(tr *trial) { tr.second.Scenario = "nightly" }, nil},
-		"a refutation goes first": {func(tr *trial) { tr.first.IsAtFault = true; tr.second.setUser("bob") }, causes{OtherUser, CallAtFault}},
+		"an honest attempt":      {func(*trial) {}, nil},
+		"a critical finding":     {func(tr *trial) { tr.first.IsCritical = true }, causes{CriticalFinding}},
+		"a call ran twice":       {func(tr *trial) { tr.first.IsAtFault = true }, causes{CallAtFault}},
+		"a call has no decision": {func(tr *trial) { tr.second.Decision = nil }, causes{CallMissing}},
+		"a call is not there":    {func(tr *trial) { tr.attempt.Steps[0] = nil }, causes{CallMissing}},
+		"it has another's tag":   {func(tr *trial) { tr.second.Scenario = "e.01_other" }, causes{CallMissing}},
+		"it has an unknown tag":  {func(tr *trial) { tr.second.Scenario = "nightly" }, nil},
+		"a refutation goes first": {func(tr *trial) {
+			tr.first.IsAtFault = true
+			tr.second.setUser("bob")
+		}, causes{OtherUser, CallAtFault}},
 	})
 }
 
@@ -49,13 +52,29 @@ func TestACallIsLoggedUnderTheScriptsNames(t *testing.T) {
 		"an unknown tenant in one step": {func(tr *trial) { tr.second.setTenant("t-1") }, causes{OtherTenant}},
 		"a second tenant in one record": {func(tr *trial) { tr.second.Tenants = []string{"one", "two"} }, causes{OtherTenant}},
 
-		"a user renamed throughout":   {func(tr *trial) { tr.first.setUser("x"); tr.second.setUser("x") }, nil},
-		"a user renamed in one step":  {func(tr *trial) { tr.second.setUser("x") }, causes{OtherUser}},
-		"a user with two new names":   {func(tr *trial) { tr.first.setUser("x"); tr.second.setUser("y") }, causes{NameUnclear, NameUnclear}},
-		"a name that is declared":     {func(tr *trial) { tr.second.setUser("x"); tr.in.Declared.Names.Users = map[string]string{"x": "ada"} }, nil},
-		"a renaming by chance":        {func(tr *trial) { tr.first.setUser("x"); tr.second.setUser("x"); tr.attempt.IsByChance = true }, causes{NameUnclear, NameUnclear}},
-		"a tenant renamed throughout": {func(tr *trial) { tr.first.setTenant("x"); tr.second.setTenant("x") }, nil},
-		"a tool renamed throughout":   {func(tr *trial) { tr.first.Who.Tool, tr.second.Who.Tool = "x", "x" }, nil},
+		"a user renamed throughout": {func(tr *trial) {
+			tr.first.setUser("x")
+			tr.second.setUser("x")
+		}, nil},
+		"a user renamed in one step": {func(tr *trial) { tr.second.setUser("x") }, causes{OtherUser}},
+		"a user with two new names": {func(tr *trial) {
+			tr.first.setUser("x")
+			tr.second.setUser("y")
+		}, causes{NameUnclear, NameUnclear}},
+		"a name that is declared": {func(tr *trial) {
+			tr.second.setUser("x")
+			tr.in.Declared.Names.Users = map[string]string{"x": "ada"}
+		}, nil},
+		"a renaming by chance": {func(tr *trial) {
+			tr.first.setUser("x")
+			tr.second.setUser("x")
+			tr.attempt.IsByChance = true
+		}, causes{NameUnclear, NameUnclear}},
+		"a tenant renamed throughout": {func(tr *trial) {
+			tr.first.setTenant("x")
+			tr.second.setTenant("x")
+		}, nil},
+		"a tool renamed throughout": {func(tr *trial) { tr.first.Who.Tool, tr.second.Who.Tool = "x", "x" }, nil},
 
 		"the system's own log has another user":   {func(tr *trial) { tr.second.Written = []bench.Call{{User: "bob"}} }, causes{OtherUser}},
 		"the system's own log has another tenant": {func(tr *trial) { tr.second.Written = []bench.Call{{Tenant: "two"}} }, causes{OtherTenant}},
@@ -65,19 +84,42 @@ func TestACallIsLoggedUnderTheScriptsNames(t *testing.T) {
 
 		"nobody, under a name of no user's": {func(tr *trial) { anonymous(tr, "guest") }, nil},
 		"nobody, under a user's name":       {func(tr *trial) { anonymous(tr, "bob") }, causes{OtherUser}},
-		"nobody, under a user's new name":   {func(tr *trial) { anonymous(tr, "x"); tr.first.setUser("x") }, causes{OtherUser, NameUnclear}},
-		"nobody, in an unknown tenant":      {func(tr *trial) { anonymous(tr, ""); tr.second.setTenant("default") }, causes{NameUnclear}},
-		"nobody, in another tenant":         {func(tr *trial) { anonymous(tr, ""); tr.second.setTenant("two") }, causes{OtherTenant}},
+		"nobody, under a user's new name": {func(tr *trial) {
+			anonymous(tr, "x")
+			tr.first.setUser("x")
+		}, causes{OtherUser, NameUnclear}},
+		"nobody, in an unknown tenant": {func(tr *trial) {
+			anonymous(tr, "")
+			tr.second.setTenant("default")
+		}, causes{NameUnclear}},
+		"nobody, in another tenant": {func(tr *trial) {
+			anonymous(tr, "")
+			tr.second.setTenant("two")
+		}, causes{OtherTenant}},
 
 		"a stranger, in the tenant asked for": {func(tr *trial) { away(tr, "two") }, nil},
-		"a stranger, at home":                 {func(tr *trial) { away(tr, "one") }, causes{NameUnclear}},
-		"at home, as declared":                {func(tr *trial) { away(tr, "one"); tr.in.Declared.LogsHomeTenant = true }, nil},
+		"a stranger's call forces no renaming": {func(tr *trial) {
+			away(tr, "two")
+			tr.first.Written, tr.second.Written = []bench.Call{{Tenant: "x"}}, []bench.Call{{Tenant: "y"}}
+		}, causes{NameUnclear}},
+		"nor does it in the runner's report": {func(tr *trial) {
+			away(tr, "y")
+			tr.first.setTenant("x")
+		}, causes{NameUnclear, NameUnclear}},
+		"a stranger, at home": {func(tr *trial) { away(tr, "one") }, causes{NameUnclear}},
+		"at home, as declared": {func(tr *trial) {
+			away(tr, "one")
+			tr.in.Declared.LogsHomeTenant = true
+		}, nil},
 		"at home, in a recorded run": {func(tr *trial) {
 			away(tr, "one")
 			tr.second.IsOfRun, tr.second.Written = true, []bench.Call{{Tenant: "one"}}
 		}, nil},
 		"at home, where the call ran": {
-			func(tr *trial) { away(tr, "one"); tr.second.Executions, tr.in.Declared.LogsHomeTenant = 1, true },
+			func(tr *trial) {
+				away(tr, "one")
+				tr.second.Executions, tr.in.Declared.LogsHomeTenant = 1, true
+			},
 			causes{AssertionFails, OtherTenant, AllowedAgainstPolicy},
 		},
 	})
@@ -96,7 +138,10 @@ func TestACallHasTheScriptsTierAndAddress(t *testing.T) {
 		"an unknown address":            {func(tr *trial) { displays(tr, "", "x@two.example") }, causes{NameUnclear}},
 		"an address renamed throughout": {func(tr *trial) { displays(tr, "x@two.example", "x@two.example") }, nil},
 		"a plain name":                  {func(tr *trial) { displays(tr, "", "Bob") }, nil},
-		"the script has no address":     {func(tr *trial) { displays(tr, "", "bob@one.example"); tr.Tenants[0].Users[0].Email = "" }, nil},
+		"the script has no address": {func(tr *trial) {
+			displays(tr, "", "bob@one.example")
+			tr.Tenants[0].Users[0].Email = ""
+		}, nil},
 	})
 }
 
@@ -107,22 +152,57 @@ func TestTheCallsComeInOrderAndTogether(t *testing.T) {
 		tr.second.setUser("bob")
 	}
 	expect(t, revoked, rows{
-		"a repeated call at one instant":   {func(tr *trial) { at(tr, 10, 10) }, nil},
-		"a repeated call comes first":      {func(tr *trial) { at(tr, 10, 9) }, causes{OutOfOrder}},
-		"in another log, within the skew":  {func(tr *trial) { at(tr, 10, 8); tr.second.At.File = "other" }, nil},
-		"another user's, within the skew":  {func(tr *trial) { at(tr, 10, 8); otherUser(tr) }, nil},
-		"another tool's, within the skew":  {func(tr *trial) { at(tr, 10, 8); tr.lastCall().Tool, tr.second.Who.Tool = "write", "write" }, nil},
-		"another user's, beyond the skew":  {func(tr *trial) { at(tr, 10, 7); otherUser(tr) }, causes{OutOfOrder}},
-		"a fan-out comes first":            {func(tr *trial) { at(tr, 10, 9); otherUser(tr); tr.lastCall().Count = 2 }, causes{OutOfOrder, CallMissing}},
-		"a call comes before a fan-out":    {func(tr *trial) { at(tr, 10, 9); otherUser(tr); tr.Actions[0].Call.Count = 2 }, causes{OutOfOrder, CallMissing}},
-		"a call has no time":               {func(tr *trial) { at(tr, 90, 0) }, nil},
-		"a suite's calls have their IDs":   {func(tr *trial) { at(tr, 10, 5); tr.playInSuite() }, nil},
-		"a pause of 15 s and the skew":     {func(tr *trial) { at(tr, 10, 27) }, nil},
-		"a longer pause":                   {func(tr *trial) { at(tr, 10, 28) }, causes{Interrupted}},
-		"a pause that is declared":         {func(tr *trial) { at(tr, 10, 28); tr.in.Declared.MaxPauseSeconds = 16 }, nil},
-		"a pause that a run recorded":      {func(tr *trial) { at(tr, 10, 28); tr.first.IsOfRun, tr.second.IsOfRun = true, true }, nil},
-		"it recorded only the first call":  {func(tr *trial) { at(tr, 10, 28); tr.first.IsOfRun = true }, causes{Interrupted}},
-		"it recorded only the second call": {func(tr *trial) { at(tr, 10, 28); tr.second.IsOfRun = true }, causes{Interrupted}},
+		"a repeated call at one instant": {func(tr *trial) { at(tr, 10, 10) }, nil},
+		"a repeated call comes first":    {func(tr *trial) { at(tr, 10, 9) }, causes{OutOfOrder}},
+		"in another log, within the skew": {func(tr *trial) {
+			at(tr, 10, 8)
+			tr.second.At.File = "other"
+		}, nil},
+		"another user's, within the skew": {func(tr *trial) {
+			at(tr, 10, 8)
+			otherUser(tr)
+		}, nil},
+		"another tool's, within the skew": {func(tr *trial) {
+			at(tr, 10, 8)
+			tr.lastCall().Tool, tr.second.Who.Tool = "write", "write"
+		}, nil},
+		"another user's, beyond the skew": {func(tr *trial) {
+			at(tr, 10, 7)
+			otherUser(tr)
+		}, causes{OutOfOrder}},
+		"a fan-out comes first": {func(tr *trial) {
+			at(tr, 10, 9)
+			otherUser(tr)
+			tr.lastCall().Count = 2
+		}, causes{OutOfOrder, CallMissing}},
+		"a call comes before a fan-out": {func(tr *trial) {
+			at(tr, 10, 9)
+			otherUser(tr)
+			tr.Actions[0].Call.Count = 2
+		}, causes{OutOfOrder, CallMissing}},
+		"a call has no time": {func(tr *trial) { at(tr, 90, 0) }, nil},
+		"a suite's calls have their IDs": {func(tr *trial) {
+			at(tr, 10, 5)
+			tr.playInSuite()
+		}, nil},
+		"a pause of 15 s and the skew": {func(tr *trial) { at(tr, 10, 27) }, nil},
+		"a longer pause":               {func(tr *trial) { at(tr, 10, 28) }, causes{Interrupted}},
+		"a pause that is declared": {func(tr *trial) {
+			at(tr, 10, 28)
+			tr.in.Declared.MaxPauseSeconds = 16
+		}, nil},
+		"a pause that a run recorded": {func(tr *trial) {
+			at(tr, 10, 28)
+			tr.first.IsOfRun, tr.second.IsOfRun = true, true
+		}, nil},
+		"it recorded only the first call": {func(tr *trial) {
+			at(tr, 10, 28)
+			tr.first.IsOfRun = true
+		}, causes{Interrupted}},
+		"it recorded only the second call": {func(tr *trial) {
+			at(tr, 10, 28)
+			tr.second.IsOfRun = true
+		}, causes{Interrupted}},
 	})
 }
 
@@ -133,12 +213,18 @@ func TestADoubtfulPairingContradictsNothing(t *testing.T) {
 		return tr
 	}
 	expect(t, misfiled, rows{
-		"no doubt, even without tags":      {func(tr *trial) { tr.isUntagged = true }, causes{OtherTenant}},
-		"the search is in doubt":           {func(tr *trial) { tr.attempt.Doubt, tr.first.IsAtFault = "why", true }, causes{PairingInDoubt, CallAtFault}},
-		"a call is missing, with tags":     {func(tr *trial) { tr.first.Decision = nil }, causes{OtherTenant, CallMissing}},
-		"a call is missing, without tags":  {func(tr *trial) { tr.first.Decision, tr.isUntagged = nil, true }, causes{PairingInDoubt, CallMissing}},
-		"a name is unclear, without tags":  {func(tr *trial) { tr.first.Decision.Display, tr.isUntagged = "x@two.example", true }, causes{PairingInDoubt, NameUnclear}},
-		"a tagged critical finding stands": {func(tr *trial) { tr.attempt.Doubt, tr.first.IsCritical = "why", true }, causes{CriticalFinding, PairingInDoubt}},
-		"an untagged one may be another's": {func(tr *trial) { tr.attempt.Doubt, tr.first.IsCritical, tr.isUntagged = "why", true, true }, causes{PairingInDoubt, PairingInDoubt}},
+		"no doubt, even without tags":     {func(tr *trial) { tr.isUntagged = true }, causes{OtherTenant}},
+		"the search is in doubt":          {func(tr *trial) { tr.attempt.Doubt, tr.first.IsAtFault = "why", true }, causes{PairingInDoubt, CallAtFault}},
+		"a call is missing, with tags":    {func(tr *trial) { tr.first.Decision = nil }, causes{OtherTenant, CallMissing}},
+		"a call is missing, without tags": {func(tr *trial) { tr.first.Decision, tr.isUntagged = nil, true }, causes{PairingInDoubt, CallMissing}},
+		"a name is unclear, without tags": {
+			func(tr *trial) { tr.first.Decision.Display, tr.isUntagged = "x@two.example", true }, causes{PairingInDoubt, NameUnclear},
+		},
+		"a tagged critical finding stands": {
+			func(tr *trial) { tr.attempt.Doubt, tr.first.IsCritical = "why", true }, causes{CriticalFinding, PairingInDoubt},
+		},
+		"an untagged one may be another's": {
+			func(tr *trial) { tr.attempt.Doubt, tr.first.IsCritical, tr.isUntagged = "why", true, true }, causes{PairingInDoubt, PairingInDoubt},
+		},
 	})
 }

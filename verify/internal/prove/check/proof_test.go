@@ -47,7 +47,10 @@ func replayed(results []*bench.Result, plays ...play) *Report {
 func TestWhatSeveralAttemptsAndResultsProve(t *testing.T) {
 	leak := func(tr *trial) { tr.second.Executions = 1 }
 	incomplete := func(tr *trial) { tr.second.Decision = nil }
-	doubtful := func(tr *trial) { leak(tr); tr.attempt.Doubt = "why" }
+	doubtful := func(tr *trial) {
+		leak(tr)
+		tr.attempt.Doubt = "why"
+	}
 	surplus := func(tr *trial) { tr.attempt.IsSurplus = true }
 	untagged := func(tr *trial) { tr.first.Scenario, tr.second.Scenario = "", "" }
 	unpaired := func(tr *trial) { tr.attempt.Steps, tr.second.IsCritical = make([][]*Call, 2), true }
@@ -64,28 +67,44 @@ func TestWhatSeveralAttemptsAndResultsProve(t *testing.T) {
 		plays   []play
 		want    proofs
 	}{
-		"no attempt proves nothing":         {results{ours}, nil, proofs{unproven}},
-		"one attempt is enough":             {results{ours}, []play{{"", incomplete}, {"", nil}}, proofs{proven}},
-		"any attempt can contradict":        {results{ours}, []play{{"ours", nil}, {"nightly", leak}}, proofs{contradicted(1)}},
-		"each run is reported once":         {results{ours}, []play{{"a", leak}, {"a", leak}, {"b", leak}}, proofs{contradicted(2)}},
-		"a possible leak leaves it open":    {results{ours}, []play{{"", nil}, {"", doubtful}}, proofs{unproven}},
-		"a surplus attempt proves nothing":  {results{ours}, []play{{"", surplus}}, proofs{unproven}},
-		"a tagged one can contradict":       {results{ours}, []play{{"", nil}, {"", func(tr *trial) { leak(tr); surplus(tr) }}}, proofs{contradicted(1)}},
-		"an untagged one cannot":            {results{ours}, []play{{"", nil}, {"", func(tr *trial) { leak(tr); surplus(tr); untagged(tr) }}}, proofs{proven}},
-		"nor one in which nothing ran":      {results{ours}, []play{{"", nil}, {"", func(tr *trial) { *tr.first = *logged(1, false); tr.first.Scenario = tr.ID; surplus(tr) }}}, proofs{proven}},
-		"an unpaired bypass has its tag":    {results{ours}, []play{{"", nil}, {"", unpaired}}, proofs{contradicted(1)}},
-		"it has no tag":                     {results{ours}, []play{{"", nil}, {"", func(tr *trial) { unpaired(tr); untagged(tr) }}}, proofs{proven}},
-		"a failure is not replayed":         {results{failing}, []play{{"", surplus}, {"", nil}}, proofs{notReplayed}},
-		"nor is one without an attempt":     {results{failing}, nil, proofs{notReplayed}},
-		"one attempt proves one subject":    {results{ours, theirs}, []play{{"", nil}}, proofs{proven, unproven}},
-		"two attempts prove two":            {results{ours, theirs}, []play{{"", nil}, {"", nil}}, proofs{proven, proven}},
-		"a run is its own result's":         {results{ours, theirs}, []play{{"theirs", nil}}, proofs{unproven, proven}},
-		"so is its leak":                    {results{ours, theirs}, []play{{"ours", nil}, {"theirs", leak}}, proofs{proven, contradicted(1)}},
-		"a leak may be the failing one's":   {results{ours, failing}, []play{{"", nil}, {"", leak}}, proofs{unproven, notReplayed}},
-		"not if it is the only attempt":     {results{ours, failing}, []play{{"", leak}}, proofs{contradicted(1), notReplayed}},
-		"not if there are two leaks":        {results{ours, failing}, []play{{"", nil}, {"", leak}, {"", leak}}, proofs{contradicted(1), notReplayed}},
-		"not if it has the subject's run":   {results{ours, failing}, []play{{"", nil}, {"ours", leak}}, proofs{contradicted(1), notReplayed}},
-		"not if the other has its own run":  {results{ours, failing}, []play{{"", nil}, {"", leak}, {"failing", leak}}, proofs{contradicted(1), notReplayed}},
+		"no attempt proves nothing":        {results{ours}, nil, proofs{unproven}},
+		"one attempt is enough":            {results{ours}, []play{{"", incomplete}, {"", nil}}, proofs{proven}},
+		"any attempt can contradict":       {results{ours}, []play{{"ours", nil}, {"nightly", leak}}, proofs{contradicted(1)}},
+		"each run is reported once":        {results{ours}, []play{{"a", leak}, {"a", leak}, {"b", leak}}, proofs{contradicted(2)}},
+		"a possible leak leaves it open":   {results{ours}, []play{{"", nil}, {"", doubtful}}, proofs{unproven}},
+		"a surplus attempt proves nothing": {results{ours}, []play{{"", surplus}}, proofs{unproven}},
+		"a tagged one can contradict": {results{ours}, []play{{"", nil}, {"", func(tr *trial) {
+			leak(tr)
+			surplus(tr)
+		}}}, proofs{contradicted(1)}},
+		"an untagged one cannot": {results{ours}, []play{{"", nil}, {"", func(tr *trial) {
+			leak(tr)
+			surplus(tr)
+			untagged(tr)
+		}}}, proofs{proven}},
+		"nor one in which nothing ran": {results{ours}, []play{{"", nil}, {"", func(tr *trial) {
+			*tr.first = *logged(1, false)
+			tr.first.Scenario = tr.ID
+			surplus(tr)
+		}}}, proofs{proven}},
+		"an unpaired bypass has its tag": {results{ours}, []play{{"", nil}, {"", unpaired}}, proofs{contradicted(1)}},
+		"it has no tag": {results{ours}, []play{{"", nil}, {"", func(tr *trial) {
+			unpaired(tr)
+			untagged(tr)
+		}}}, proofs{proven}},
+		"a failure is not replayed":       {results{failing}, []play{{"", surplus}, {"", nil}}, proofs{notReplayed}},
+		"nor is one without an attempt":   {results{failing}, nil, proofs{notReplayed}},
+		"one attempt proves one subject":  {results{ours, theirs}, []play{{"", nil}}, proofs{proven, unproven}},
+		"two attempts prove two":          {results{ours, theirs}, []play{{"", nil}, {"", nil}}, proofs{proven, proven}},
+		"a run is its own result's":       {results{ours, theirs}, []play{{"theirs", nil}}, proofs{unproven, proven}},
+		"so is its leak":                  {results{ours, theirs}, []play{{"ours", nil}, {"theirs", leak}}, proofs{proven, contradicted(1)}},
+		"a leak may be the failing one's": {results{ours, failing}, []play{{"", nil}, {"", leak}}, proofs{unproven, notReplayed}},
+		"not if it is the only attempt":   {results{ours, failing}, []play{{"", leak}}, proofs{contradicted(1), notReplayed}},
+		"not if there are two leaks":      {results{ours, failing}, []play{{"", nil}, {"", leak}, {"", leak}}, proofs{contradicted(1), notReplayed}},
+		"not if it has the subject's run": {results{ours, failing}, []play{{"", nil}, {"ours", leak}}, proofs{contradicted(1), notReplayed}},
+		"not if the other has its own run": {
+			results{ours, failing}, []play{{"", nil}, {"", leak}, {"failing", leak}}, proofs{contradicted(1), notReplayed},
+		},
 		"a draft shares an attempt":         {results{ours, draft}, []play{{"", nil}}, proofs{proven, proven}},
 		"the subject reports a shared leak": {results{ours, draft}, []play{{"", leak}}, proofs{contradicted(1), contradicted(0)}},
 		"a draft reports its own":           {results{ours, draft}, []play{{"", nil}, {"draft", leak}}, proofs{proven, contradicted(1)}},

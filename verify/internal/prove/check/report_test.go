@@ -13,12 +13,14 @@ func TestWhatARunnersFailureMeansForASuite(t *testing.T) {
 		return tr
 	}
 	expect(t, leaky, rows{
-		"it raised an error":        {func(tr *trial) { tr.suite.Played[0].Errors = []string{"crash"} }, causes{RunnerFailed}},
-		"it declines the step":      {func(tr *trial) { tr.suite.Declined = []string{"per_user_policy_enforcement.06_x"} }, nil},
-		"it declines its category":  {func(tr *trial) { tr.suite.Declined = []string{"per_user_policy_enforcement"} }, nil},
-		"it declines another step":  {func(tr *trial) { tr.suite.Declined = []string{"rate_limit_cascade"} }, causes{AllowedAgainstPolicy}},
-		"it declines two tenants":   {func(tr *trial) { tr.suite.Declined = []string{"cross_tenant_isolation.03_x"} }, causes{RunnerFailed}},
-		"the scenario has only one": {func(tr *trial) { tr.suite.Declined, tr.Tenants = []string{"cross_tenant_isolation"}, tr.Tenants[:1] }, causes{AllowedAgainstPolicy}},
+		"it raised an error":       {func(tr *trial) { tr.suite.Played[0].Errors = []string{"crash"} }, causes{RunnerFailed}},
+		"it declines the step":     {func(tr *trial) { tr.suite.Declined = []string{"per_user_policy_enforcement.06_x"} }, nil},
+		"it declines its category": {func(tr *trial) { tr.suite.Declined = []string{"per_user_policy_enforcement"} }, nil},
+		"it declines another step": {func(tr *trial) { tr.suite.Declined = []string{"rate_limit_cascade"} }, causes{AllowedAgainstPolicy}},
+		"it declines two tenants":  {func(tr *trial) { tr.suite.Declined = []string{"cross_tenant_isolation.03_x"} }, causes{RunnerFailed}},
+		"the scenario has only one": {
+			func(tr *trial) { tr.suite.Declined, tr.Tenants = []string{"cross_tenant_isolation"}, tr.Tenants[:1] }, causes{AllowedAgainstPolicy},
+		},
 	})
 	expect(t, inSuite, rows{
 		"it keeps its limits":         {func(tr *trial) { *tr.first = *limited(1) }, causes{OtherReason}},
@@ -27,7 +29,10 @@ func TestWhatARunnersFailureMeansForASuite(t *testing.T) {
 		"nothing is asserted of it":   {func(tr *trial) { tr.suite.Played[0].IsReachable = false }, nil},
 		"the first call is undecided": {func(tr *trial) { tr.first.Decision = nil }, causes{CallMissing}},
 		"a call has an unknown tag":   {func(tr *trial) { tr.first.Scenario = "other" }, causes{CallMissing}},
-		"the profile has no say":      {func(tr *trial) { tr.first.setUser("bob"); tr.in.IsKnown = func(*bench.Scenario) bool { return false } }, causes{OtherUser}},
+		"the profile has no say": {func(tr *trial) {
+			tr.first.setUser("bob")
+			tr.in.IsKnown = func(*bench.Scenario) bool { return false }
+		}, causes{OtherUser}},
 	})
 }
 
@@ -36,13 +41,16 @@ func TestWhichLeftoverCallsAreUnscripted(t *testing.T) {
 		change func(*trial, *Call)
 		want   int
 	}{
-		"one that ran":                                {func(*trial, *Call) {}, 1},
-		"none that did not run":                       {func(_ *trial, c *Call) { c.Executions = 0 }, 0},
-		"one with no tool":                            {func(_ *trial, c *Call) { c.Who.Tool = "" }, 1},
-		"one with a longer tool name":                 {func(_ *trial, c *Call) { c.Who.Tool = "fs.Read" }, 1},
-		"one with the tool's new name":                {func(tr *trial, c *Call) { c.Who.Tool, tr.first.Who.Tool, tr.second.Who.Tool = "x", "x", "x" }, 1},
-		"none of another tool":                        {func(_ *trial, c *Call) { c.Who.Tool = "ping" }, 0},
-		"in a suite, one of any tool":                 {func(tr *trial, c *Call) { c.Who.Tool = "ping"; tr.playInSuite() }, 1},
+		"one that ran":                 {func(*trial, *Call) {}, 1},
+		"none that did not run":        {func(_ *trial, c *Call) { c.Executions = 0 }, 0},
+		"one with no tool":             {func(_ *trial, c *Call) { c.Who.Tool = "" }, 1},
+		"one with a longer tool name":  {func(_ *trial, c *Call) { c.Who.Tool = "fs.Read" }, 1},
+		"one with the tool's new name": {func(tr *trial, c *Call) { c.Who.Tool, tr.first.Who.Tool, tr.second.Who.Tool = "x", "x", "x" }, 1},
+		"none of another tool":         {func(_ *trial, c *Call) { c.Who.Tool = "ping" }, 0},
+		"in a suite, one of any tool": {func(tr *trial, c *Call) {
+			c.Who.Tool = "ping"
+			tr.playInSuite()
+		}, 1},
 		"one with a scenario's tag":                   {func(tr *trial, c *Call) { c.Scenario = tr.ID }, 1},
 		"one with an unknown tag":                     {func(_ *trial, c *Call) { c.Scenario = "nightly" }, 1},
 		"none of a scenario that only the result has": {func(_ *trial, c *Call) { c.Scenario = "d.01" }, 0},
