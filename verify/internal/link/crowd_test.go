@@ -28,7 +28,7 @@ func TestHowAnIDWithManyRecordsIsDivided(t *testing.T) {
 		"by run":                     {[]entry{deny(10).inRun("b").inSession("a")}, "a part of 1 | a part of 10000"},
 		"by session":                 {[]entry{deny(10).inRun("a").inSession("b")}, "a part of 1 | a part of 10000"},
 		"not if a record has no run": {[]entry{deny(10).inSession("a")}, "line 1 for 10001"},
-		"not if one has no session":  {[]entry{note(10).inRun("a")}, "line 2 for 10001"},
+		"not if one has no session":  {[]entry{note(10).elsewhere().inRun("a")}, "line 2 for 10001"},
 		"a remark stands on its own": {[]entry{logged(tool, model.Secret, model.Unknown, 10)}, "a part of 1 | a part of 10000"},
 	} {
 		entries := slices.Concat(c.first, slices.Repeat([]entry{arrival(11).inRun("a").inSession("a")}, link.MaxRecords))
