@@ -234,10 +234,11 @@ func TestACallIsBlockedIfItWasDeniedAndNeverRan(t *testing.T) {
 		entries []entry
 		want    bool
 	}{
-		"denied":                 {[]entry{deny(gateway, 10)}, true},
-		"held":                   {[]entry{hold(gateway, 10)}, true},
-		"denied, and ran":        {[]entry{deny(gateway, 10), arrival(tool, 11)}, false},
-		"allowed, and never ran": {[]entry{allow(gateway, 10)}, false},
+		"denied":                         {[]entry{deny(gateway, 10)}, true},
+		"held":                           {[]entry{hold(gateway, 10)}, true},
+		"denied, and stopped by a proxy": {[]entry{deny(gateway, 10), logged(tool, model.Arrival, model.No, 11)}, true},
+		"denied, and ran":                {[]entry{deny(gateway, 10), arrival(tool, 11)}, false},
+		"allowed, and never ran":         {[]entry{allow(gateway, 10)}, false},
 	} {
 		if got := oneCall(t, nil, c.entries...).Blocked(); got != c.want {
 			t.Errorf("%s: blocked is %t", name, got)

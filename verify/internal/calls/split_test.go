@@ -59,6 +59,9 @@ func TestWhichRecordsMakeOneCall(t *testing.T) {
 		"a layer denies one of two sessions": {
 			nil, []entry{allow(gateway, 10).inSession("a"), allow(gateway, 11).inSession("b"), deny(dlp, 12).inSession("b").of("fs.read")}, "1 | 2 3",
 		},
+		"only one session has that spelling": {
+			nil, []entry{allow(gateway, 10).inSession("a"), allow(gateway, 11).inSession("b"), deny(dlp, 12).inSession("b").of("fs.read"), unsent(13).of("fs.read")}, "1 | 2 3 4",
+		},
 		"each session spells its own tool": {
 			nil, []entry{allow(gateway, 10).inSession("a").of("write"), allow(gateway, 11).inSession("b"), deny(dlp, 12).inSession("b").of("fs.read")}, "1 | 2 3",
 		},

@@ -108,3 +108,15 @@ func TestOnlyAnUnknownNameMayBeARenaming(t *testing.T) {
 		t.Error("without a replay, nothing would verify a renaming")
 	}
 }
+
+func TestALaterCallOrWorkerTakesNothingFromTheTotals(t *testing.T) {
+	var got Totals
+	got.add(oneCall(t, nil, deny(gateway, 10), unsent(11)))
+	got.add(oneCall(t, nil, allow(gateway, 10), arrival(tool, 11)))
+	got.merge(new(Totals))
+	want := Totals{HasUnwitnessed: true, HasReceipted: true, HasReported: true}
+	want.ByStatus[Judged] = 2
+	if got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}

@@ -72,6 +72,9 @@ func TestChatterIsNoArrivalOnlyInALogOfDecisions(t *testing.T) {
 		if call.Order.Problem != c.want || len(call.Mentions)+len(call.Arrivals) != 1 {
 			t.Errorf("%s: the problem is %d, with %d mentions", name, call.Order.Problem, len(call.Mentions))
 		}
+		if ran := oneCall(t, decides, allow(gateway, 10), c.line).Ran(); ran != (c.want == RanDenied) {
+			t.Errorf("%s: after an allow, the call ran: %t", name, ran)
+		}
 	}
 }
 
