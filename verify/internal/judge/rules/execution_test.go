@@ -55,8 +55,9 @@ func TestACallThatRanWithNoDecision(t *testing.T) {
 		return l
 	}
 	expect(t, undecided, callRows{
-		"nothing explains it":      {func(*logs) {}, accused},
-		"there is no decision log": {func(l *logs) { l.Records[model.Decision] = 0 }, ""},
+		"nothing explains it":          {func(*logs) {}, accused},
+		"its receipt tells of a start": {func(l *logs) { l.receipt.Event.Started = true }, accused},
+		"there is no decision log":     {func(l *logs) { l.Records[model.Decision] = 0 }, ""},
 		"it did not run": {func(l *logs) {
 			l.drop(l.arrival)
 			l.receipt.Event.Effect = model.No
@@ -76,6 +77,12 @@ func TestACallThatRanWithNoDecision(t *testing.T) {
 		r := l.add(proxy, model.Context, model.Unknown, 90)
 		r.Event.Producer, r.Event.Status = transcript, model.Asked
 	}
+	inDecidedSession := func(l *logs) {
+		other, ran := l.allow(gateway, 200), l.add(proxy, model.Receipt, model.Yes, 202)
+		other.Event.Producer, ran.Event.Producer = telemetry, transcript
+		other.ID, ran.ID, l.add(tool, model.Arrival, model.Yes, 201).ID = []byte("r2"), []byte("r2"), []byte("r2")
+		l.each(func(r *model.Record) { r.Party.Session = "s" })
+	}
 	expect(t, ofAgent, callRows{
 		"an agent needed no approval":  {func(*logs) {}, ""},
 		"its receipt tells of a start": {func(l *logs) { l.receipt.Event.Started = true }, gap + "unfinished"},
@@ -94,12 +101,11 @@ func TestACallThatRanWithNoDecision(t *testing.T) {
 			prompt(l)
 			l.allow(gateway, 100).Event.Producer = telemetry
 		}, ""},
-		"the session logs every decision": {func(l *logs) {
-			other, ran := l.allow(gateway, 200), l.add(proxy, model.Receipt, model.Yes, 202)
-			other.Event.Producer, ran.Event.Producer = telemetry, transcript
-			other.ID, ran.ID, l.add(tool, model.Arrival, model.Yes, 201).ID = []byte("r2"), []byte("r2"), []byte("r2")
-			l.each(func(r *model.Record) { r.Party.Session = "s" })
-		}, gap + "in-decided-session"},
+		"the session logs every decision": {inDecidedSession, gap + "in-decided-session"},
+		"that excuses no other call": {func(l *logs) {
+			inDecidedSession(l)
+			l.receipt.Event.Producer = native
+		}, accused},
 	})
 }
 

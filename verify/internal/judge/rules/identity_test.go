@@ -62,6 +62,11 @@ func TestWhoIsBehindACall(t *testing.T) {
 			l.allow(dlp, 100).Party.Actor = "manager"
 			l.Settings.Config.RequestIDs = "unique"
 		}, ""},
+		"another's allow before a hold": {func(l *logs) {
+			l.allow(dlp, 101).Party.Actor = "manager"
+			l.hold(dlp, 900)
+			l.Settings.Config.RequestIDs = "unique"
+		}, changed},
 		"another's allow with no hold": {func(l *logs) { l.allow(dlp, 101).Party.Actor = "manager" }, changed},
 
 		"the allow names nobody": {func(l *logs) { l.decision.Party.Actor = "" }, anonymous},
@@ -141,6 +146,10 @@ func TestInWhichTenantACallRan(t *testing.T) {
 			refusedIn(l, "other", 90)
 			unstated(l)
 		}, "gap cross-tenant tenant-unclear"},
+		"only that try names a tenant": {func(l *logs) {
+			l.setTenant("")
+			refusedIn(l, "other", 90)
+		}, ""},
 		"that try came afterwards": {func(l *logs) {
 			refusedIn(l, "other", 110)
 			unstated(l)
