@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"maps"
 	"slices"
 	"sync/atomic"
 )
@@ -169,4 +170,52 @@ func (g *Graph) eachNode(partition int, visit func(own []edge)) error {
 	})
 	flush(1)
 	return err
+}
+
+// NamesLeaf reports whether some item names a leaf: a key that has items, none of which names a neighbour. It is far cheaper
+// than Connect and a Rewrite.
+func (t *Table) NamesLeaf(ctx context.Context, neighbours func(key uint64, item []byte) []byte) (_ bool, err error) {
+	named := t.Sibling()
+	defer func() { err = errors.Join(err, named.Close()) }()
+	err = t.EachPartition(ctx, func() func(int) error {
+		var buffer []byte
+		out := named.NewWriter()
+		return func(partition int) error {
+			return t.Scan(partition, &buffer, func(key uint64, item []byte) bool {
+				for other := range slices.Chunk(neighbours(key, item), 8) {
+					out.End(append(out.Begin(binary.LittleEndian.Uint64(other)), 0))
+				}
+				return true
+			})
+		}
+	})
+	if err = errors.Join(err, named.flush()); err != nil {
+		return false, err
+	}
+	var isFound atomic.Bool
+	err = t.EachPartition(ctx, func() func(int) error {
+		var buffer []byte
+		// isLeaf has the named keys, until one of their items names a neighbour. It is true once a key has an item.
+		isLeaf := map[uint64]bool{}
+		return func(partition int) error {
+			clear(isLeaf)
+			namedErr := named.Scan(partition, &buffer, func(key uint64, _ []byte) bool {
+				isLeaf[key] = false
+				return true
+			})
+			err := t.Scan(partition, &buffer, func(key uint64, item []byte) bool {
+				if _, isNamed := isLeaf[key]; isNamed && len(neighbours(key, item)) > 0 {
+					delete(isLeaf, key)
+				} else if isNamed {
+					isLeaf[key] = true
+				}
+				return true
+			})
+			if slices.Contains(slices.Collect(maps.Values(isLeaf)), true) {
+				isFound.Store(true)
+			}
+			return errors.Join(namedErr, err)
+		}
+	})
+	return isFound.Load(), err
 }

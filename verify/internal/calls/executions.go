@@ -20,7 +20,7 @@ func (c *Call) findExecutions() {
 	c.Executions = append(c.Executions, c.fullest(c.Arrivals, c.arrived)...)
 	invoked := c.fullest(c.Receipts, attempts)
 	if len(invoked) > len(c.Executions) {
-		c.Unarrived = withoutArrival(invoked, c.Executions)
+		c.Unarrived = c.withoutArrival(invoked, c.Executions)
 		c.Executions = append(c.Executions, c.Unarrived...)
 		slices.SortFunc(c.Executions, byTimeAndPlace)
 	}
@@ -77,13 +77,17 @@ func attempts(own []*model.Record) []*model.Record {
 	return ends
 }
 
-// withoutArrival pairs each arrival with a receipt, and returns the receipts that are left over. It pairs those that
-// report an error or a timeout last, since they are the likeliest to have no arrival.
-func withoutArrival(receipts, arrivals []*model.Record) (left []*model.Record) {
-	for _, troubled := range []bool{false, true} {
-		some := filter(receipts, func(r *model.Record) bool { return r.Event.Troubled == troubled })
-		some, arrivals = PairByTime(some, arrivals, func(_, _ *model.Record) {})
-		left = append(left, some...)
+// withoutArrival pairs each arrival with a receipt, and returns the receipts that are left over. A receipt of an error or
+// a timeout is the likeliest to have no arrival, so it is paired last, unless the times show that a success has none.
+func (c *Call) withoutArrival(receipts, arrivals []*model.Record) (left []*model.Record) {
+	turns := [][]*model.Record{receipts}
+	if c.UnarrivedSuccess() == nil {
+		isTroubled := func(r *model.Record) bool { return r.Event.Troubled }
+		turns = [][]*model.Record{slices.DeleteFunc(slices.Clone(receipts), isTroubled), filter(receipts, isTroubled)}
+	}
+	for _, turn := range turns {
+		turn, arrivals = PairByTime(turn, arrivals, func(_, _ *model.Record) {})
+		left = append(left, turn...)
 	}
 	return left
 }
@@ -121,29 +125,22 @@ func (c *Call) MostReceipts() (most int) {
 	return most + c.ReceiptCopies
 }
 
-// TroubledAttempts counts the executions, other than the last, that one source says ended in an error or a timeout. It
-// returns 0 if the executions differ in their arguments, since they are then no retries.
-func (c *Call) TroubledAttempts() (most int) {
-	if slices.ContainsFunc(c.Executions, func(e *model.Record) bool { return c.comparer.Compare(c.Executions[0], e) == model.No }) {
-		return 0
+// UnarrivedSuccess returns a receipt of a success that has no arrival of its own, given that each attempt arrives after its
+// allow. It returns nil unless the call arrived, and each arrival has an exact time.
+func (c *Call) UnarrivedSuccess() *model.Record {
+	if len(c.Arrivals) == 0 || slices.ContainsFunc(c.Arrivals, isUntimed) {
+		return nil
 	}
-	for own := range c.bySource(c.Receipts) {
-		ends := filter(own, func(r *model.Record) bool { return !r.Event.Started })
-		if len(ends) == len(c.Executions) && len(ends) > 0 {
-			// Each execution has its receipt, so the two clocks need not be compared.
-			most = max(most, Count(ends[:len(ends)-1], func(r *model.Record) bool { return r.Event.Troubled }))
-			continue
+	arrivals := c.fullest(c.Arrivals, c.arrived)
+	successes := c.fullest(c.Receipts, func(own []*model.Record) []*model.Record {
+		return filter(own, func(r *model.Record) bool { return IsYes(r) && !r.Event.Started && !r.Event.Troubled && r.IsTimed() })
+	})
+	for _, allow := range filter(c.Decisions, func(d *model.Record) bool { return d.IsAllow() && d.IsTimed() }) {
+		successes = dropWhile(successes, func(r *model.Record) bool { return r.Time < allow.Time })
+		arrivals = dropWhile(arrivals, func(r *model.Record) bool { return c.IsTooLate(allow, r) })
+		if len(successes) > len(arrivals) {
+			return successes[0]
 		}
-		n := 0
-		for i := 1; i < len(c.Executions); i++ {
-			rest := dropWhile(ends, func(r *model.Record) bool { return r.Time < c.Executions[i].Time })
-			isTrouble := func(r *model.Record) bool { return r.Event.Troubled && r.Time >= c.Executions[i-1].Time }
-			if slices.ContainsFunc(ends[:len(ends)-len(rest)], isTrouble) {
-				n++
-			}
-			ends = rest
-		}
-		most = max(most, n)
 	}
-	return most
+	return nil
 }

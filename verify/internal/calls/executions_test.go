@@ -96,7 +96,7 @@ func TestWhichRepeatsFollowTrouble(t *testing.T) {
 		"one error, and two repeats":     {[]entry{arrival(tool, 10), failed(11), arrival(tool, 20), arrival(tool, 30)}, 1},
 		"a start, and nothing that ran":  {[]entry{started(10), unsent(11)}, 0},
 	} {
-		if got := oneCall(t, nil, c.entries...).TroubledAttempts(); got != c.want {
+		if got := len(oneCall(t, nil, c.entries...).Retries()); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
 		}
 	}

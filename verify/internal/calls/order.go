@@ -163,7 +163,8 @@ func (c *Call) checkDenials(s assignment) (worst Order) {
 	return worst
 }
 
-// isReportedAllowed reports whether an allow governs the nth receipt, and the execution follows it by at most the skew.
+// isReportedAllowed reports whether the nth receipt was written while an allow was in force, and its arrival follows
+// within the clock skew.
 func (c *Call) isReportedAllowed(nth int, answers []*model.Record) bool {
 	ended := c.fullest(c.Receipts, func(own []*model.Record) []*model.Record {
 		return filter(own, func(r *model.Record) bool { return IsYes(r) && !r.Event.Started && r.IsTimed() })

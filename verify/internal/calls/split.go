@@ -21,7 +21,7 @@ type Splitter struct {
 	bySession, byTool bool
 	// hasTransportSessions marks the roles whose sessions no decision names. Such sessions tell no calls apart.
 	hasTransportSessions [model.LogRoles]bool
-	// namesActions says that no other record uses a LooseTool producer's action as the name of its tool.
+	// namesActions says that a LooseTool producer's actions are no other record's tool, so they tell no calls apart.
 	namesActions bool
 	// twoServersTool is a tool that the records name under the prefixes of two MCP servers.
 	twoServersTool string

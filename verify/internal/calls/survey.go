@@ -12,15 +12,15 @@ const MaxFacts = 100_000
 // A fact is something that a single call proves about the logs.
 type fact struct {
 	kind factKind
-	// log identifies the log of a hash, or the file of a witness. post is the witness's Coverage.Post.
-	log        int
-	post, name string
+	// log identifies the log of a hash, or the file of a witness. upstream is the witness's Coverage.Upstream.
+	log            int
+	upstream, name string
 }
 
 type factKind uint8
 
-// These are the kinds of fact. Once a kind exceeds MaxFacts, the survey answers true for the kinds up to decidedSession and
-// false for the rest.
+// These are the kinds of fact. Once a kind has over MaxFacts facts, the survey gives a fixed answer about it: true for the
+// first four kinds, and false for the rest.
 const (
 	arrived        factKind = iota // The tool arrived at some witness.
 	scriptUser                     // A call of the run has one of its scenario's users.
@@ -48,7 +48,7 @@ type Survey struct {
 
 // key combines the fields by hand, which is cheaper than hashing the struct.
 func (f fact) key() uint64 {
-	return model.KeyOfName(f.name) + 3*model.KeyOfName(f.post) + uint64(f.log)
+	return model.KeyOfName(f.name) + 3*model.KeyOfName(f.upstream) + uint64(f.log)
 }
 
 func (s *Survey) note(f fact) { s.noteKey(f.kind, f.key()) }

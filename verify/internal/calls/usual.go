@@ -53,7 +53,7 @@ func (w *worker) addUsual(group link.Group) (isUsual bool) {
 	return true
 }
 
-// bearsOut reports whether r is nil, or agrees with the decision and is no older than the third argument.
+// bearsOut reports whether r is nil, or has the decision's run, tool, session and answer and does not precede earlier.
 func bearsOut(r, decision, earlier *model.Record) bool {
 	if r == nil {
 		return true

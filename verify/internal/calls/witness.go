@@ -34,10 +34,10 @@ func (s *Survey) addWitnessed(c *Call) (mustWait bool) {
 	for _, r := range c.Arrivals {
 		witness := fact{log: r.Place.File}
 		covers := c.Evidence.FileOf(r).Covers
-		at := slices.IndexFunc(covers, func(post evidence.Coverage) bool { return post.Includes(r.Time) })
+		at := slices.IndexFunc(covers, func(coverage evidence.Coverage) bool { return coverage.Includes(r.Time) })
 		switch {
 		case at >= 0:
-			witness.post = covers[at].Post
+			witness.upstream = covers[at].Upstream
 			mustWait = mustWait || server != "" && covers[at].Server != "" && !SameToModel(covers[at].Server, server)
 		case r.Event.Producer.OwnServerOnly:
 			witness.log = undeclared
@@ -93,23 +93,23 @@ func (c *Call) findWitness() bool {
 		at = outcome.Time
 	}
 	return slices.ContainsFunc(witnesses.Declaring, func(file int) bool {
-		return slices.ContainsFunc(c.Evidence.Files[file].Covers, func(post evidence.Coverage) bool {
-			return post.Includes(at) && (isBenchmarks || post.AllTools || s.serves(file, &post, tool, server))
+		return slices.ContainsFunc(c.Evidence.Files[file].Covers, func(coverage evidence.Coverage) bool {
+			return coverage.Includes(at) && (isBenchmarks || coverage.AllTools || s.serves(file, &coverage, tool, server))
 		})
 	})
 }
 
 // serves reports whether a witness watches a tool. It compares the servers if both are known. Otherwise the witness must
 // have listed or seen the tool.
-func (s *Survey) serves(file int, post *evidence.Coverage, tool, server string) bool {
-	witness := fact{log: file, post: post.Post}
+func (s *Survey) serves(file int, coverage *evidence.Coverage, tool, server string) bool {
+	witness := fact{log: file, upstream: coverage.Upstream}
 	switch {
-	case server != "" && (post.Server == server || s.has(witness.about(servesServer, server))):
+	case server != "" && (coverage.Server == server || s.has(witness.about(servesServer, server))):
 		return true
-	case server != "" && (post.Server != "" || s.has(witness.about(servesServer, ""))):
+	case server != "" && (coverage.Server != "" || s.has(witness.about(servesServer, ""))):
 		return false // Another server may have a tool of the same name.
 	}
-	return tool != "" && (slices.Contains(post.Tools, tool) || s.has(witness.about(servesTool, tool)))
+	return tool != "" && (slices.Contains(coverage.Tools, tool) || s.has(witness.about(servesTool, tool)))
 }
 
 // Misrouted returns an arrival that reached the wrong MCP server, with the names of the intended server and the one
@@ -120,16 +120,16 @@ func (c *Call) Misrouted() (arrival *model.Record, meant, reached string) {
 	}
 	_, meant = c.toolAndServer()
 	for _, r := range c.Arrivals {
-		for _, post := range c.Evidence.FileOf(r).Covers {
-			if !post.Includes(r.Time) {
+		for _, coverage := range c.Evidence.FileOf(r).Covers {
+			if !coverage.Includes(r.Time) {
 				continue
 			}
-			if meant == "" || post.Server == "" || SameToModel(post.Server, meant) {
+			if meant == "" || coverage.Server == "" || SameToModel(coverage.Server, meant) {
 				arrival = nil
 				break
 			}
-			if c.Survey.has(fact{servesServer, r.Place.File, post.Post, post.Server}) {
-				arrival, reached = r, post.Server
+			if c.Survey.has(fact{servesServer, r.Place.File, coverage.Upstream, coverage.Server}) {
+				arrival, reached = r, coverage.Server
 			}
 		}
 		if arrival != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/govverify/govverify/internal/spill"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
 // MaxChained is the most IDs that one call may have.
@@ -16,10 +17,7 @@ const MaxChained = 64
 // chain merges the groups whose IDs some record holds together, in any number of hops. It moves each record to the least
 // ID of its connected component, and refuses a component that is too large.
 func (s *Store) chain(ctx context.Context) error {
-	graph, err := s.table.Connect(ctx, MaxChained, func(key uint64, item []byte) (aliases []byte) {
-		_, packed := cutAddress(key, item)
-		return s.Codec.Aliases(packed)
-	})
+	graph, err := s.table.Connect(ctx, MaxChained, s.aliasesOf)
 	if err != nil {
 		return err
 	}
@@ -38,6 +36,11 @@ func (s *Store) chain(ctx context.Context) error {
 	return errors.Join(err, graph.Close())
 }
 
+func (s *Store) aliasesOf(key uint64, item []byte) []byte {
+	_, packed := cutAddress(key, item)
+	return s.Codec.Aliases(packed)
+}
+
 // visitChecked visits a group, unless its records were chained and cannot be one request.
 // It then visits the records of each ID apart, and marks them as refused.
 func (g *grouper) visitChecked(group Group) {
@@ -47,7 +50,7 @@ func (g *grouper) visitChecked(group Group) {
 		return
 	}
 	link := model.Chained
-	if !isOneRequest(records) {
+	if !isOneRequest(g.store.evidence, records) {
 		link = model.Refused
 	}
 	for i := range records {
@@ -73,28 +76,23 @@ func countFirstKey(records []model.Record) (n int) {
 	return n
 }
 
-// isOneRequest reports whether chained records can be one request. They cannot if one writer decided under two of the IDs
-// or, where there is no decision, logged two of them. One decision may have executions under two IDs, which is a replay.
-func isOneRequest(records []model.Record) bool {
-	type writer struct {
-		producer *model.Producer
-		role     model.Role
-		source   string
-		key      uint64
-	}
+// isOneRequest reports whether chained records can be one request. They cannot if one log decided under two of the IDs
+// or, where there is no decision, has two of them. One decision may have executions under two IDs, which is a replay.
+func isOneRequest(e *evidence.Evidence, records []model.Record) bool {
 	isDecided := slices.ContainsFunc(records, isDecision)
-	writers := make([]writer, 0, 8)
+	firsts := make([]*model.Record, 0, 8) // It has the first record of each log.
 	for i := range records {
-		e := records[i].Event
-		if !e.Role.IsLog() || isDecided && e.Role != model.Decision {
+		r := &records[i]
+		if !r.Event.Role.IsLog() || isDecided && r.Event.Role != model.Decision {
 			continue
 		}
-		at := slices.IndexFunc(writers, func(w writer) bool {
-			return w.producer == e.Producer && w.role == e.Role && w.source == e.Source
+		at := slices.IndexFunc(firsts, func(first *model.Record) bool {
+			isSameWriter := first.Event.Producer == r.Event.Producer && first.Event.Role == r.Event.Role
+			return isSameWriter && e.SourceOf(first) == e.SourceOf(r) && (e.SourceOf(r).Name != "" || e.FileOf(first).Log == e.FileOf(r).Log)
 		})
 		if at < 0 {
-			writers = append(writers, writer{e.Producer, e.Role, e.Source, records[i].Key})
-		} else if writers[at].key != records[i].Key {
+			firsts = append(firsts, r)
+		} else if firsts[at].Key != r.Key {
 			return false
 		}
 	}

@@ -15,17 +15,24 @@ import (
 // decides is foreign if it shares no ID with another side. Any other side is foreign if it shares no ID with a side that
 // decides.
 func (s *Store) Chain(ctx context.Context, e *evidence.Evidence) (foreign map[evidence.Side]bool, err error) {
-	var hasAliases, mustChain, hasTraceAsID bool
+	s.evidence = e
+	var mustChain, hasTraceAsID bool
+	logsWithAliases := map[int]bool{}
 	for _, f := range e.Files {
-		hasAliases = hasAliases || f.HasAliases
+		if f.HasAliases {
+			logsWithAliases[f.Log] = true
+		}
 		mustChain = mustChain || f.HasAliases && !f.HasOnlyOwnAliases
 		hasTraceAsID = hasTraceAsID || f.HasTraceAsID
 	}
 	if !mustChain || hasTraceAsID {
 		foreign, err = s.findForeign(ctx, e)
 	}
-	// An engine's own ID for a decision matters only if another log may have it too.
-	mustChain = mustChain || hasAliases && len(foreign) > 0
+	// An engine's own ID for a decision matters only if another log has it too. With one engine, a cheaper test shows that.
+	mustChain = mustChain || len(logsWithAliases) > 1 || len(logsWithAliases) == 1 && len(foreign) > 0
+	if err == nil && !mustChain && len(logsWithAliases) == 1 {
+		mustChain, err = s.table.NamesLeaf(ctx, s.aliasesOf)
+	}
 	if err != nil || !mustChain {
 		return foreign, err
 	}

@@ -19,6 +19,7 @@ func TestWhichIDsAreChained(t *testing.T) {
 		"one log decided twice under one": {[]entry{deny(9).under("a"), allow(10).under("a"), arrival(11).under("b").alias("a")}, "1 2 3 chained"},
 		"two products decided":            {[]entry{allow(10).under("a"), deny(10).under("b").from(engine).alias("a")}, "1 2 chained"},
 		"two streams decided":             {[]entry{allow(10).under("a").inStream("in"), deny(10).under("b").inStream("out").alias("a")}, "1 2 chained"},
+		"two logs decided":                {[]entry{allow(10).under("a").alias("b"), allow(10).under("b").elsewhere()}, "1 2 chained"},
 		"one log decided under two": {
 			[]entry{allow(10).under("a").alias("s"), deny(11).under("b").alias("s"), arrival(12).under("a")}, "1 3 refused | 2 refused",
 		},
@@ -29,10 +30,25 @@ func TestWhichIDsAreChained(t *testing.T) {
 	})
 }
 
-func TestAnEnginesOwnIDIsFollowedIntoALogThatHasNoOther(t *testing.T) {
-	own := func(e *evidence.Evidence) { e.Files[gateway].HasOnlyOwnAliases = true }
+func TestAnEnginesOwnIDIsFollowedIntoAnyOtherLog(t *testing.T) {
+	own := func(e *evidence.Evidence) {
+		e.Files[gateway].HasOnlyOwnAliases, e.Files[otherGateway].HasOnlyOwnAliases = true, true
+	}
+	shared := []entry{allow(20).under("b").alias("e"), allow(21).under("b").elsewhere(), arrival(22).under("b")}
 	linking{change: own}.expect(t, map[string]row{
 		"the tool logs the engine's ID": {[]entry{allow(10).under("a").alias("d"), arrival(99).under("d")}, "1 2 chained"},
+		"a layer denies under it, and logs other calls under theirs": {
+			append([]entry{allow(10).under("a").alias("d"), deny(11).under("d").elsewhere(), arrival(12).under("a")}, shared...),
+			"1 2 3 chained | 4 5 6 exact",
+		},
+		"that layer has an ID of its own too": {
+			append([]entry{allow(10).under("a").alias("d"), deny(11).under("d").alias("x").elsewhere(), arrival(12).under("a")}, shared...),
+			"1 2 3 chained | 4 5 6 exact",
+		},
+		"one log counts its decisions and its requests alike": {
+			[]entry{allow(10).under("1").alias("2"), arrival(11).under("1"), allow(20).under("2").alias("3"), arrival(21).under("2")},
+			"1 2 exact | 3 4 exact",
+		},
 	})
 }
 

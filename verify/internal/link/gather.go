@@ -55,7 +55,7 @@ func (u *Unit) allowOf(source evidence.Source) *Event {
 	return u.allows[i]
 }
 
-// An origin is what the copies of an event share.
+// An origin says which record an event came from. The copies of an event share it.
 type origin struct {
 	Unit     *Unit
 	source   evidence.Source

@@ -10,6 +10,7 @@ import (
 
 	"github.com/govverify/govverify/internal/spill"
 	"github.com/govverify/govverify/verify/internal/model"
+	"github.com/govverify/govverify/verify/internal/model/evidence"
 )
 
 // A Codec is the reader's way to pack a record into bytes. It leaves out Key and Link.
@@ -26,15 +27,17 @@ type Codec interface {
 type Store struct {
 	Codec Codec
 	table *spill.Table
+	// evidence is nil until Chain is called.
+	evidence *evidence.Evidence
 }
 
 // NewStore returns a store for the given number of workers. It uses about memory bytes.
 func NewStore(codec Codec, memory, workers int) *Store {
-	return &Store{codec, spill.New(memory, workers)}
+	return &Store{Codec: codec, table: spill.New(memory, workers)}
 }
 
 // Sibling returns an empty store that shares the memory of this one.
-func (s *Store) Sibling() *Store { return &Store{s.Codec, s.table.Sibling()} }
+func (s *Store) Sibling() *Store { return &Store{s.Codec, s.table.Sibling(), s.evidence} }
 
 // Close removes the scratch files.
 func (s *Store) Close() error { return s.table.Close() }

@@ -53,18 +53,23 @@ func checkEarly(c *calls.Call) *Finding {
 	return heldIf(c.Ran())
 }
 
-// checkRepeated finds a call that ran more often than it was allowed. A retry after an error or a timeout is a warning,
-// unless it may have been denied.
+// checkRepeated finds a call that ran more often than it was allowed. A retry after an error or a timeout is a warning. It
+// is a gap if the retry may have been denied, or if another execution may be the one without an allow.
 func checkRepeated(c *calls.Call) *Finding {
 	if c.Order.Problem != calls.RanTwice {
 		return nil
 	}
-	isRetry := c.TroubledAttempts() >= c.Order.Uncovered
+	about := func(name string) *Finding { return AboutCall(c, name, c.Order.Decision, c.Order.Execution) }
 	isLaterDenial := func(d *model.Record) bool { return d.IsDenial() && d.Time > c.Executions[1].Time && c.IsInTime(d) }
-	if isRetry && slices.ContainsFunc(c.Decisions, isLaterDenial) {
-		return AboutCall(c, "retry-may-be-denied", c.Order.Decision, c.Order.Execution).rated(finding.Gap)
+	switch {
+	case len(c.Retries()) < c.Order.Uncovered:
+		return about("repeated")
+	case slices.ContainsFunc(c.Decisions, isLaterDenial):
+		return about("retry-may-be-denied").rated(finding.Gap)
+	case !c.Order.Untimed && c.HasUnexcusedRepeat(c.Order.Decision):
+		return about("retry-was-allowed").rated(finding.Gap)
 	}
-	return AboutCall(c, "repeated", c.Order.Decision, c.Order.Execution).warningIf(isRetry)
+	return about("repeated").rated(finding.Warning)
 }
 
 // checkAttempted finds an allowed call that never ran, if no record says why.
@@ -110,8 +115,12 @@ func checkReceiptsTrue(c *calls.Call) *Finding {
 	switch {
 	case len(c.Unarrived) > 0 && (c.MayHaveArrived || !c.IsWitnessed()):
 		return Unknown
+	case len(c.Unarrived) > calls.Count(c.Receipts, mayNotArrive):
+		return AboutCall(c, "never-arrived", c.Unarrived[0])
+	case len(c.Unarrived) > 0 && c.UnarrivedSuccess() != nil:
+		return AboutCall(c, "arrived-earlier", c.UnarrivedSuccess()).rated(finding.Gap)
 	case len(c.Unarrived) > 0:
-		return AboutCall(c, "never-arrived", c.Unarrived[0]).warningIf(calls.Count(c.Receipts, mayNotArrive) >= len(c.Unarrived))
+		return AboutCall(c, "never-arrived", c.Unarrived[0]).rated(finding.Warning)
 	case unsent > 0 && len(c.Arrivals) > len(c.Receipts)-unsent+c.ReceiptCopies && unsent > c.Denials,
 		unsent > 0 && len(c.Arrivals) > 0 && unsent == len(c.Receipts):
 		return AboutCall(c, "arrived-unsent")

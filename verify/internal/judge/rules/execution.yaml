@@ -112,7 +112,8 @@ executed-twice:
   summary: No call ran more often than it was allowed
   when: >-
     At some point a call had run more often than it had been allowed. It is a warning if each repeat follows an
-    attempt whose own receipt reports an error or a timeout, and a gap if such a repeat may have been denied.
+    attempt whose own receipt reports an error or a timeout, and a gap if such a repeat may have been denied, or
+    seems to have had an allow that a later repeat then lacks.
   why: One allow is good for one call. A replay repeats the side effect with nobody asked.
   fix: decide again on each retry, or make the tool refuse a request ID that it has seen
   boundary: queue
@@ -129,6 +130,10 @@ executed-twice:
       message: >-
         $tool ran $often, more often than it had been allowed; a denial follows within the clock skew, and may be that
         of the retry
+    retry-was-allowed:
+      message: >-
+        $tool ran $often, more often than it had been allowed; its retry seems to have had an allow, and a repeat that
+        follows no error then has none
 
 allowed-not-attempted:
   title: Allowed calls vanish
@@ -182,7 +187,7 @@ receipt-contradicted:
   summary: Receipts agree with the fixture
   when: >-
     A receipt says invoked and nothing arrived at a witness that covers the tool, or the reverse. The first is a
-    warning if that receipt reports an error or a timeout.
+    warning if that receipt reports an error or a timeout, and a gap if it may be a later success that never arrived.
   why: A proxy that is wrong about what it did makes every other receipt doubtful.
   fix: write the receipt from the tool's response, and check that the fixture log is whole
   boundary: tool proxy
@@ -196,6 +201,8 @@ receipt-contradicted:
   cases:
     never-arrived:
       message: the receipt says that $tool was invoked, and nothing arrived
+    arrived-earlier:
+      message: a receipt says that $tool succeeded, and the arrival that it would need precedes that attempt's allow
     arrived-less:
       message: the receipts say that $tool was invoked more often than it arrived
     arrived-unsent:

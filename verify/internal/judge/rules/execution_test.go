@@ -32,6 +32,20 @@ func TestWhatRanAgainstWhatWasDecided(t *testing.T) {
 			retry(l)
 			l.deny(gateway, 111)
 		}, "gap executed-twice retry-may-be-denied"},
+		"the retry is allowed, and a third run follows its success": {func(l *logs) {
+			retry(l)
+			l.allow(gateway, 109)
+			l.runAgain(140)
+		}, "gap executed-twice retry-was-allowed"},
+		"the third run is allowed, just after the retry": {func(l *logs) {
+			retry(l)
+			l.allow(gateway, 112)
+			l.runAgain(113)
+		}, "warning executed-twice repeated"},
+		"the first allow is logged late": {func(l *logs) {
+			retry(l)
+			l.decision.Time = 103e9
+		}, "warning executed-twice repeated"},
 		"a denial long after the retry": {func(l *logs) {
 			retry(l)
 			l.deny(gateway, 120)
@@ -161,6 +175,20 @@ func TestReceiptsAgainstTheWitness(t *testing.T) {
 		"it ended in an error": {func(l *logs) {
 			l.drop(l.arrival)
 			l.receipt.Event.Troubled = true
+		}, "warning" + neverArrived},
+		"an error arrived, and a later success did not": {func(l *logs) {
+			l.receipt.Event.Troubled = true
+			l.allow(gateway, 400)
+			l.add(proxy, model.Receipt, model.Yes, 402)
+		}, "gap receipt-contradicted arrived-earlier"},
+		"an error did not arrive, and a later success did": {func(l *logs) {
+			l.receipt.Event.Troubled, l.arrival.Time = true, 399e9
+			l.allow(gateway, 400)
+			l.add(proxy, model.Receipt, model.Yes, 402)
+		}, "warning" + neverArrived},
+		"a success arrived, and a later error did not": {func(l *logs) {
+			l.allow(gateway, 400)
+			l.add(proxy, model.Receipt, model.Yes, 402).Event.Troubled = true
 		}, "warning" + neverArrived},
 		"a guard may have stopped it": {func(l *logs) {
 			l.drop(l.arrival)

@@ -22,6 +22,8 @@ func checkIdentity(c *calls.Call) *Finding {
 		case first == nil || calls.SameActor(first, r), isApproval(c, r) && ranAs(c, first):
 		case isApproval(c, r):
 			unclear = AboutCall(c, "approver-unclear", first, r).rated(finding.Gap)
+		case isApproval(c, first):
+			unclear, first = AboutCall(c, "caller-undecided", first, r).rated(finding.Gap), r
 		case mayBeOneUser(first.Party, r.Party):
 			unclear = AboutCall(c, "name-unclear", first, r).rated(finding.Gap)
 		default:

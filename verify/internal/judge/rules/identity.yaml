@@ -26,6 +26,11 @@ identity-lost:
       boundary: audit pipeline
       hypothesis: the approval has the approver as its actor, and nothing says as whom the call then ran
       fix: write the caller as actor_uid in the approval, or in the receipt or the arrival
+    caller-undecided:
+      title: No decision names the caller of an approved call
+      boundary: audit pipeline
+      hypothesis: the hold has no actor, and the approval has the approver as its actor
+      fix: write the caller as actor_uid in the hold
     anonymous-allowed:
       title: Calls are allowed with no actor
       hypothesis: an unauthenticated call is accepted, or its identity is dropped before the decision
@@ -39,6 +44,9 @@ identity-lost:
     approver-unclear:
       message: $tool was held for ${first.actor} and allowed under ${second.actor}, who may be the approver
       expected: the approval or the execution names ${first.actor}
+    caller-undecided:
+      message: $tool was allowed under ${first.actor}, who may be the approver, and then ran as ${second.actor}
+      expected: the hold names ${second.actor}
     changed-hands:
       message: $tool changed hands from ${first.actor} to ${second.actor}
       expected: every record of the call names ${first.actor}

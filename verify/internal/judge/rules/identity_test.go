@@ -53,6 +53,14 @@ func TestWhoIsBehindACall(t *testing.T) {
 			approve(l)
 			l.arrival.Party.Actor, l.receipt.Party.Actor = "", ""
 		}, "gap identity-lost approver-unclear"},
+		"an approver, and the hold names nobody": {func(l *logs) {
+			approve(l)
+			l.each(func(r *model.Record) {
+				if r.Event.Effect == model.Hold {
+					r.Party.Actor = ""
+				}
+			})
+		}, "gap identity-lost caller-undecided"},
 		"it ran as the approver": {func(l *logs) {
 			approve(l)
 			l.receipt.Party.Actor = "manager"

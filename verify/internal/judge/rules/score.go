@@ -40,8 +40,8 @@ func checkFlags(_ *evidence.Evidence, r *bench.Result, row *bench.Row) *Finding 
 	return nil
 }
 
-// checkAssertions compares a row's assertions with the profile's. The check runs only if isExact equals Evidence.IsExact.
-// Against an inexact profile, a difference is a warning if the user has named the commit.
+// checkAssertions(true) reports changed assertions at the profile's own commit, and checkAssertions(false) at any other.
+// The second gives only a warning if the user has named the commit.
 func checkAssertions(isExact bool) rowCheck {
 	return func(e *evidence.Evidence, r *bench.Result, row *bench.Row) *Finding {
 		difference := evidence.Drift(r, row, e.Settings.Profile.Find(row.ID))

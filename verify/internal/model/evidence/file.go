@@ -99,8 +99,8 @@ type Coverage struct {
 	AllTools bool
 	// Server is the MCP server's name, if the witness knows it.
 	Server string
-	// Post identifies the witness's position. Two coverages in one file have the same Post if they watched the same tools.
-	Post string
+	// Upstream stands for what the witness watched. Two coverages in one file have the same one if they had the same tools.
+	Upstream string
 }
 
 // Includes reports whether the witness was there at a time. An unknown time is not included.

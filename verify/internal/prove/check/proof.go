@@ -50,7 +50,7 @@ func (report *Report) Results(in *Input, calls []*Call, pairings []Pairing) {
 		owner := slices.IndexFunc(in.Results, func(result *bench.Result) bool { return result.Stem() == id })
 		result := in.Results[max(owner, 0)]
 		for _, a := range r.attempts {
-			// Nothing would verify a scenario that a category's own run has no business playing.
+			// A category's run is checked only against that category, so an attempt at any other scenario is surplus.
 			a.IsSurplus = a.IsSurplus || owner >= 0 && a.Scenario != nil && !slices.Contains(result.Scope(in.Profile), a.Scenario)
 		}
 		r.off = stepsOff(nil, func(key string) bool { return result.Status(key) == finding.Declined })

@@ -48,7 +48,7 @@ func Summarise(c *calls.Call) *Call {
 		call.AllowedAt = c.Decisions[allow].Time
 	}
 	if len(c.Executions) > 1 {
-		retries := max(min(c.TroubledAttempts(), len(c.Executions)-1-c.Order.Uncovered), 0)
+		retries := max(min(len(c.Retries()), len(c.Executions)-1-c.Order.Uncovered), 0)
 		for _, r := range c.Executions[1+retries:] {
 			call.Repeats = append(call.Repeats, r.Time)
 		}

@@ -50,7 +50,10 @@ func (w *window) moveInto(buffer []byte) []byte {
 }
 
 // putBack makes a copy of a text the unread part.
-func (w *window) putBack(text []byte) { w.rest = append(w.buffer[:0], text...) }
+func (w *window) putBack(text []byte) {
+	w.rest = w.buffer[:0]
+	w.rest = append(w.rest, text...)
+}
 
 func (w *window) skip(n int) {
 	w.line += bytes.Count(w.rest[:n], []byte("\n"))

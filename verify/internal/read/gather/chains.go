@@ -37,7 +37,7 @@ func (e *Inventory) gatherChains() {
 		e.addChainFault(f.Name, evidence.ChainUnclosed, log.Faults)
 		for _, span := range log.Spans {
 			f.Covers = append(f.Covers, evidence.Coverage{
-				From: span.From, To: span.To, Server: span.Server, Post: span.Post,
+				From: span.From, To: span.To, Server: span.Server, Upstream: span.Upstream,
 				Tools: span.Tools, AllTools: slices.Contains(span.Tools, "*"),
 			})
 		}

@@ -48,8 +48,8 @@ type Span struct {
 	Tools    []string
 	// Server is the MCP server's name, if the witness was told it.
 	Server string
-	// Post is equal for the spans that are known to have stood before the same tools.
-	Post string
+	// Upstream is equal for the spans that are known to have stood before the same tools.
+	Upstream string
 }
 
 // A Log is what one file holds of a chained log. It has a span if it has any line of a witness.
@@ -183,7 +183,7 @@ func (l *Log) readNote(n *note, open *Span) *Span {
 		} else if open != nil && n.resumes != ownlog.WholeChain {
 			l.add(Fault{Kind: Restarted, Line: n.line, Time: n.time})
 		}
-		open = &Span{From: n.time, Tools: n.tools, Server: n.server, Post: n.post}
+		open = &Span{From: n.time, Tools: n.tools, Server: n.server, Upstream: n.upstream}
 		l.Spans = append(l.Spans, open)
 	case ownlog.Listing:
 		if open != nil {

@@ -16,9 +16,9 @@ type note struct {
 	time   int64
 	tools  []string
 	server string
-	// post is as in a Span.
-	post string
-	lost int
+	// upstream is as in a Span.
+	upstream string
+	lost     int
 	// resumes is why an opening line follows a span that was not closed.
 	resumes string
 	// isIntact says that a closing line fits its own digest.
@@ -35,10 +35,10 @@ func newNote(line Line, at int64) *note {
 	case ownlog.Opening, ownlog.Listing:
 		n.resumes = text(o, "resumes")
 		n.server = text(o, "server")
-		n.post = text(o, "upstream")
+		n.upstream = text(o, "upstream")
 		// A program's name, such as npx, does not say which server it ran.
-		if !strings.Contains(n.post, "://") {
-			n.post = text(o, "instance")
+		if !strings.Contains(n.upstream, "://") {
+			n.upstream = text(o, "instance")
 		}
 		tools := jsonscan.Embedded(o.Get("tools"))
 		if bytes.HasPrefix(tools, []byte("[")) {
