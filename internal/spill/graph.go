@@ -5,8 +5,8 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 )
 
@@ -172,50 +172,58 @@ func (g *Graph) eachNode(partition int, visit func(own []edge)) error {
 	return err
 }
 
-// NamesLeaf reports whether some item names a leaf: a key that has items, none of which names a neighbour. It is far cheaper
-// than Connect and a Rewrite.
-func (t *Table) NamesLeaf(ctx context.Context, neighbours func(key uint64, item []byte) []byte) (_ bool, err error) {
-	named := t.Sibling()
-	defer func() { err = errors.Join(err, named.Close()) }()
+// maxLeaves is how many leaves NamesLeaf holds in memory.
+const maxLeaves = 1 << 18
+
+// NamesLeaf reports whether some item may name a leaf, which is a key none of whose items names a neighbour. The answer is
+// exact unless there are over maxLeaves leaves. It is far cheaper than Connect and a Rewrite.
+func (t *Table) NamesLeaf(ctx context.Context, neighbours func(key uint64, item []byte) []byte) (bool, error) {
+	leaves, err := t.leaves(ctx, neighbours)
+	if err != nil || len(leaves) == 0 || len(leaves) > maxLeaves {
+		return len(leaves) > 0, err
+	}
+	var isNamed atomic.Bool
 	err = t.EachPartition(ctx, func() func(int) error {
 		var buffer []byte
-		out := named.NewWriter()
 		return func(partition int) error {
 			return t.Scan(partition, &buffer, func(key uint64, item []byte) bool {
 				for other := range slices.Chunk(neighbours(key, item), 8) {
-					out.End(append(out.Begin(binary.LittleEndian.Uint64(other)), 0))
+					if leaves[binary.LittleEndian.Uint64(other)] {
+						isNamed.Store(true)
+					}
 				}
 				return true
 			})
 		}
 	})
-	if err = errors.Join(err, named.flush()); err != nil {
-		return false, err
-	}
-	var isFound atomic.Bool
-	err = t.EachPartition(ctx, func() func(int) error {
+	return isNamed.Load(), err
+}
+
+// leaves returns the keys none of whose items names a neighbour. It returns only some if there are over maxLeaves.
+func (t *Table) leaves(ctx context.Context, neighbours func(key uint64, item []byte) []byte) (map[uint64]bool, error) {
+	var mu sync.Mutex
+	leaves := map[uint64]bool{}
+	return leaves, t.EachPartition(ctx, func() func(int) error {
 		var buffer []byte
-		// isLeaf has the named keys, until one of their items names a neighbour. It is true once a key has an item.
 		isLeaf := map[uint64]bool{}
 		return func(partition int) error {
 			clear(isLeaf)
-			namedErr := named.Scan(partition, &buffer, func(key uint64, _ []byte) bool {
-				isLeaf[key] = false
-				return true
-			})
 			err := t.Scan(partition, &buffer, func(key uint64, item []byte) bool {
-				if _, isNamed := isLeaf[key]; isNamed && len(neighbours(key, item)) > 0 {
-					delete(isLeaf, key)
-				} else if isNamed {
+				if len(neighbours(key, item)) > 0 {
+					isLeaf[key] = false
+				} else if _, isKnown := isLeaf[key]; !isKnown {
 					isLeaf[key] = true
 				}
 				return true
 			})
-			if slices.Contains(slices.Collect(maps.Values(isLeaf)), true) {
-				isFound.Store(true)
+			mu.Lock()
+			defer mu.Unlock()
+			for key, isOne := range isLeaf {
+				if isOne && len(leaves) <= maxLeaves {
+					leaves[key] = true
+				}
 			}
-			return errors.Join(namedErr, err)
+			return err
 		}
 	})
-	return isFound.Load(), err
 }

@@ -2,6 +2,7 @@ package spill
 
 import (
 	"encoding/binary"
+	"errors"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -75,6 +76,37 @@ func TestATableHoldsWhatAMapWould(t *testing.T) {
 		}
 		if err := table.Close(); err != nil {
 			t.Error(err)
+		}
+	}
+}
+
+func TestOnlyAKeyWhoseItemsNameNothingIsALeaf(t *testing.T) {
+	// Each pair is an item's key and the key that it names, or 0.
+	for name, c := range map[string]struct {
+		items [][2]uint64
+		want  bool
+	}{
+		"a leaf is named":         {[][2]uint64{{1, 2}, {2, 0}}, true},
+		"no item has the key":     {[][2]uint64{{1, 2}, {1, 0}, {3, 0}}, false},
+		"its first item names":    {[][2]uint64{{1, 2}, {2, 3}, {2, 0}}, false},
+		"its last item names":     {[][2]uint64{{1, 2}, {2, 0}, {2, 3}}, false},
+		"a leaf ends a long path": {[][2]uint64{{1, 2}, {2, 3}, {3, 0}}, true},
+	} {
+		table := New(1<<20, 2)
+		w := table.NewWriter()
+		for _, item := range c.items {
+			w.End(binary.LittleEndian.AppendUint64(w.Begin(item[0]), item[1]))
+		}
+		neighbours := func(_ uint64, item []byte) []byte {
+			if binary.LittleEndian.Uint64(item) == 0 {
+				return nil
+			}
+			return item
+		}
+		flushErr := w.Flush()
+		got, err := table.NamesLeaf(t.Context(), neighbours)
+		if err := errors.Join(flushErr, err, table.Close()); got != c.want || err != nil {
+			t.Errorf("%s: got %t, with the error %v", name, got, err)
 		}
 	}
 }
