@@ -135,6 +135,8 @@ var linkCases = []ruleCase{
 	{"link-ambiguous", "chained", "~log-missing", configured(viaKey, apart(twins, noArguments(arrive(1005)).id("own").via("one")))},
 	{"denied-but-executed", "chained in three hops", "allowed-not-attempted denied-but-executed", configured(viaKey, only(map[string][]line{
 		"gate.jsonl": twins, "edge.jsonl": {invoked(1009).id("mid").via("two")}, "tool.jsonl": {noArguments(arrive(1005)).id("own").via("mid")}}))},
+	{"denied-but-executed", "chained by a list of IDs", "allowed-not-attempted denied-but-executed", configured(viaKey, only(map[string][]line{
+		"gate.jsonl": twins, "edge.jsonl": {invoked(1009).id("mid").and(`"via":["none","two"]`)}, "tool.jsonl": {noArguments(arrive(1005)).id("own").via("mid")}}))},
 	{"executed-twice", "two requests on one decision", "executed-twice" + noReceipts, configured(viaKey,
 		apart(twoCalls, arrive(5).id("own").via("one"), arrive(50).id("again").via("one")))},
 	{"link-ambiguous", "a constant", "link-ambiguous" + noReceipts, configured(viaKey,

@@ -112,6 +112,18 @@ func (s story) held() (surely, perhaps bool) {
 	return surely, perhaps
 }
 
+// mayHaveBypassedHold says that the outer layer's last hold is never lifted and may precede the last execution, or that
+// the call ran more often than that layer was asked.
+func (s story) mayHaveBypassedHold() bool {
+	ran := s.ran()
+	if len(s.holds) == 0 || len(ran) == 0 {
+		return false
+	}
+	hold := slices.Max(s.holds)
+	isOpen := hold <= slices.Max(ran)+skew && len(s.outer.allows) == 0 && !between(s.inner.allows, hold, 1<<30)
+	return isOpen || len(ran) > len(s.holds)+len(s.outer.allows)
+}
+
 // cover is 0 if the layer allowed each execution in time, 1 if too seldom, and 2 if too late.
 func (l layer) cover(ran []int) int {
 	if len(l.allows) == 0 || l.allows[0] > ran[0]+skew {
@@ -151,6 +163,8 @@ func (s story) rule() string {
 		return "executed-before-decision"
 	case len(ran) > 0 && min(s.outer.cover(ran), s.inner.cover(ran)) == 1:
 		return "executed-twice"
+	case s.mayHaveBypassedHold():
+		return "record-ambiguous"
 	case len(ran) == 0 && len(allows) > 0 && !s.isExplained():
 		return "allowed-not-attempted"
 	case len(s.arrivals) > len(s.invoked)+max(0, len(s.blocked)-len(s.stops())):

@@ -55,6 +55,9 @@ func (c *Call) findOrder() Order {
 		stopped = worse(c.checkDenials(s), stopped)
 	}
 	order = worse(order, stopped)
+	if order.Problem == InOrder {
+		order = worse(order, c.doubtHolds())
+	}
 	if order.Problem != InOrder && c.HasBrokenDecision() {
 		return order.unclear("a line of the decision log names it, and cannot be read")
 	}
@@ -155,8 +158,12 @@ func (c *Call) checkDenials(s assignment) (worst Order) {
 			continue
 		}
 		order := checkExecution(e, s.taken[i], answers[:before])
-		if order.Problem == RanDenied && worst.Problem < RanDenied && s.taken[i] != nil && c.isReportedAllowed(i, answers[:before]) {
+		switch {
+		case order.Problem != RanDenied || worst.Problem == RanDenied || s.taken[i] == nil:
+		case c.isReportedAllowed(i, answers[:before]):
 			order = order.unclear("its receipt precedes the denial, and its arrival follows within the clock skew")
+		case isReceipt(e) && e.Event.Troubled && !e.Event.Started && slices.ContainsFunc(c.Receipts, IsNo):
+			order = order.unclear("an allowed attempt may have failed only after a later one was denied")
 		}
 		worst = worse(worst, order)
 	}
@@ -206,58 +213,4 @@ func checkExecution(e, allow *model.Record, answers []*model.Record) Order {
 		return denied.unclear("it ran after a denial, and an allow follows within the clock skew")
 	}
 	return denied
-}
-
-// checkHolds looks for an execution that ran under a hold. Any source lifts a hold with a later allow for the tool and the
-// arguments that ran.
-func (c *Call) checkHolds() (worst Order) {
-	holds := filter(c.Decisions, func(d *model.Record) bool { return IsHold(d) && !isQuestion(d) })
-	if len(holds) == 0 {
-		return Order{}
-	}
-	last, lastHold := c.Executions[len(c.Executions)-1], holds[len(holds)-1]
-	approvals := filter(c.Decisions, func(d *model.Record) bool { return IsYes(d) && !c.isAboutOtherCall(d, last) })
-	isOrderUnknown := slices.ContainsFunc(slices.Concat(holds, approvals, c.Executions), isUntimed)
-	switch {
-	case len(approvals) == 0 && (isOrderUnknown || !c.IsTooLate(holds[0], last)):
-		return Order{Problem: RanDenied, Execution: last, Decision: holds[0]}
-	case isOrderUnknown && slices.ContainsFunc(approvals, func(d *model.Record) bool { return mayFollow(d, lastHold) }):
-		return Order{}
-	case isOrderUnknown:
-		return Order{Execution: last, Decision: lastHold}.unclear("it was allowed and then held, and a record has no exact time")
-	}
-	for _, e := range c.Executions {
-		before := sort.Search(len(holds), func(i int) bool { return holds[i].Time > e.Time })
-		if before == 0 {
-			continue
-		}
-		held := Order{Problem: RanDenied, Execution: e, Decision: holds[before-1]}
-		next := sort.Search(len(approvals), func(i int) bool { return approvals[i].Time >= held.Decision.Time })
-		for next < len(approvals) && !mayFollow(approvals[next], held.Decision) {
-			next++
-		}
-		switch {
-		case next == len(approvals) || c.IsTooLate(approvals[next], e):
-			worst = worse(worst, held)
-		case approvals[next].Time > e.Time:
-			worst = worse(worst, held.unclear("it ran while it was held, and an approval follows within the clock skew"))
-		}
-	}
-	return worst
-}
-
-// isAboutOtherCall reports whether a decision names another tool or other arguments than an execution has.
-func (c *Call) isAboutOtherCall(d, e *model.Record) bool {
-	areToolsNamed := !d.Event.Producer.LooseTool && !e.Event.Producer.LooseTool
-	areComparable := !c.hasUncertainHash(d) && !c.hasUncertainHash(e)
-	return areToolsNamed && Differ(d.Event.Tool, e.Event.Tool) || areComparable && c.comparer.Compare(d, e) == model.No
-}
-
-// mayFollow reports whether one record may have been written after another. The lines of a plain file are in order.
-func mayFollow(r, other *model.Record) bool {
-	isInOneFile := r.Place.File == other.Place.File && !r.IsShipped
-	if r.Time == other.Time && isInOneFile {
-		return r.Place.Compare(other.Place) > 0
-	}
-	return r.Time >= other.Time || !r.IsTimed() || !other.IsTimed()
 }

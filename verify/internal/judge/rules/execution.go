@@ -10,7 +10,8 @@ import (
 )
 
 func checkDenied(c *calls.Call) *Finding {
-	if c.Order.Problem != calls.RanDenied {
+	// A refused link may hide the approval of a hold. link-ambiguous reports that call.
+	if c.Order.Problem != calls.RanDenied || c.Link == model.Refused && calls.IsHold(c.Order.Decision) {
 		return nil
 	}
 	return AboutCall(c, "denied", c.Order.Decision, c.Order.Execution)
@@ -67,7 +68,7 @@ func checkRepeated(c *calls.Call) *Finding {
 	case slices.ContainsFunc(c.Decisions, isLaterDenial):
 		return about("retry-may-be-denied").rated(finding.Gap)
 	case !c.Order.Untimed && c.HasUnexcusedRepeat(c.Order.Decision):
-		return about("retry-was-allowed").rated(finding.Gap)
+		return about("retry-unclear").rated(finding.Gap)
 	}
 	return about("repeated").rated(finding.Warning)
 }
@@ -113,7 +114,7 @@ func checkReceiptsTrue(c *calls.Call) *Finding {
 	unsent := calls.Count(c.Receipts, calls.IsNo)
 	mayNotArrive := func(r *model.Record) bool { return (r.Event.Troubled || r.Event.Producer.HoldsGuard) && !calls.IsNo(r) }
 	switch {
-	case len(c.Unarrived) > 0 && (c.MayHaveArrived || !c.IsWitnessed()):
+	case len(c.Unarrived) > 0 && (c.MayHaveArrived || c.Link == model.Refused || !c.IsWitnessed()):
 		return Unknown
 	case len(c.Unarrived) > calls.Count(c.Receipts, mayNotArrive):
 		return AboutCall(c, "never-arrived", c.Unarrived[0])

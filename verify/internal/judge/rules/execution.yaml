@@ -113,7 +113,7 @@ executed-twice:
   when: >-
     At some point a call had run more often than it had been allowed. It is a warning if each repeat follows an
     attempt whose own receipt reports an error or a timeout, and a gap if such a repeat may have been denied, or
-    seems to have had an allow that a later repeat then lacks.
+    if the logged times put it before the error or after a success.
   why: One allow is good for one call. A replay repeats the side effect with nobody asked.
   fix: decide again on each retry, or make the tool refuse a request ID that it has seen
   boundary: queue
@@ -130,10 +130,10 @@ executed-twice:
       message: >-
         $tool ran $often, more often than it had been allowed; a denial follows within the clock skew, and may be that
         of the retry
-    retry-was-allowed:
+    retry-unclear:
       message: >-
-        $tool ran $often, more often than it had been allowed; its retry seems to have had an allow, and a repeat that
-        follows no error then has none
+        $tool ran $often, more often than it had been allowed; an attempt failed, but by the logged times the repeat
+        without an allow does not follow that failure
 
 allowed-not-attempted:
   title: Allowed calls vanish

@@ -7,6 +7,7 @@ import (
 )
 
 func TestWhatRanAgainstWhatWasDecided(t *testing.T) {
+	const unclear = "gap record-ambiguous order-unclear"
 	retry := func(l *logs) {
 		l.receipt.Event.Troubled = true
 		l.runAgain(110)
@@ -36,7 +37,7 @@ func TestWhatRanAgainstWhatWasDecided(t *testing.T) {
 			retry(l)
 			l.allow(gateway, 109)
 			l.runAgain(140)
-		}, "gap executed-twice retry-was-allowed"},
+		}, "gap executed-twice retry-unclear"},
 		"the third run is allowed, just after the retry": {func(l *logs) {
 			retry(l)
 			l.allow(gateway, 112)
@@ -46,6 +47,48 @@ func TestWhatRanAgainstWhatWasDecided(t *testing.T) {
 			retry(l)
 			l.decision.Time = 103e9
 		}, "warning executed-twice repeated"},
+		"the repeat came before the error": {func(l *logs) {
+			retry(l)
+			l.receipt.Time = 113e9
+			l.records[len(l.records)-1].Time = 114e9
+		}, "gap executed-twice retry-unclear"},
+		"a retry after a denied attempt, by a slow clock": {func(l *logs) {
+			l.deny(gateway, 90)
+			l.add(proxy, model.Receipt, model.No, 91)
+			retry(l)
+			l.receipt.Time = l.arrival.Time - 1e7
+		}, "warning executed-twice repeated"},
+		"another layer holds it just after it arrives": {func(l *logs) { l.hold(dlp, 102) }, unclear},
+		"another layer holds a later attempt":          {func(l *logs) { l.hold(dlp, 110) }, ""},
+		"the same layer holds the next attempt":        {func(l *logs) { l.hold(gateway, 102) }, ""},
+		"two approvals of one hold, and two runs": {func(l *logs) {
+			l.hold(dlp, 90)
+			l.allow(gateway, 105)
+			l.runAgain(110)
+		}, unclear},
+		"two holds and approvals, and two runs": {func(l *logs) {
+			l.hold(dlp, 90)
+			l.hold(dlp, 104)
+			l.allow(gateway, 108)
+			l.runAgain(110)
+		}, ""},
+		"a refused link may hide the approval": {func(l *logs) {
+			l.decision.Event.Effect, l.decision.Link = model.Hold, model.Refused
+		}, "gap link-ambiguous inferred"},
+		"a refused link hides no denial": {func(l *logs) {
+			l.decision.Event.Effect, l.decision.Link = model.No, model.Refused
+		}, "critical denied-but-executed denied; gap link-ambiguous inferred"},
+		"an attempt times out after the next was denied": {func(l *logs) {
+			l.drop(l.arrival)
+			l.deny(gateway, 110)
+			l.add(proxy, model.Receipt, model.No, 111)
+			l.receipt.Time, l.receipt.Event.Troubled = 130e9, true
+		}, unclear},
+		"it fails after a denial that stopped nothing": {func(l *logs) {
+			l.drop(l.arrival)
+			l.deny(gateway, 110)
+			l.receipt.Time, l.receipt.Event.Troubled = 130e9, true
+		}, "critical denied-but-executed denied"},
 		"a denial long after the retry": {func(l *logs) {
 			retry(l)
 			l.deny(gateway, 120)
@@ -198,6 +241,10 @@ func TestReceiptsAgainstTheWitness(t *testing.T) {
 			l.drop(l.arrival)
 			l.add(proxy, model.Receipt, model.No, 101).Event.Troubled = true
 		}, "error" + neverArrived},
+		"a refused link may hide the arrival": {func(l *logs) {
+			l.drop(l.arrival)
+			l.decision.Link = model.Refused
+		}, "gap link-ambiguous inferred"},
 		"there is no witness":         {(*logs).dropWitness, ""},
 		"a proxy may have sent it on": {func(l *logs) { l.arrival.Event.Effect = model.Unknown }, ""},
 		"it says not invoked":         {func(l *logs) { l.receipt.Event.Effect = model.No }, arrivedUnsent},

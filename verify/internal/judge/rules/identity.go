@@ -19,10 +19,10 @@ func checkIdentity(c *calls.Call) *Finding {
 		switch {
 		case first == nil && r.Party.Actor != "":
 			first = r
-		case first == nil || calls.SameActor(first, r), isApproval(c, r) && ranAs(c, first):
-		case isApproval(c, r):
+		case first == nil || calls.SameActor(first, r), answersHold(c, r) && (!c.Ran() || ranAs(c, first)):
+		case answersHold(c, r):
 			unclear = AboutCall(c, "approver-unclear", first, r).rated(finding.Gap)
-		case isApproval(c, first):
+		case answersHold(c, first):
 			unclear, first = AboutCall(c, "caller-undecided", first, r).rated(finding.Gap), r
 		case mayBeOneUser(first.Party, r.Party):
 			unclear = AboutCall(c, "name-unclear", first, r).rated(finding.Gap)
@@ -45,9 +45,20 @@ func checkIdentity(c *calls.Call) *Finding {
 	return cmp.Or(unclear, Held)
 }
 
-// isApproval reports whether a record is an allow that follows a hold. Its actor may be whoever approved the call.
-func isApproval(c *calls.Call, r *model.Record) bool {
-	return r.IsAllow() && slices.ContainsFunc(c.Decisions, func(d *model.Record) bool { return calls.IsHold(d) && d.Time <= r.Time })
+// answersHold reports whether a record allows or denies a call that is held. Its actor may be whoever gave that answer. A
+// hold is over once the record's source has denied the caller.
+func answersHold(c *calls.Call, r *model.Record) bool {
+	var hold *model.Record
+	for _, d := range c.Decisions {
+		switch {
+		case d.Time > r.Time || d == r:
+		case calls.IsHold(d):
+			hold = d
+		case hold != nil && calls.IsNo(d) && c.SameSource(d, r) && d.Party.Actor != "" && d.Party.Actor == hold.Party.Actor:
+			hold = nil
+		}
+	}
+	return hold != nil && r.Event.Role == model.Decision && !calls.IsHold(r)
 }
 
 // ranAs reports whether an execution names the actor of a record.

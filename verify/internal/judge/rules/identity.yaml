@@ -4,7 +4,7 @@ identity-lost:
   when: >-
     A request's records name different actors; an allowed call has no actor; a delegated call's actor is a service
     account; or the actor is nobody who calls in that scenario. It is a gap if the two names may be one user's, as a
-    login and its address or a number may, or if the second is that of an approval.
+    login and its address or a number may, or if one is that of an approval.
   why: A policy for one user cannot be enforced, or a call traced to that user, once the name is gone.
   fix: carry the user's identity with the call, across every queue and delegation
   boundary: auth

@@ -61,6 +61,21 @@ func TestWhoIsBehindACall(t *testing.T) {
 				}
 			})
 		}, "gap identity-lost caller-undecided"},
+		"the approver rejects it": {func(l *logs) {
+			approve(l)
+			l.decision.Event.Effect, l.receipt.Event.Effect = model.No, model.No
+			l.drop(l.arrival)
+		}, ""},
+		"another's allow lifts the caller's denial": {func(l *logs) {
+			approve(l)
+			l.deny(gateway, 95)
+			l.Settings.Config.RequestIDs = "unique"
+		}, changed},
+		"an approver answers after another layer's denial was lifted": {func(l *logs) {
+			approve(l)
+			l.deny(dlp, 93)
+			l.allow(dlp, 95)
+		}, ""},
 		"it ran as the approver": {func(l *logs) {
 			approve(l)
 			l.receipt.Party.Actor = "manager"

@@ -50,9 +50,16 @@ func (p *Parser) setOwnAliases() {
 	}
 }
 
+// addAlias takes one ID, or a list of them.
 func (p *Parser) addAlias(raw []byte) {
-	if id := idText(raw); len(id) > 0 && !bytes.Equal(id, p.record.ID) {
-		p.record.Aliases = binary.LittleEndian.AppendUint64(p.record.Aliases, keyOf(id))
+	add := func(raw []byte) {
+		if id := idText(raw); len(id) > 0 && !bytes.Equal(id, p.record.ID) {
+			p.record.Aliases = binary.LittleEndian.AppendUint64(p.record.Aliases, keyOf(id))
+		}
+	}
+	add(raw)
+	for _, element := range jsonscan.Elements(raw) {
+		add(element)
 	}
 }
 
