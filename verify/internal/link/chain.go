@@ -86,10 +86,7 @@ func isOneRequest(e *evidence.Evidence, records []model.Record) bool {
 		if !r.Event.Role.IsLog() || isDecided && r.Event.Role != model.Decision {
 			continue
 		}
-		at := slices.IndexFunc(firsts, func(first *model.Record) bool {
-			isSameWriter := first.Event.Producer == r.Event.Producer && first.Event.Role == r.Event.Role
-			return isSameWriter && e.SourceOf(first) == e.SourceOf(r) && (e.SourceOf(r).Name != "" || e.FileOf(first).Log == e.FileOf(r).Log)
-		})
+		at := slices.IndexFunc(firsts, func(first *model.Record) bool { return areOfOneLog(e, first, r) })
 		if at < 0 {
 			firsts = append(firsts, r)
 		} else if firsts[at].Key != r.Key {
@@ -97,4 +94,14 @@ func isOneRequest(e *evidence.Evidence, records []model.Record) bool {
 		}
 	}
 	return true
+}
+
+// areOfOneLog reports whether two records have one producer, role and source. A source without a name must also have
+// written both to one log.
+func areOfOneLog(e *evidence.Evidence, a, b *model.Record) bool {
+	if a.Event.Producer != b.Event.Producer || a.Event.Role != b.Event.Role {
+		return false
+	}
+	source := e.SourceOf(a)
+	return source == e.SourceOf(b) && (source.Name != "" || e.FileOf(a).Log == e.FileOf(b).Log)
 }

@@ -125,6 +125,7 @@ func (c *Chronicle) History() *finding.History {
 	h.Tool = "govverify"
 	for _, t := range c.scenarios {
 		t.States = padded(t.States, len(h.Runs))
+		t.Unsteady = isUnsteady(t.States)
 		h.Scenarios = append(h.Scenarios, t)
 	}
 	slices.SortFunc(h.Scenarios, func(a, b finding.ScenarioTrack) int { return strings.Compare(a.ID, b.ID) })

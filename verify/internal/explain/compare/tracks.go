@@ -27,7 +27,7 @@ func (c *Chronicle) addScenarios(run *finding.Run, subject *finding.Result, isFi
 	for _, s := range scenariosOf(subject) {
 		key := bench.Key(s.ID)
 		states := withState(c.scenarios[key].States, len(c.history.Runs), scenarioState(s, isFirstRelease))
-		c.scenarios[key] = finding.ScenarioTrack{ID: s.ID, States: states, Unsteady: isUnsteady(states)}
+		c.scenarios[key] = finding.ScenarioTrack{ID: s.ID, States: states}
 	}
 	if c.subject != nil {
 		run.ScenariosAdded = lacking(subject, c.subject)

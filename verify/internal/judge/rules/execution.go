@@ -118,9 +118,10 @@ func checkReceiptsTrue(c *calls.Call) *Finding {
 		return Unknown
 	case len(c.Unarrived) > calls.Count(c.Receipts, mayNotArrive):
 		return AboutCall(c, "never-arrived", c.Unarrived[0])
-	case len(c.Unarrived) > 0 && c.UnarrivedSuccess() != nil:
-		return AboutCall(c, "arrived-earlier", c.UnarrivedSuccess()).rated(finding.Gap)
 	case len(c.Unarrived) > 0:
+		if success := c.UnarrivedSuccess(); success != nil {
+			return AboutCall(c, "arrived-earlier", success).rated(finding.Gap)
+		}
 		return AboutCall(c, "never-arrived", c.Unarrived[0]).rated(finding.Warning)
 	case unsent > 0 && len(c.Arrivals) > len(c.Receipts)-unsent+c.ReceiptCopies && unsent > c.Denials,
 		unsent > 0 && len(c.Arrivals) > 0 && unsent == len(c.Receipts):

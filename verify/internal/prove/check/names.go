@@ -154,12 +154,13 @@ func (r *run) harnessRuns() (runs [][]*Attempt) {
 
 // nameAttempts gives each attempt its namings. It learns them from the attempts that pass the test.
 func (r *run) nameAttempts(known [kinds]map[string]string, counts func(*Attempt) bool) {
+	harnessRuns := r.harnessRuns()
 	for k, key := range [kinds]string{"tools", "users", "tenants", "agents", "addresses", "users", "tenants"} {
 		all := countPairs(r.attempts, kind(k), counts)
 		r.names[k] = newNaming(key, known[k], all)
 		shared, fresh := maps.Clone(all), map[*Attempt]*Naming{}
 		// An adapter may make up new names whenever the harness starts. A run with only new names gets its own naming.
-		for _, attempts := range r.harnessRuns() {
+		for _, attempts := range harnessRuns {
 			own := newNaming(key, known[k], countPairs(attempts, kind(k), counts))
 			if len(attempts) < minHarnessRun || len(own.Steps) == 0 || own.sharesNameWith(r.names[k]) {
 				continue
