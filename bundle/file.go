@@ -141,3 +141,12 @@ func (f *File) lines() ([]string, error) {
 	text, err := decode.All(raw, maxMetadata)
 	return strings.Split(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n"), err
 }
+
+// readLines returns the lines of a small text file on disk.
+func readLines(name string) ([]string, error) {
+	content, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return memoryFile(name, content).lines()
+}

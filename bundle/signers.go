@@ -2,11 +2,9 @@ package bundle
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -25,9 +23,8 @@ type Signers struct {
 // ReadSigners reads an allowed_signers file. Validity dates are held against at.
 // A bad line is an error only if there is no good one.
 func ReadSigners(name string, at time.Time) (*Signers, error) {
-	content, readErr := os.ReadFile(name)
-	lines, err := memoryFile(name, content).lines()
-	if err := cmp.Or(readErr, err); err != nil {
+	lines, err := readLines(name)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, withoutPath(err))
 	}
 	signers := &Signers{at: at.Truncate(time.Second)}

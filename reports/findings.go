@@ -3,7 +3,6 @@ package reports
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/govverify/govverify/verify/finding"
@@ -11,15 +10,18 @@ import (
 
 // totalsText words the counts of findings.
 func totalsText(t finding.Totals) string {
-	parts := []string{
-		fmt.Sprint(t.Critical, " critical"),
-		plural(t.Error, "error"),
-		plural(t.Gap, "gap"),
-		plural(t.Warning, "warning"),
-		fmt.Sprint(t.Waived, " waived"),
+	var parts []string
+	add := func(n int, text string) {
+		if n > 0 {
+			parts = append(parts, text)
+		}
 	}
-	isNone := func(part string) bool { return strings.HasPrefix(part, "0 ") }
-	return cmp.Or(strings.Join(slices.DeleteFunc(parts, isNone), ", "), "no findings")
+	add(t.Critical, fmt.Sprint(t.Critical, " critical"))
+	add(t.Error, plural(t.Error, "error"))
+	add(t.Gap, plural(t.Gap, "gap"))
+	add(t.Warning, plural(t.Warning, "warning"))
+	add(t.Waived, fmt.Sprint(t.Waived, " waived"))
+	return cmp.Or(strings.Join(parts, ", "), "no findings")
 }
 
 // totalsSentence is totalsText where it stands alone.
